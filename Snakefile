@@ -1,0 +1,47 @@
+"""corpusmill: from documents and labels to features, models and a report.
+
+snakemake --cores N                      runs the built-in example
+snakemake --cores N --directory STUDY    runs the study in that folder
+"""
+
+from corpusmill import paths
+from corpusmill.study import hooks, stamps
+
+# Checks the config, scans the documents and matches the labels, before any job starts.
+plan = hooks.start_up(
+    config_files=workflow.overwrite_configfiles,
+    overrides=workflow.config_settings.config,
+    is_main_process=workflow.is_main_process,
+)
+SCRIPTS = hooks.script_prefix()
+
+
+wildcard_constraints:
+    shard=r"[a-z]+-\d+",
+    target="[^/]+",
+    fold=r"\d+",
+    model=r"\w+",
+
+
+include: "workflow/rules/features.smk"
+include: "workflow/rules/prepare.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        plan.results(),
+
+
+onstart:
+    hooks.remove_leftovers(plan)
+
+
+onsuccess:
+    hooks.print_summary()
+
+
+onerror:
+    hooks.print_mistakes()

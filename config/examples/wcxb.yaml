@@ -1,0 +1,6 @@
+# Today's web pages, in seven types (Foley, Web Content Extraction Benchmark, 2026).
+documents: {path: documents}
+labels: {path: labels.csv}
+targets:
+  label: {kind: class}
+split: {column: part, group_column: group}

@@ -1,0 +1,6 @@
+# University pages of 1997, in seven types (Craven and others, AAAI 1998).
+documents: {path: documents}
+labels: {path: labels.csv}
+targets:
+  label: {kind: class}
+split: {column: part}

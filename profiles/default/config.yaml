@@ -1,0 +1,10 @@
+# Snakemake reads this by itself, from beside the Snakefile.
+
+# The workflow holds a lock that dies with the process, and writes every file atomically,
+# so a killed run needs no flags to resume.
+nolock: true
+rerun-incomplete: true
+# Settings and code reach the jobs as stamp files, so file times tell the whole story.
+rerun-triggers: mtime
+# A study has too few jobs to repay starting a solver.
+scheduler: greedy

@@ -1,0 +1,18 @@
+"""Write the status of every file, and the unscaled features of every document."""
+
+from corpusmill import paths
+from corpusmill.features.aggregation import tabulate
+from corpusmill.script import run_step
+from corpusmill.study import cache, stamps
+from corpusmill.tables import write_parquet
+
+
+def main() -> None:
+    settings = stamps.TABULATION.read()
+    documents, features = tabulate(map(cache.read_shard, settings.shards), settings.skipped)
+    write_parquet(paths.DOCUMENTS, documents)
+    write_parquet(paths.FEATURES, features)
+
+
+if __name__ == "__main__":
+    run_step(main)

@@ -1,0 +1,28 @@
+"""Check the study for flaws, and write the report with its figures and tables."""
+
+from corpusmill import paths
+from corpusmill.evaluate.audit import audit
+from corpusmill.evaluate.findings import Finding
+from corpusmill.files import write_json, write_text
+from corpusmill.report.exports import export
+from corpusmill.report.methods import methods_paragraph
+from corpusmill.report.page import build_sections, render
+from corpusmill.report.summary import summary_text
+from corpusmill.script import run_step
+from corpusmill.study import cache
+
+
+def main() -> None:
+    results = cache.read_results()
+    findings = audit(results)
+    sections = build_sections(results, findings)
+    export(sections, paths.FIGURES, paths.TABLES)
+    write_json(paths.FINDINGS, findings, list[Finding])
+    write_json(paths.PROVENANCE, results.intake.provenance)
+    write_text(paths.METHODS, methods_paragraph(results) + "\n")
+    write_text(paths.SUMMARY, summary_text(results, findings))
+    write_text(paths.REPORT, render(results, sections))
+
+
+if __name__ == "__main__":
+    run_step(main)

@@ -1,0 +1,86 @@
+"""Shows one document as the pipeline sees it."""
+
+import contextlib
+from itertools import islice
+from pathlib import Path
+
+from corpusmill import paths
+from corpusmill.config.reading import Origin, read_config
+from corpusmill.config.sections import Config, Documents
+from corpusmill.corpus.loading import load_document
+from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.shards import Entry
+from corpusmill.corpus.sheet_files import is_table
+from corpusmill.corpus.sources import Item, list_source
+from corpusmill.errors import UserError, listed
+from corpusmill.features.declared import measurers
+from corpusmill.features.definitions import define_extraction, spelled_out
+from corpusmill.features.extraction import Extraction, extract
+from corpusmill.terminal import printable
+
+_MATCHES_SHOWN = 5
+_MATCH_LENGTH = 70
+
+
+def main(file: str, study: Path | None) -> None:
+    path = Path(file).absolute()
+    if study and not study.is_dir():
+        raise UserError(f"There is no folder {study}.\nGive --study the folder that holds config/.")
+    with contextlib.chdir(study or Path()):
+        config, origin = Config(documents=Documents(path=file)), Origin()
+        if study or paths.CONFIG.exists():
+            config, origin = read_config([paths.CONFIG])
+        extraction = define_extraction(spelled_out(config, origin), origin)
+        root, item = _find(path, file, config.documents)
+        print(printable("\n".join(_describe(Entry(item.id, (item,)), root, extraction))))
+
+
+def _find(path: Path, given: str, documents: Documents) -> tuple[Path, Item]:
+    folder = Path(documents.path).expanduser().absolute()
+    if is_table(path) and path.is_file():
+        raise UserError(f"{given} is a table of many documents.\nGive one row's id, with --study.")
+    if path.is_file():
+        id = path.relative_to(folder).as_posix() if folder in path.parents else path.name
+        return path.parent, Item(id, path.name)
+    if folder.exists():
+        source = list_source(documents)
+        items = {item.id: item for item in source.items}
+        if len(found := Matcher(items, are_files=folder.is_dir()).candidates(given)) == 1:
+            return source.root, items[found[0]]
+        raise UserError(
+            f"{given} is neither a file nor one document's id.\nIds are like {listed(items)}."
+        )
+    raise UserError(f"There is no file {given}.\nCheck the path.")
+
+
+def _describe(entry: Entry, root: Path, extraction: Extraction) -> list[str]:
+    extracted = extract([entry], root, extraction)
+    [reading] = extracted.readings
+    lines = [f"{entry.id}: {reading.status}" + (f" ({reading.detail})" if reading.detail else "")]
+    if not extracted.features.ids:
+        return lines
+    document = load_document(entry, root, extraction.keep, extraction.drop)
+    lines += ["", "TEXT", document.text.replace("\n\n", "\n")]
+    measure = measurers(extraction.declared)
+    for block in ("statistics", "declared"):
+        columns = extracted.features.values[block]
+        lines += ["", block.upper()] if columns else []
+        for name, column in columns.items():
+            lines.append(f"{name}: {_shown(column[0].as_py())}")
+            if block == "declared" and name in measure:
+                matches = list(islice(measure[name](document).matches, _MATCHES_SHOWN + 1))
+                lines += [f"    matched {_excerpt(each)}" for each in matches[:_MATCHES_SHOWN]]
+                lines += ["    and more"] * (len(matches) > _MATCHES_SHOWN)
+    return lines
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{round(value, 4):.12g}"
+    return "missing" if value is None else str(value)
+
+
+def _excerpt(text: str) -> str:
+    if not text:
+        return "an element with no text"
+    return f'"{text}"' if len(text) <= _MATCH_LENGTH else f'"{text[:_MATCH_LENGTH]}…"'

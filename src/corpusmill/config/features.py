@@ -1,0 +1,86 @@
+"""The `features` section."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
+
+from corpusmill.config.declared import Declared
+from corpusmill.config.section import OneOrMore, Section, refuse
+
+Block = Literal["declared", "columns", "statistics", "words"]
+Weighting = Literal["tfidf", "tfidf_log2", "binary", "count", "frequency"]
+
+
+def _whole_above_one(value: float) -> float:
+    if value > 1 and not value.is_integer():
+        raise refuse(f"is {value}.\nGive a whole number, or a share below 1.")
+    return value
+
+
+CountOrShare = Annotated[float, Field(gt=0), AfterValidator(_whole_above_one)]
+
+
+def none_for_auto(value: Any) -> Any:
+    return None if value in ("auto", ["auto"]) else value
+
+
+class Pruning(Section):
+    """Which of a block's terms are kept, and how they are weighted. Learned fold by fold."""
+
+    weighting: Weighting = "tfidf"
+    min_documents: CountOrShare = 2
+    max_documents: CountOrShare = 1.0
+    min_count: PositiveInt = 1
+    max_count: PositiveInt | None = None
+    max_terms: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _leaves_room(self) -> Self:
+        same_unit = (self.min_documents < 1) == (self.max_documents <= 1)
+        if same_unit and self.min_documents > self.max_documents:
+            raise refuse("is below min_documents, so no term is left.\nRaise it.", "max_documents")
+        if self.max_count and self.min_count > self.max_count:
+            raise refuse("is below min_count, so no term is left.\nRaise it.", "max_count")
+        return self
+
+
+class WordRules(Section):
+    """How a text becomes word n-grams."""
+
+    ngrams: PositiveInt = 2
+    stop_words: list[str] | str | None = None
+    stem: str | None = None
+    numbers: Literal["keep", "digits", "drop"] = "keep"
+
+
+class Words(Pruning, WordRules):
+    pass
+
+
+class Features(Section):
+    use: Annotated[
+        Annotated[OneOrMore[Block], Field(min_length=1)] | None,
+        BeforeValidator(none_for_auto, json_schema_input_type=Any),
+    ] = None
+    preset: str | None = None
+    declared: dict[str, Declared] = Field(default_factory=dict)
+    columns: OneOrMore[str] = Field(default_factory=list)
+    words: Words = Words()
+
+    @property
+    def blocks(self) -> list[str]:
+        return list(self.use or ())
+
+    @property
+    def pruning(self) -> dict[str, Pruning]:
+        """How each block of terms that is in use is pruned and weighted."""
+        sections: dict[str, Pruning] = {"words": self.words}
+        return {block: sections[block] for block in self.blocks if block in sections}
+
+    @model_validator(mode="after")
+    def _uses_what_exists(self) -> Self:
+        if "declared" in (self.use or ()) and not (self.declared or self.preset):
+            raise refuse("lists declared, but none is declared.\nAdd features.declared.", "use")
+        if "columns" in (self.use or ()) and not self.columns:
+            raise refuse("lists columns, but none is named.\nAdd features.columns.", "use")
+        return self

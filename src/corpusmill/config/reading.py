@@ -1,0 +1,127 @@
+"""Reads a config file, and words its mistakes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from corpusmill.config.sections import Config
+from corpusmill.errors import UserError, suggest
+
+Key = tuple[str | int, ...]
+_BLANKS = ("", "~", "null", "Null", "NULL")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where each key was written, so that a message can point there."""
+
+    file: str = "config.yaml"
+    lines: dict[Key, str] = field(default_factory=dict)
+
+    def mistake(self, key: Key, message: str) -> UserError:
+        written = (key[:length] for length in range(len(key), 0, -1))
+        place = next((self.lines[part] for part in written if part in self.lines), self.file)
+        name = ".".join(part for part in key if isinstance(part, str)) or "the config"
+        return UserError(f"{place}: {name} {message}")
+
+
+def read_config(
+    files: Sequence[Path], overrides: Mapping[str, Any] | None = None
+) -> tuple[Config, Origin]:
+    """Read and check a config. Later files, and then `overrides`, are merged over earlier ones."""
+    origin = Origin(str(files[-1]))
+    given: Any = {}
+    for file in files:
+        given = _merged(given, read_yaml(file, origin.lines) or {})
+    given = _merged(given, dict(overrides)) if overrides else given
+    try:
+        return Config.model_validate(given), origin
+    except ValidationError as error:
+        # A value that fits no form of a key fails once per form. Our own message says most.
+        detail = min(error.errors(), key=lambda found: found["type"] != "mistake")
+        raise origin.mistake(_written_key(detail, given), explain(detail)) from None
+
+
+def read_yaml(file: Path, lines: dict[Key, str]) -> Any:
+    """Read YAML with every value as it was typed, so `no`, `007` and `3.10` keep their spelling."""
+    try:
+        root = yaml.compose(file.read_bytes(), Loader=yaml.BaseLoader)
+    except OSError as error:
+        raise UserError(
+            f"Cannot read {file.absolute()}: {error.strerror}.\n"
+            "A study is a folder with config/config.yaml. `corpusmill init` writes one."
+        ) from None
+    except yaml.MarkedYAMLError as error:
+        marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
+        raise UserError(
+            f"{file}, line {marks[0]}: this is not valid YAML ({error.problem}).\n"
+            "Indent with spaces, close each bracket, and put 'single quotes' around a value "
+            "that holds a colon, a comma, a backslash or #."
+        ) from None
+    except yaml.YAMLError:
+        raise UserError(f"{file} is not UTF-8 text.\nSave it as plain text, in UTF-8.") from None
+    return _plain(root, (), file, lines)
+
+
+def _plain(node: yaml.Node | None, key: Key, file: Path, lines: dict[Key, str]) -> Any:
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, (*key, place), file, lines) for place, item in enumerate(node.value)]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value if node else None
+    mapping: dict[str, Any] = {}
+    for name_node, value in node.value:
+        name, place = str(name_node.value), f"{file}, line {name_node.start_mark.line + 1}"
+        if name in mapping:
+            raise UserError(f"{place}: {name} is given twice.\nMerge the two, or remove one.")
+        lines[(*key, name)] = place
+        blank = isinstance(value, yaml.ScalarNode) and not value.style and value.value in _BLANKS
+        mapping[name] = None if blank else _plain(value, (*key, name), file, lines)
+    return mapping
+
+
+def _merged(base: Any, over: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(over, dict)):
+        return over
+    return base | {key: _merged(base.get(key), value) for key, value in over.items()}
+
+
+def _written_key(detail: ErrorDetails, given: Any) -> Key:
+    """An error's location without the names that pydantic adds for the forms of a key."""
+    if detail["type"] == "missing":
+        return detail["loc"]
+    key: list[str | int] = []
+    for part in detail["loc"]:
+        if isinstance(given, dict) and part in given:
+            key.append(part)
+            given = given[part]
+    return tuple(key)
+
+
+def explain(detail: ErrorDetails) -> str:
+    """The rest of a sentence that starts with the key's name, and then the fix."""
+    kind, value = detail["type"], detail["input"]
+    if kind == "mistake":
+        return detail["msg"]
+    if kind == "missing":
+        return "is missing.\nAdd it, as in documents: {path: pages} and labels: {path: labels.csv}."
+    if kind == "literal_error":
+        choices = re.findall(r"'([^']*)'", detail["ctx"]["expected"])
+        return f'cannot be "{value}".\n{suggest(str(value), choices)}'
+    if kind in ("model_type", "dict_type"):
+        name = detail["loc"][-1] if detail["loc"] else None
+        example = {
+            "documents": f"{{path: {value}}}",
+            "labels": f"{{path: {value}}}",
+            "targets": "{label: {kind: class}}",
+        }.get(str(name), "{key: value}")
+        return f'is "{value}", but it takes keys with values.\nWrite it as in {example}.'
+    wanted = re.sub(
+        r"^\w+ should|, unable to parse.*| after validation.*|valid ", "", detail["msg"]
+    )
+    return f'is "{value}", but it should{wanted}.\nCorrect the value.'

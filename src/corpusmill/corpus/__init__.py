@@ -1,0 +1,1 @@
+"""Documents and label sheets, from files to typed values."""

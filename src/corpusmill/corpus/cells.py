@@ -1,0 +1,128 @@
+"""Reads a column of cells as numbers, dates or categories, by the column's own convention."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from dateutil import parser
+
+from corpusmill.corpus.numerals import read_number
+from corpusmill.corpus.sheets import fold, tidy
+from corpusmill.errors import UserError
+
+T = TypeVar("T")
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
+_DATE = re.compile(
+    r"(\d{1,4}([-/.]) ?\d\d?\2 ?\d{1,4}|\d{4}-\d\d$"
+    r"|(\w+,? )?(\d\d?(st|nd|rd|th|\.)?[- ])?[a-z]{3,9}\.?,?[- ]"
+    r"(\d\d?(st|nd|rd|th)?,? )?\d{2,4}\b)",
+    re.IGNORECASE,
+)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in _MISSING
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column of one sheet."""
+
+    name: str
+    values: Sequence[str]
+    place: Callable[[int], str]
+    point_is_decimal: bool = True
+    decimal: str | None = None
+    date_order: str | None = None
+
+    @property
+    def distinct(self) -> list[str]:
+        return [cell for cell in dict.fromkeys(self.values) if not is_missing(cell)]
+
+    def mistake(self, cell: str, message: str) -> UserError:
+        shown = cell if len(cell) <= 60 else f"{cell[:60]}…"
+        where = self.place(self.values.index(cell))
+        return UserError(f'{where}: {self.name} is "{shown}", {message}')
+
+    def numbers(self) -> list[float | None]:
+        readings = {
+            "point": {cell: read_number(cell, "point") for cell in self.distinct},
+            "comma": {cell: read_number(cell, "comma") for cell in self.distinct},
+        }
+        by_point = any(re.search("[$£]", cell) for cell in self.distinct) or (
+            self.point_is_decimal and not any("," in cell for cell in self.distinct)
+        )
+        chosen = self.decimal or ("point" if by_point else None)
+        return self._settled(readings, chosen, "number", "labels.decimal")
+
+    def dates(self) -> list[datetime | None]:
+        readings = {
+            "day_first": {cell: read_date(cell, day_first=True) for cell in self.distinct},
+            "month_first": {cell: read_date(cell, day_first=False) for cell in self.distinct},
+        }
+        return self._settled(readings, self.date_order, "date", "labels.dates")
+
+    def _settled(
+        self, readings: Mapping[str, dict[str, T | None]], chosen: str | None, noun: str, key: str
+    ) -> list[T | None]:
+        """Take the one convention that reads every cell, or refuse."""
+        complete = {name: read for name, read in readings.items() if None not in read.values()}
+        if not complete:
+            nearest = min(readings.values(), key=lambda read: list(read.values()).count(None))
+            cell = next(cell for cell, value in nearest.items() if value is None)
+            raise self.mistake(
+                cell, f"which is not a {noun} like the others.\nCorrect the cell, or clear it."
+            )
+        first, *others = [complete[chosen]] if chosen in complete else complete.values()
+        for other in others:
+            for cell, value in first.items():
+                if value != other[cell]:
+                    raise self.mistake(
+                        cell,
+                        f"which could be {_shown(value)} or {_shown(other[cell])}.\n"
+                        f"Set {key} to {' or '.join(readings)} in the config.",
+                    )
+        return [first.get(cell) for cell in self.values]
+
+
+def _shown(value: object) -> str:
+    return f"{value:%d %B %Y}" if isinstance(value, datetime) else f"{value:g}"
+
+
+def is_number(cell: str) -> bool:
+    return read_number(cell, "point") is not None or read_number(cell, "comma") is not None
+
+
+def is_date(cell: str) -> bool:
+    return any(read_date(cell, day_first=order) for order in (False, True))
+
+
+def read_date(cell: str, *, day_first: bool) -> datetime | None:
+    if not _DATE.match(cell):
+        return None
+    year_first = bool(re.match(r"\d{4}", cell))
+    try:
+        moment = parser.parse(cell, dayfirst=day_first and not year_first, default=datetime.min)
+    except (ValueError, OverflowError):
+        return None
+    # dateutil swaps day and month where the order asked for is impossible.
+    leading = re.match(r"(\d\d?)[-/.] ?\d", cell)
+    if leading and int(leading[1]) != (moment.day if day_first else moment.month):
+        return None
+    if moment.year == datetime.min.year:
+        return None
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def spellings(cells: Iterable[str]) -> dict[str, list[str]]:
+    """The ways in which each value is spelled, the commonest first, by its folded form."""
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(cells).items():
+        counts[tidy(cell)] += count
+    found = defaultdict(list)
+    for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
+        found[fold(spelling)].append(spelling)
+    return dict(found)

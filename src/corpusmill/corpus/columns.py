@@ -1,0 +1,47 @@
+"""Sheet columns that serve as features."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from corpusmill.corpus.cells import Cells, is_date, is_number
+from corpusmill.corpus.records import Records
+from corpusmill.corpus.sheets import tidy
+
+ColumnKind = Literal["number", "date", "list", "category"]
+# A date is held as days since 1970.
+Value = float | str | list[str]
+_EPOCH = datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    kind: ColumnKind
+    values: dict[str, Value]
+
+    def only(self, ids: list[str]) -> "SheetColumn":
+        return SheetColumn(self.kind, {id: self.values[id] for id in ids if id in self.values})
+
+
+def read_column(name: str, records: Records, kind: ColumnKind | None = None) -> SheetColumn:
+    kind = kind or _kind([cell for cells in records.cells(name) for cell in cells.distinct])
+    return SheetColumn(kind, records.by_document(name, lambda cells: _values(cells, kind)))
+
+
+def _kind(distinct: list[str]) -> ColumnKind:
+    # Nearly all is enough, so that one typing slip is refused and not taken for a category.
+    if sum(map(is_number, distinct)) >= 0.9 * len(distinct):
+        return "number"
+    if sum(map(is_date, distinct)) >= 0.9 * len(distinct):
+        return "date"
+    return "list" if any("|" in cell for cell in distinct) else "category"
+
+
+def _values(cells: Cells, kind: ColumnKind) -> list[Value | None]:
+    if kind == "number":
+        return list(cells.numbers())
+    if kind == "date":
+        return [None if day is None else float((day - _EPOCH).days) for day in cells.dates()]
+    if kind == "list":
+        return [list(filter(None, map(tidy, cell.split("|")))) or None for cell in cells.values]
+    return [tidy(cell) or None for cell in cells.values]

@@ -1,0 +1,120 @@
+"""One document: its id, its text and its markup."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any, Literal
+
+from bs4 import BeautifulSoup
+
+from corpusmill.corpus.html import HtmlTree
+from corpusmill.corpus.trees import BLOCK_BREAK, Tree
+from corpusmill.corpus.xml import XmlTree, parse_xml
+
+Form = Literal["html", "xml", "text"]
+
+_FORMS: dict[str, Form] = {
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx", ".jsp"), "html"),
+    **dict.fromkeys((".xml", ".rss", ".atom", ".tei"), "xml"),
+    **dict.fromkeys((".txt", ".text", ".md", ".rst", ".eml"), "text"),
+}
+_HTML_TAG = re.compile(
+    r"<(!doctype html|html|head|body|title|meta|br|p|div|table|li|h[1-6]|img|a(?=\s+href))[\s/>]"
+    r"|</(a|b|i|u|em|strong|span|font|script)>",
+    re.IGNORECASE,
+)
+_FIELD = r"[A-Za-z][\w-]*(?: [A-Z]\w*)?:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*"
+_RESPONSE = re.compile(rf"(?:HTTP/\d[^\n]*\n(?:{_FIELD})*(?:\r?\n)?)+")
+_FIELDS = re.compile(rf"(?:{_FIELD})+")
+_SERVER_FIELD = re.compile(r"^(server|last-modified):", re.IGNORECASE | re.MULTILINE)
+_WEB_FIELD = re.compile(r"^(content-\w+|date|expires|mime-version):", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Part:
+    """The content of one file or table cell."""
+
+    source: str
+    form: Form
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        if self.form == "text":
+            return None
+        return HtmlTree(self.source) if self.form == "html" else XmlTree(self.source)
+
+
+@dataclass(frozen=True)
+class Document:
+    """What a Python feature is given: `.id`, `.text` and `.soup`."""
+
+    id: str
+    parts: Sequence[Part]
+    keep: str | None = None
+    drop: str | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return BLOCK_BREAK.join(filter(None, self.part_texts))
+
+    @cached_property
+    def soup(self) -> BeautifulSoup:
+        source = "\n".join(part.source for part in self.parts)
+        if all(part.form == "xml" for part in self.parts):
+            return parse_xml(source)
+        if all(part.form == "text" for part in self.parts):
+            soup = BeautifulSoup("", "lxml")
+            soup.append(source)
+            return soup
+        with warnings.catch_warnings(action="ignore"):
+            return BeautifulSoup(source, "lxml")
+
+    @cached_property
+    def part_texts(self) -> list[str]:
+        return [unicodedata.normalize("NFC", self._text_of(part)) for part in self.parts]
+
+    def select(self, selector: str, *, nested: bool = True) -> Iterator[tuple[Tree, Any]]:
+        """Each element that matches, with the tree that can read it."""
+        for tree in filter(None, (part.tree for part in self.parts)):
+            for element in tree.select(selector) if nested else tree.outermost(selector):
+                yield tree, element
+
+    def _text_of(self, part: Part) -> str:
+        if part.tree is None:
+            return part.source.replace("\r\n", "\n").replace("\r", "\n").strip()
+        kept = part.tree.outermost(self.keep) if self.keep else [None]
+        return BLOCK_BREAK.join(filter(None, (part.tree.text(each, self.drop) for each in kept)))
+
+
+def form_by_name(name: str) -> Form | None:
+    return _FORMS.get(PurePosixPath(name).suffix.lower())
+
+
+def read_part(source: str, name: str = "") -> Part:
+    """Take a file's form from its name, or else from its content."""
+    form = form_by_name(name)
+    body = without_response_header(source, is_page=form in ("html", "xml"))
+    start = body[:1000].lstrip().lower()
+    if form is None and start.startswith("<?xml") and "<html" not in start:
+        return Part(body, "xml")
+    if start.startswith(("<!doctype html", "<html")) and form != "xml":
+        return Part(body, "html")
+    return Part(body, form or ("html" if _HTML_TAG.search(body) else "text"))
+
+
+def without_response_header(source: str, *, is_page: bool) -> str:
+    """Cut off the header that a server sent. Its date and software can give a label away.
+
+    A letter or an email may open with such lines too, so in a file that is not a page the
+    header must have a status line or a field that only servers send.
+    """
+    if response := _RESPONSE.match(source):
+        return source[response.end() :]
+    header = _FIELDS.match(source)
+    if header and (_SERVER_FIELD.search(header[0]) or (is_page and _WEB_FIELD.search(header[0]))):
+        return source[header.end() :]
+    return source

@@ -1,0 +1,90 @@
+"""The label sheets' rows, matched to documents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from corpusmill.config.sections import LabelSheets
+from corpusmill.corpus.cells import Cells
+from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.sheets import Sheet
+from corpusmill.errors import UserError, listed
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Records:
+    sheets: Sequence[Sheet]
+    # For each sheet, the document of each row; None where there is none.
+    documents: Sequence[Sequence[str | None]]
+    settings: LabelSheets
+
+    def cells(self, name: str) -> list[Cells]:
+        return [self._cells(sheet, name) for sheet in self.sheets if sheet.has(name)]
+
+    def by_document(self, name: str, read: Callable[[Cells], Sequence[T | None]]) -> dict[str, T]:
+        """A column's value for each document that has one. Rows must not contradict each other."""
+        values: dict[str, T] = {}
+        first: dict[str, tuple[Cells, int]] = {}
+        for sheet, documents in zip(self.sheets, self.documents, strict=True):
+            if not sheet.has(name):
+                continue
+            cells = self._cells(sheet, name)
+            for row, (id, value) in enumerate(zip(documents, read(cells), strict=True)):
+                if id is None or value is None:
+                    continue
+                earlier, earlier_row = first.setdefault(id, (cells, row))
+                if values.setdefault(id, value) != value:
+                    raise UserError(
+                        f'{sheet.place(row)}: {name} is "{cells.values[row]}" for {id}, but it is '
+                        f'"{earlier.values[earlier_row]}" in {earlier.place(earlier_row)}.\n'
+                        "Make the two rows agree, or remove one."
+                    )
+        return values
+
+    def unmatched(self) -> dict[str, str]:
+        """The id of each row that names no document, by the row's place."""
+        return {
+            sheet.place(row): given
+            for sheet, documents in zip(self.sheets, self.documents, strict=True)
+            for row, given in enumerate(sheet.column(self.settings.id_column))
+            if documents[row] is None
+        }
+
+    def _cells(self, sheet: Sheet, name: str) -> Cells:
+        conventions = (sheet.point_is_decimal, self.settings.decimal, self.settings.dates)
+        return Cells(name, sheet.column(name), sheet.place, *conventions)
+
+
+def match_records(
+    sheets: Sequence[Sheet], settings: LabelSheets, ids: Sequence[str], *, are_files: bool
+) -> Records:
+    matcher = Matcher(ids, are_files=are_files)
+    documents = [_match_sheet(sheet, settings.id_column, matcher) for sheet in sheets]
+    for sheet, matched in zip(sheets, documents, strict=True):
+        if not any(matched):
+            raise UserError(
+                f"{sheet.path}: no id matches any document. Its ids are "
+                f"{listed(sheet.column(settings.id_column))}; the documents are {listed(ids)}.\n"
+                "Check documents.path, and set labels.id_column to the column that names them."
+            )
+    return Records(sheets, documents, settings)
+
+
+def _match_sheet(sheet: Sheet, id_column: str, matcher: Matcher) -> list[str | None]:
+    if not sheet.has(id_column):
+        raise UserError(
+            f'{sheet.path} has no column "{id_column}".\nSet labels.id_column to the one that '
+            f"names the documents: {listed(sheet.header, 30)}."
+        )
+    matched: list[str | None] = []
+    for row, given in enumerate(sheet.column(id_column)):
+        candidates = matcher.candidates(given)
+        if len(candidates) > 1:
+            raise UserError(
+                f'{sheet.place(row)}: the id "{given}" fits several files: {listed(candidates)}.\n'
+                "Write the file's whole path under documents.path."
+            )
+        matched.append(candidates[0] if candidates else None)
+    return matched

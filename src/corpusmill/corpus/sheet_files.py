@@ -1,0 +1,136 @@
+"""Reads the rows of a table file as text, whatever saved it."""
+
+import csv
+import datetime
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from corpusmill.corpus.decoding import decode
+from corpusmill.errors import UserError
+from corpusmill.formulas import restore
+
+Rows = Iterator[list[str]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One way to read a file: a worksheet, or a text file under one separator."""
+
+    rows: Callable[[], Rows]
+    # Whether 1.234 is sure to mean a little over one.
+    point_is_decimal: bool
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".tsv", *_READERS)
+
+
+def read_grids(path: Path) -> list[Grid]:
+    try:
+        return _READERS.get(path.suffix.lower(), _delimited)(path)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.\nCheck the path.") from None
+    except (CalamineError, ValueError) as error:
+        raise UserError(
+            f"{path} cannot be read as a {path.suffix} file: {error}.\nSave it again, or as CSV."
+        ) from None
+
+
+def _delimited(path: Path) -> list[Grid]:
+    text = decode(path.read_bytes())
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+
+    def rows(separator: str) -> Rows:
+        lines = io.StringIO(text, newline="")
+        number = 0
+        try:
+            if separator == "\t" and not _quoted_throughout(text):
+                reader = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
+            else:
+                reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+            for row in reader:
+                number += 1
+                yield [restore(cell) for cell in row]
+        except csv.Error:
+            raise UserError(
+                f"{path}, row {number + 1}: a quotation mark is out of place or never closed.\n"
+                'Put quotes around the whole cell, and double each one inside it: "a ""b"" c".'
+            ) from None
+
+    return [Grid(lambda s=s: rows(s), s == ",") for s in ",;\t|"]  # type: ignore[misc]
+
+
+def _quoted_throughout(text: str) -> bool:
+    """Spreadsheets quote cells in a tab-separated file; most scripts write quotes as they are."""
+    try:
+        for _ in csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return False
+    return True
+
+
+def _workbook(path: Path) -> list[Grid]:
+    book = CalamineWorkbook.from_path(path)
+
+    def rows(name: str) -> Rows:
+        for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False):
+            yield [restore(_as_text(cell)) for cell in row]
+
+    return [Grid(lambda n=name: rows(n), True) for name in book.sheet_names]  # type: ignore[misc]
+
+
+def _json_lines(path: Path) -> list[Grid]:
+    records = []
+    for number, line in enumerate(re.split(r"\r?\n", decode(path.read_bytes())), start=1):
+        try:
+            record = json.loads(line.strip() or "{}", parse_float=str)
+        except ValueError:
+            record = None
+        if not isinstance(record, dict):
+            raise UserError(f"{path}, line {number} is not a JSON object.\nWrite one on each line.")
+        records.append(record)
+    return _records(dict.fromkeys(name for record in records for name in record), records)
+
+
+def _parquet(path: Path) -> list[Grid]:
+    import pyarrow.parquet as pq  # slow to load, and seldom needed at start-up
+
+    table = pq.ParquetFile(path).read()
+    return _records(table.column_names, table.to_pylist())
+
+
+def _records(names: Iterable[str], records: list[Mapping[str, Any]]) -> list[Grid]:
+    def rows() -> Rows:
+        yield list(names)
+        for record in records:
+            yield [_as_text(record.get(name)) for name in names]
+
+    return [Grid(rows, True)]
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        return "" if value != value else repr(value).removesuffix(".0")
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, list):
+        return "|".join(map(_as_text, value))
+    if isinstance(value, bytes):
+        return decode(value)
+    # Half of a character, which JSON allows and a cut-off post often ends in, becomes "?".
+    return "" if value is None else str(value).encode(errors="replace").decode()
+
+
+_READERS: dict[str, Callable[[Path], list[Grid]]] = {
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _workbook),
+    **dict.fromkeys((".jsonl", ".ndjson"), _json_lines),
+    ".parquet": _parquet,
+}

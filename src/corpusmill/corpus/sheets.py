@@ -1,0 +1,96 @@
+"""A sheet: named columns of text cells, each of which knows its row."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from corpusmill.corpus.sheet_files import Grid, read_grids
+from corpusmill.errors import UserError, listed, suggest
+
+_ROWS_SEARCHED = 30
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return tidy(text).casefold()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    header: list[str]
+    rows: list[list[str]]
+    row_numbers: list[int]
+    point_is_decimal: bool
+
+    def has(self, name: str) -> bool:
+        return fold(name) in map(fold, self.header)
+
+    def column(self, name: str) -> list[str]:
+        places = [place for place, title in enumerate(self.header) if title == name] or [
+            place for place, title in enumerate(self.header) if fold(title) == fold(name)
+        ]
+        if not places:
+            raise UserError(f'{self.path} has no column "{name}".\n{suggest(name, self.header)}')
+        if len(places) > 1:
+            raise UserError(f'{self.path} has {len(places)} columns "{name}".\nRename all but one.')
+        return [row[places[0]].strip() for row in self.rows]
+
+    def place(self, position: int) -> str:
+        return f"{self.path}, row {self.row_numbers[position]}"
+
+
+def read_sheet(path: Path, known: Iterable[str] = ()) -> Sheet:
+    """Read a table. The `known` column names help to tell its header from a title above it."""
+    names = {fold(name) for name in known}
+    grids = read_grids(path)
+    headers = [_find_header(grid, names) for grid in grids]
+    grid, (_, start) = max(zip(grids, headers, strict=True), key=lambda found: found[1][0])
+    numbered = [
+        (number, row)
+        for number, row in islice(enumerate(grid.rows(), start=1), start, None)
+        if any(cell.strip() for cell in row)
+    ]
+    if len(numbered) < 2:
+        raise UserError(f"{path} has no rows.\nGive it a header, and then a row per document.")
+    (_, titles), *body = numbered
+    header = [tidy(title) for title in titles]
+    if all(len(row) == len(header) + 1 for _, row in body) and any(row[-1] for _, row in body):
+        header.insert(0, "")  # R's write.table gives the row names no title
+    for number, row in body:
+        if any(cell.strip() for cell in row[len(header) :]):
+            raise UserError(
+                f"{path}, row {number} has {len(row)} cells, but the header has {len(header)} "
+                f"({listed(header, 6)}).\nPut quotes around any cell that holds the separator."
+            )
+        row += [""] * (len(header) - len(row))
+    body = [(number, row) for number, row in body if row != titles]  # from joined files
+    rows, numbers = [row for _, row in body], [number for number, _ in body]
+    return Sheet(path, header, rows, numbers, grid.point_is_decimal)
+
+
+def _find_header(grid: Grid, names: set[str]) -> tuple[tuple[int, int], int]:
+    """How well a reading of the file fits, and which of its rows is the header."""
+    rows: list[list[str]] = []
+    with suppress(UserError):  # under the wrong separator, quotes are out of place
+        rows.extend(islice(grid.rows(), _ROWS_SEARCHED))
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual = _commonest([width for width in widths if width])
+    fits = [
+        (len(names & set(map(fold, row))), min(width, usual))
+        for row, width in zip(rows, widths, strict=True)
+    ]
+    return (max(fits), fits.index(max(fits))) if fits else ((0, 0), 0)
+
+
+def _commonest(values: Sequence[int]) -> int:
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value), default=0)

@@ -1,0 +1,24 @@
+"""What features need from a parsed document, whichever parser built it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+# Blocks of a page are parted like paragraphs of a text file.
+BLOCK_BREAK = "\n\n"
+
+
+class Tree(Protocol):
+    def select(self, selector: str) -> Sequence[Any]:
+        """The elements that match, in document order."""
+
+    def outermost(self, selector: str) -> Sequence[Any]:
+        """The elements that match and lie in no other that does."""
+
+    def text(self, element: Any = None, without: str | None = None) -> str:
+        """An element's text, or the whole document's, leaving out what matches `without`."""
+
+    def attribute(self, element: Any, name: str) -> str | None: ...
+
+
+def join_blocks(blocks: Iterable[str]) -> str:
+    return BLOCK_BREAK.join(filter(None, (" ".join(block.split()) for block in blocks)))

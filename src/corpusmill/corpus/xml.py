@@ -1,0 +1,39 @@
+"""XML, read by Beautiful Soup. Names keep their letter case, and every element parts words."""
+
+import re
+
+from bs4 import BeautifulSoup, CData, NavigableString, Tag
+
+from corpusmill.corpus.trees import join_blocks
+
+
+def parse_xml(source: str) -> BeautifulSoup:
+    # The text is decoded already, so the encoding that it declares no longer holds.
+    return BeautifulSoup(re.sub(r"\A\s*<\?xml\s.*?\?>", "", source, flags=re.DOTALL), "xml")
+
+
+class XmlTree:
+    def __init__(self, source: str) -> None:
+        self._soup = parse_xml(source)
+
+    def select(self, selector: str) -> list[Tag]:
+        return self._soup.select(selector)
+
+    def outermost(self, selector: str) -> list[Tag]:
+        return self._soup.select(f":is({selector}):not(:is({selector}) *)")
+
+    def text(self, element: Tag | None = None, without: str | None = None) -> str:
+        root = element or self._soup
+        if without and element and element.css.match(without):
+            return ""
+        unwanted = root.select(without) if without else []
+        left_out = {id(string) for tag in unwanted for string in tag.strings}
+        return join_blocks(
+            str(node)
+            for node in root.descendants
+            if type(node) in (NavigableString, CData) and id(node) not in left_out
+        )
+
+    def attribute(self, element: Tag, name: str) -> str | None:
+        value = element.get(name)
+        return " ".join(value) if isinstance(value, list) else value

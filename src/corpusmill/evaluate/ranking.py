@@ -1,0 +1,52 @@
+"""Which features go with a target, whatever the model."""
+
+import numpy as np
+import pyarrow as pa
+
+from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.corpus.targets import Target
+from corpusmill.prepare.association import pearson, presence
+from corpusmill.prepare.matrix import Matrix
+from corpusmill.prepare.scaling import Recipe, learn_scaling
+from corpusmill.prepare.selection import score_table
+from corpusmill.prepare.task import Task
+
+_TELLING = 15
+
+
+def rank_features(
+    task: Task, rows: IntArray, recipe: Recipe, k: int | None
+) -> tuple[pa.Table, pa.Table]:
+    """Every feature's scores, best first; and the most telling for each class or direction."""
+    scaling = learn_scaling(task.features, rows, recipe)
+    training = task.training(rows)
+    matrix, truth = scaling.apply(task.features.take(training)), task.truth[training]
+    names = scaling.names({block: each.vocabulary for block, each in task.features.terms.items()})
+    columns = task.select(rows, scaling).columns(k)
+    everything = np.arange(len(names))
+    selected = np.isin(everything, everything if columns is None else columns)
+    scores = score_table(matrix, truth, task.target)
+    table = pa.table(
+        [*names.columns, *scores.columns, selected],
+        [*names.column_names, *scores.column_names, "selected"],
+    )
+    strength = scores["chi2" if task.target.classes else "correlation"].to_numpy()
+    ranking = table.take(np.argsort(-np.abs(strength).round(10), kind="stable"))
+    return ranking, _telling(matrix, truth, task.target, table)
+
+
+def _telling(matrix: Matrix, truth: FloatArray, target: Target, table: pa.Table) -> pa.Table:
+    """A term counts by its presence, so that one document that repeats it cannot put it on top."""
+    if target.kind == "class":
+        sides = {name: (truth == place).astype(float) for place, name in enumerate(target.classes)}
+    else:
+        sides = {"higher": truth, "lower": -truth}
+    present, parts = presence(matrix), []
+    for side, values in sides.items():
+        strength = pearson(present, values)
+        top = np.argsort(-strength.round(10), kind="stable")[:_TELLING]
+        top = top[strength[top] > 0]
+        part = table.select(["feature", "block", "documents"]).take(top)
+        part = part.append_column("side", pa.repeat(side, len(top)))
+        parts.append(part.append_column("strength", pa.array(strength[top])))
+    return pa.concat_tables(parts)

@@ -1,0 +1,130 @@
+"""Chooses a target's model by cross-validation, then scores every model on the test rows."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from corpusmill.config.sections import METRICS, Kind
+from corpusmill.evaluate.bootstrap import Bootstrap, interval
+from corpusmill.metrics import best, merit, score
+from corpusmill.models.predictions import Predictions, as_labels, pool
+from corpusmill.models.tuning import Fit
+from corpusmill.prepare.split import Split
+from corpusmill.prepare.task import Task
+
+# Each model's fit in each outer fold, from the simplest model to the most complex.
+Fits = Mapping[str, Sequence[Fit]]
+
+
+@dataclass(frozen=True)
+class ModelScores:
+    cv: dict[str, float]
+    test: dict[str, float] | None
+    interval: dict[str, tuple[float, float]] | None
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """The content of metrics.json."""
+
+    target: str
+    kind: Kind
+    metric: str
+    n_train: int
+    n_test: int
+    chosen: str
+    models: dict[str, ModelScores]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    metrics: Metrics
+    # The chosen model, in an outer fold that tuned it the commonest way.
+    fit: Fit
+    # Its predictions for the test rows, and for every labelled row. None saw its own label.
+    test: Predictions
+    unseen: Predictions
+    # The 95% interval of its lead over the baseline on the test rows.
+    lead: tuple[float, float] | None
+    test_groups: int
+
+
+def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
+    metric, names = task.target.metric, METRICS[task.target.kind]
+    cv = {model: [_scores(fit.train, task) for fit in own] for model, own in fits.items()}
+    winners = Counter(
+        best(metric, [scores[metric] for scores in fold]) for fold in zip(*cv.values(), strict=True)
+    )
+    chosen = list(fits)[max(sorted(winners), key=winners.__getitem__)]
+
+    tests = {model: pool([fit.test for fit in own]) for model, own in fits.items()}
+    rows = tests[chosen].rows
+    bootstrap = Bootstrap.over(split.groups[rows], task.seed)
+    resampled = {
+        model: bootstrap.scores(names, task.truth[rows], test.values, test.scores)
+        for model, test in tests.items()
+        if len(rows)
+    }
+    models = {
+        model: ModelScores(
+            cv={name: float(np.mean([fold[name] for fold in cv[model]])) for name in names},
+            test=_scores(tests[model], task) if resampled else None,
+            interval={name: interval(resampled[model][name]) for name in names}
+            if resampled
+            else None,
+            parameters=_typical(own).candidate.parameters(task.target),
+        )
+        for model, own in fits.items()
+    }
+    lead = None
+    if resampled:
+        lead = interval(
+            merit(metric, 1) * (resampled[chosen][metric] - resampled["baseline"][metric])
+        )
+    n_train = round(float(np.mean([len(task.training(fold.train)) for fold in split.outer])))
+    fit = _typical(fits[chosen])
+    return Evaluation(
+        metrics=Metrics(
+            task.target.name, task.target.kind, metric, n_train, len(rows), chosen, models
+        ),
+        fit=fit,
+        test=tests[chosen],
+        unseen=pool([fit.train, fit.test, fit.left_out]) if split.is_holdout else tests[chosen],
+        lead=lead,
+        test_groups=len(np.unique(split.groups[rows])),
+    )
+
+
+def held_out_table(fits: Fits, task: Task) -> pa.Table:
+    tables = []
+    for model, own in fits.items():
+        parts = {"train": own[0].train} if len(own) == 1 else {}
+        for part, predictions in (parts | {"test": pool([fit.test for fit in own])}).items():
+            size = len(predictions.rows)
+            columns = {
+                "id": pa.array([task.features.ids[row] for row in predictions.rows], pa.string()),
+                "part": pa.repeat(part, size),
+                "model": pa.repeat(model, size),
+                "truth": as_labels(task.truth[predictions.rows], task.target),
+                "prediction": as_labels(predictions.values, task.target),
+            }
+            tables.append(pa.table(columns))
+    return pa.concat_tables(tables)
+
+
+def _scores(predictions: Predictions, task: Task) -> dict[str, float]:
+    truth = task.truth[predictions.rows]
+    return {
+        name: score(name, truth, predictions.values, predictions.scores)
+        for name in METRICS[task.target.kind]
+    }
+
+
+def _typical(fits: Sequence[Fit]) -> Fit:
+    candidates = [fit.candidate for fit in fits]
+    return max(fits, key=lambda fit: candidates.count(fit.candidate))

@@ -1,0 +1,1 @@
+"""The built-in example: synthetic profile pages whose true feature values are known."""

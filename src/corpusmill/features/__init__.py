@@ -1,0 +1,1 @@
+"""Raw features of documents, one module per block. Nothing here learns from the corpus."""

@@ -1,0 +1,160 @@
+"""Scores, computed for many weightings of the rows at once so that a bootstrap is quick."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from corpusmill.arrays import FloatArray, IntArray, divide
+
+ERRORS = ("mae", "rmse")
+NAMES = {
+    "accuracy": "accuracy",
+    "macro_f1": "macro-F1",
+    "weighted_f1": "weighted F1",
+    "mcc": "Matthews correlation",
+    "roc_auc": "ROC AUC",
+    "quadratic_kappa": "quadratic kappa",
+    "mae": "mean absolute error",
+    "rmse": "root mean squared error",
+    "pearson_r": "Pearson r",
+    "spearman_r": "Spearman r",
+    "r2": "R²",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Truth and prediction, as numbers or class positions, under each row of `weights`."""
+
+    truth: FloatArray
+    prediction: FloatArray
+    class_scores: FloatArray | None
+    weights: FloatArray
+
+    def mean(self, values: FloatArray) -> FloatArray:
+        return (self.weights * values).sum(axis=1) / self.weights.sum(axis=1)
+
+    @cached_property
+    def confusion(self) -> FloatArray:
+        """Shares of rows, by weighting, true class and predicted class."""
+        size = int(max(self.truth.max(), self.prediction.max())) + 1
+        cells = _totals(self.weights, (self.truth * size + self.prediction).astype(int), size**2)
+        return (cells / self.weights.sum(axis=1, keepdims=True)).reshape(-1, size, size)
+
+
+def score(
+    metric: str, truth: FloatArray, prediction: FloatArray, class_scores: FloatArray | None = None
+) -> float:
+    outcome = Outcome(truth, prediction, class_scores, np.ones((1, len(truth))))
+    return float(score_weighted(metric, outcome)[0])
+
+
+def score_weighted(metric: str, outcome: Outcome) -> FloatArray:
+    return _METRICS[metric](outcome)
+
+
+def merit(metric: str, value: float) -> float:
+    """A score turned so that more is better."""
+    return -value if metric in ERRORS else value
+
+
+def best(metric: str, values: Sequence[float]) -> int:
+    """The position of the best score. The first wins a tie."""
+    return int(np.argmax([round(merit(metric, value), 12) for value in values]))
+
+
+def _totals(weights: FloatArray, cells: IntArray, size: int) -> FloatArray:
+    member = sparse.csr_array(
+        (np.ones(len(cells)), cells, np.arange(len(cells) + 1)), shape=(len(cells), size)
+    )
+    return weights @ member
+
+
+def _margins(outcome: Outcome) -> tuple[FloatArray, FloatArray, FloatArray]:
+    table = outcome.confusion
+    return np.einsum("bkk->bk", table), table.sum(axis=2), table.sum(axis=1)
+
+
+def _macro_f1(outcome: Outcome) -> FloatArray:
+    right, true, predicted = _margins(outcome)
+    return divide(2 * right, true + predicted).sum(axis=1) / (true + predicted > 0).sum(axis=1)
+
+
+def _weighted_f1(outcome: Outcome) -> FloatArray:
+    right, true, predicted = _margins(outcome)
+    return (divide(2 * right, true + predicted) * true).sum(axis=1)
+
+
+def _mcc(outcome: Outcome) -> FloatArray:
+    right, true, predicted = _margins(outcome)
+    spread = (1 - (true**2).sum(axis=1)) * (1 - (predicted**2).sum(axis=1))
+    excess = right.sum(axis=1) - (true * predicted).sum(axis=1)
+    return divide(excess, np.sqrt(np.where(spread > 1e-14, spread, 0)))
+
+
+def _quadratic_kappa(outcome: Outcome) -> FloatArray:
+    _, true, predicted = _margins(outcome)
+    places = np.arange(true.shape[1])
+    cost = (places[:, None] - places) ** 2
+    expected = np.einsum("bi,bj,ij->b", true, predicted, cost)
+    return np.round(1 - divide((outcome.confusion * cost).sum(axis=(1, 2)), expected, 1.0), 14)
+
+
+def _ranks(values: FloatArray, weights: FloatArray) -> FloatArray:
+    """The weight that lies below each value, plus half of the weight that ties with it."""
+    distinct, place = np.unique(values, return_inverse=True)
+    totals = _totals(weights, place, len(distinct))
+    return (totals.cumsum(axis=1) - totals / 2)[:, place]
+
+
+def _roc_auc(outcome: Outcome) -> FloatArray:
+    """The mean over classes of the area for that class against the rest."""
+    assert outcome.class_scores is not None
+    areas, defined = 0.0, 0
+    for position in np.unique(outcome.truth).astype(int):
+        rivals = np.delete(outcome.class_scores, position, axis=1).max(axis=1)
+        ranks = _ranks(outcome.class_scores[:, position] - rivals, outcome.weights)
+        member = outcome.weights * (outcome.truth == position)
+        inside = member.sum(axis=1)
+        pairs = inside * (outcome.weights.sum(axis=1) - inside)
+        areas += divide((member * ranks).sum(axis=1) - inside**2 / 2, pairs)
+        defined += pairs > 0
+    return divide(areas, defined, 0.5)
+
+
+def _correlation(outcome: Outcome, first: FloatArray, second: FloatArray) -> FloatArray:
+    """Pearson's r, which is taken as 0 where either side is constant."""
+    first, second = first - first[..., :1], second - second[..., :1]
+    first = first - outcome.mean(first)[:, None]
+    second = second - outcome.mean(second)[:, None]
+    spread = np.sqrt(outcome.mean(first**2) * outcome.mean(second**2))
+    return divide(outcome.mean(first * second), spread)
+
+
+def _squared_error(outcome: Outcome) -> FloatArray:
+    return outcome.mean((outcome.truth - outcome.prediction) ** 2)
+
+
+def _r2(outcome: Outcome) -> FloatArray:
+    variance = outcome.mean((outcome.truth - outcome.mean(outcome.truth)[:, None]) ** 2)
+    return 1 - divide(_squared_error(outcome), variance, 1.0)
+
+
+_METRICS: dict[str, Callable[[Outcome], FloatArray]] = {
+    "accuracy": lambda o: o.mean(o.truth == o.prediction),
+    "macro_f1": _macro_f1,
+    "weighted_f1": _weighted_f1,
+    "mcc": _mcc,
+    "roc_auc": _roc_auc,
+    "quadratic_kappa": _quadratic_kappa,
+    "mae": lambda o: o.mean(np.abs(o.truth - o.prediction)),
+    "rmse": lambda o: np.sqrt(_squared_error(o)),
+    "pearson_r": lambda o: _correlation(o, o.truth, o.prediction),
+    "spearman_r": lambda o: _correlation(
+        o, _ranks(o.truth, o.weights), _ranks(o.prediction, o.weights)
+    ),
+    "r2": _r2,
+}

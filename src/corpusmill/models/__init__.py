@@ -1,0 +1,1 @@
+"""Fits, tunes and saves models. A fitted model is plain arrays."""

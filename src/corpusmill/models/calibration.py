@@ -1,0 +1,92 @@
+"""How far a prediction can be trusted, learned from out-of-fold scores."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from corpusmill.arrays import FloatArray
+from corpusmill.corpus.targets import Target
+
+COVERAGE = 0.9
+_ROWS_PER_BAND = 100
+_MOST_BANDS = 5
+
+
+def softmax(scores: FloatArray) -> FloatArray:
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Probabilities:
+    """A softmax of the scores, with one slope and a bias for each class."""
+
+    slope: float
+    biases: FloatArray
+    kind: Literal["probabilities"] = "probabilities"
+
+    def apply(self, scores: FloatArray) -> FloatArray:
+        return softmax(self.slope * _per_class(scores, len(self.biases)) + self.biases)
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """How far below and above a score the truth tends to lie, in bands of the score."""
+
+    edges: FloatArray
+    offsets: FloatArray
+    kind: Literal["ranges"] = "ranges"
+
+    def apply(self, scores: FloatArray) -> FloatArray:
+        return scores + self.offsets[np.searchsorted(self.edges, scores[:, 0])]
+
+
+Calibration = Annotated[Probabilities | Ranges, Field(discriminator="kind")]
+
+
+def learn_calibration(scores: FloatArray, truth: FloatArray, target: Target) -> Calibration:
+    if target.classes:
+        return _learn_probabilities(_per_class(scores, len(target.classes)), truth.astype(int))
+    return _learn_ranges(scores[:, 0], truth)
+
+
+def _per_class(scores: FloatArray, n_classes: int) -> FloatArray:
+    """One number on a scale speaks for each class by its nearness."""
+    return scores if scores.shape[1] > 1 else -((scores - np.arange(n_classes)) ** 2)
+
+
+def _learn_probabilities(scores: FloatArray, truth: np.ndarray) -> Probabilities:
+    from scipy.optimize import minimize
+
+    size, n_classes = scores.shape
+    scores = scores - scores.mean(axis=1, keepdims=True)
+    spread = scores.std() or 1.0
+    # As in Platt's method, one doubtful row keeps a faultless sample from giving certainty.
+    wanted = (np.eye(n_classes)[truth] * size + 1 / n_classes) / (size + 1)
+
+    def loss(parameters: FloatArray) -> tuple[float, FloatArray]:
+        slope, biases = parameters[0], parameters[1:]
+        shares = softmax(slope * scores / spread + biases)
+        excess = shares - wanted
+        value = -(wanted * np.log(np.maximum(shares, 1e-300))).sum() + 0.05 * biases @ biases
+        gradient = np.append((excess * scores).sum() / spread, excess.sum(axis=0) + 0.1 * biases)
+        return value / size, gradient / size
+
+    bounds = [(0, None), *[(None, None)] * n_classes]
+    found = minimize(loss, np.eye(n_classes + 1)[0], jac=True, method="L-BFGS-B", bounds=bounds).x
+    return Probabilities(float(found[0] / spread), found[1:])
+
+
+def _learn_ranges(scores: FloatArray, truth: FloatArray) -> Ranges:
+    """Errors tend to grow with the value, so each band of the score has its own range."""
+    bands = int(np.clip(len(np.unique(scores)) // _ROWS_PER_BAND, 1, _MOST_BANDS))
+    edges = np.quantile(np.unique(scores), np.arange(1, bands) / bands)
+    band, tails = np.searchsorted(edges, scores), [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
+    # Weibull's quantiles are those that a new row falls within at the stated rate.
+    offsets = [
+        np.quantile((truth - scores)[band == each], tails, method="weibull")
+        for each in range(bands)
+    ]
+    return Ranges(edges, np.array(offsets))

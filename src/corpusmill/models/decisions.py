@@ -1,0 +1,54 @@
+"""Turns a model's scores into predictions. The rules are learned from out-of-fold scores."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from corpusmill.arrays import FloatArray
+from corpusmill.corpus.targets import Target
+
+
+@dataclass(frozen=True)
+class HighestScore:
+    kind: Literal["highest"] = "highest"
+
+    def predict(self, scores: FloatArray) -> FloatArray:
+        return scores.argmax(axis=1).astype(float)
+
+
+@dataclass(frozen=True)
+class CutPoints:
+    """Cuts one number into the classes of a scale."""
+
+    cuts: list[float]
+    kind: Literal["cuts"] = "cuts"
+
+    def predict(self, scores: FloatArray) -> FloatArray:
+        return np.searchsorted(self.cuts, scores[:, 0]).astype(float)
+
+
+@dataclass(frozen=True)
+class AtLeast:
+    floor: float | None
+    kind: Literal["at_least"] = "at_least"
+
+    def predict(self, scores: FloatArray) -> FloatArray:
+        return np.clip(scores[:, 0], self.floor, None)
+
+
+Decision = Annotated[HighestScore | CutPoints | AtLeast, Field(discriminator="kind")]
+
+
+def learn_decision(scores: FloatArray, truth: FloatArray, target: Target) -> Decision:
+    if not target.classes:
+        return AtLeast(0.0 if truth.min() >= 0 else None)
+    if scores.shape[1] > 1:
+        return HighestScore()
+    # Cut so that each class is predicted as often as it occurs. Rounding would seldom reach the
+    # ends of the scale, since a regression pulls towards the mean.
+    shares = np.array([(truth <= place).mean() for place in range(len(target.classes) - 1)])
+    cuts = np.quantile(scores[:, 0], shares)
+    never = np.finfo(float).max
+    return CutPoints(np.select([shares == 0, shares == 1], [-never, never], cuts).tolist())

@@ -1,0 +1,72 @@
+"""What a model must provide to be tuned, chosen and saved like the others."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from corpusmill.arrays import FloatArray
+from corpusmill.models.predictors import Predictor
+from corpusmill.prepare.matrix import Matrix
+
+# An ordinal target can be learned in either form.
+Form = Literal["classes", "number"]
+Settings = dict[str, Any]
+
+
+def _none_by_name(value: Any) -> Any:
+    return None if str(value).lower() in ("none", "null") else value
+
+
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Limit = Annotated[Annotated[int, Field(gt=0)] | None, BeforeValidator(_none_by_name)]
+ClassWeight = Annotated[Literal["balanced"] | None, BeforeValidator(_none_by_name)]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    accepts: Any
+    # What is tried by default. The first wins a tie, so the simplest comes first.
+    values: Sequence[Any] = ()
+    # If the best value is the smallest or the largest, one this many times further is tried.
+    step: float | None = None
+
+
+CLASS_WEIGHT = Parameter(ClassWeight, [None])
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Training rows. Classes are numbered from 0, and each has a member."""
+
+    matrix: Matrix
+    truth: FloatArray
+    form: Form
+    metric: str
+    seed: int
+
+    @property
+    def answers(self) -> FloatArray:
+        """The scores of a perfect model."""
+        if self.form == "number":
+            return self.truth[:, None]
+        return np.eye(int(self.truth.max()) + 1)[self.truth.astype(int)]
+
+    def weights(self, settings: Settings) -> FloatArray:
+        """How much each row counts."""
+        if self.form == "number" or settings.get("class_weight") != "balanced":
+            return np.ones(len(self.truth))
+        sizes = np.bincount(self.truth.astype(int))
+        return (len(self.truth) / len(sizes) / sizes)[self.truth.astype(int)]
+
+
+@dataclass(frozen=True)
+class Learner:
+    description: str
+    forms: tuple[Form, ...]
+    fit: Callable[[Examples, Settings], Predictor]
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    # The held-out scores under each of several settings, where they can share their work.
+    sweep: Callable[[Examples, Matrix, Sequence[Settings]], Iterator[FloatArray]] | None = None

@@ -1,0 +1,27 @@
+"""Multinomial naive Bayes."""
+
+import numpy as np
+
+from corpusmill.models.learner import CLASS_WEIGHT, Examples, Learner, Parameter, Positive, Settings
+from corpusmill.models.predictors import Linear
+
+
+def _fit(examples: Examples, settings: Settings) -> Linear:
+    values = examples.matrix.values
+    member = examples.answers * examples.weights(settings)[:, None]
+    # Some scalings give negative values. Raising such a column to start at 0 makes it a count.
+    lowest = np.zeros(values.shape[1])
+    negative = values.data < 0
+    np.minimum.at(lowest, values.indices[negative], values.data[negative])
+    counts = values.T @ member - np.outer(lowest, member.sum(axis=0))
+    smoothed = np.maximum(counts, 0) + settings["alpha"]
+    weights = np.log(smoothed / smoothed.sum(axis=0))
+    return Linear(weights, np.log(member.sum(axis=0) / member.sum()) - lowest @ weights)
+
+
+NAIVE_BAYES = Learner(
+    "multinomial naive Bayes",
+    ("classes",),
+    _fit,
+    {"alpha": Parameter(Positive, [1.0, 0.1, 0.01], step=10), "class_weight": CLASS_WEIGHT},
+)

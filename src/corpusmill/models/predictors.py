@@ -1,0 +1,116 @@
+"""Fitted models. Each gives a row of scores per document: one per class, or one number."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from corpusmill.arrays import FloatArray, IntArray, Sparse, divide, with_values
+from corpusmill.prepare.matrix import Matrix
+
+_CELLS_AT_ONCE = 8_000_000
+
+
+def _batches(matrix: Matrix, cells_per_row: int) -> Iterator[Matrix]:
+    rows = np.arange(len(matrix))
+    for batch in np.array_split(rows, len(rows) * cells_per_row // _CELLS_AT_ONCE + 1):
+        yield matrix.take(batch)
+
+
+@dataclass(frozen=True)
+class Constant:
+    values: FloatArray
+    kind: Literal["constant"] = "constant"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        return np.tile(self.values, (len(matrix), 1))
+
+
+@dataclass(frozen=True)
+class Linear:
+    # A row for each feature, and a column for each score.
+    weights: FloatArray
+    intercepts: FloatArray
+    kind: Literal["linear"] = "linear"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        return matrix.values @ self.weights + self.intercepts
+
+
+@dataclass(frozen=True)
+class Trees:
+    """The sum of trees whose nodes lie end to end. A leaf's children are itself."""
+
+    roots: IntArray
+    features: IntArray
+    thresholds: FloatArray
+    # For each node, the child for values up to the threshold, and the child for those above.
+    children: IntArray
+    values: FloatArray
+    sizes: IntArray
+    kind: Literal["trees"] = "trees"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        used, places = np.unique(self.features, return_inverse=True)
+        cells_per_row = len(used) + len(self.roots) * self.values.shape[1]
+        totals = []
+        for batch in _batches(matrix, cells_per_row):
+            # scikit-learn's trees learn their thresholds in single precision.
+            dense = batch.values[:, used].astype(np.float32).toarray()
+            nodes = np.tile(self.roots, len(batch))
+            rows = np.repeat(np.arange(len(batch)), len(self.roots))
+            moving = np.arange(len(nodes))
+            while len(moving):
+                at = nodes[moving]
+                above = dense[rows[moving], places[at]] > self.thresholds[at]
+                nodes[moving] = self.children[at, above.astype(int)]
+                moving = moving[nodes[moving] != at]
+            totals.append(self.values[nodes.reshape(len(batch), len(self.roots))].sum(axis=1))
+        return np.concatenate(totals)
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """The mean answer of the nearest training documents.
+
+    Nearness is the cosine of the terms, less `value_weight` times half the squared distance of
+    the other features. With no terms, that is plain Euclidean distance.
+    """
+
+    training: Matrix
+    answers: FloatArray
+    count: int
+    value_weight: float
+    kind: Literal["neighbours"] = "neighbours"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        return self.vote(self.nearest(matrix))
+
+    def nearest(self, matrix: Matrix) -> IntArray:
+        """Each document's neighbours, the nearest first."""
+        known_terms, known_values = _terms_and_values(self.training)
+        known_terms, known_values = known_terms.T.tocsr(), known_values.T.toarray()
+        found = []
+        for batch in _batches(matrix, len(self.training)):
+            terms, values = _terms_and_values(batch)
+            closeness = values @ known_values - (known_values**2).sum(axis=0) / 2
+            nearness = (terms @ known_terms).toarray() + self.value_weight * closeness
+            found.append(np.argsort(-nearness.round(12), kind="stable")[:, : self.count].copy())
+        return np.concatenate(found)
+
+    def vote(self, nearest: IntArray) -> FloatArray:
+        answers = self.answers[nearest[:, : self.count]]
+        # The nearest neighbour settles a tie between classes.
+        return answers.mean(axis=1) + (1e-9 * answers[:, 0] if answers.shape[2] > 1 else 0)
+
+
+def _terms_and_values(matrix: Matrix) -> tuple[Sparse, Sparse]:
+    terms = matrix.values[:, np.flatnonzero(~matrix.is_value)]
+    lengths = np.sqrt(with_values(terms, terms.data**2).sum(axis=1))
+    unit = with_values(terms, terms.data * np.repeat(divide(1, lengths), np.diff(terms.indptr)))
+    return unit, matrix.values[:, np.flatnonzero(matrix.is_value)]
+
+
+Predictor = Annotated[Constant | Linear | Trees | Neighbours, Field(discriminator="kind")]

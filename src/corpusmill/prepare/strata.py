@@ -1,0 +1,79 @@
+"""Orders documents so that any first part of the order is a stable, stratified sample."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.corpus.labels import Labels
+from corpusmill.corpus.targets import Target
+from corpusmill.features.fingerprints import stable_hash
+
+Group = list[int]
+_SMALLEST_STRATUM = 4
+
+
+def truth_of(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
+    """Each document's number or class position; NaN where it has no label."""
+    values = labels.values[target.name]
+    return np.array([values.get(id, np.nan) for id in ids], dtype=float)
+
+
+def quantile_bins(values: FloatArray, bins: int) -> IntArray:
+    """Each value's bin, of about equal size where ties allow; -1 where it is missing."""
+    known = values[~np.isnan(values)]
+    edges = np.quantile(known, np.arange(1, bins) / bins, method="lower") if len(known) else []
+    return np.where(np.isnan(values), -1, np.searchsorted(edges, values))
+
+
+def strata_of(labels: Labels, ids: Sequence[str]) -> list[tuple[int, ...]]:
+    """Each document's combination of labels. A rare one is pooled by its first targets."""
+    levels = []
+    for target in labels.targets:
+        truth = truth_of(labels, target, ids)
+        level = np.nan_to_num(truth, nan=-1) if target.classes else quantile_bins(truth, 5)
+        levels.append(level.astype(int).tolist())
+    strata: list[tuple[int, ...]] = list(zip(*levels, strict=True))
+    for length in range(len(levels) - 1, 0, -1):
+        sizes = Counter(strata)
+        strata = [each if sizes[each] >= _SMALLEST_STRATUM else each[:length] for each in strata]
+    return strata
+
+
+def spread(
+    groups: Sequence[Group], names: Sequence[str], strata: Sequence[tuple[int, ...]], seed: str
+) -> list[Group]:
+    """Shuffle each stratum's groups by a hash of their names, then interleave the strata evenly.
+
+    A group's place depends on its own hash and hardly on the others, so new documents move few
+    of the old ones across any cut.
+    """
+    by_stratum = defaultdict(list)
+    for group, name in zip(groups, names, strict=True):
+        sizes = Counter(strata[member] for member in group)
+        stratum = max(sorted(sizes), key=sizes.__getitem__)
+        by_stratum[stratum].append((stable_hash(f"{seed}:{name}"), group))
+    placed = []
+    for members in by_stratum.values():
+        total, before = sum(len(group) for _, group in members), 0
+        for lot, group in sorted(members):
+            placed.append(((before + len(group) / 2) / total, lot, group))
+            before += len(group)
+    return [group for _, _, group in sorted(placed)]
+
+
+def take(groups: Sequence[Group], wanted: float, leave: int) -> tuple[list[Group], list[Group]]:
+    """Part off whole groups, in order, up to `wanted` documents: at least one, but `leave` stay."""
+    taken: list[Group] = []
+    rest: list[Group] = []
+    size = 0
+    for group in groups:
+        if size + len(group) / 2 <= wanted and len(groups) - len(taken) > leave:
+            taken.append(group)
+            size += len(group)
+        else:
+            rest.append(group)
+    if not taken:
+        taken.append(rest.pop(min(range(len(rest)), key=lambda place: len(rest[place]))))
+    return taken, rest

@@ -1,0 +1,1 @@
+"""The report, its figures and tables as files, and the summary for the terminal."""

@@ -1,0 +1,59 @@
+"""The report's figures and tables as files."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from corpusmill.files import write_text
+from corpusmill.report.parts import Cell, Figure, Row, Section, Table
+from corpusmill.report.phrasing import cell_text
+from corpusmill.tables import print_rows
+
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[]*"}  # else read as an option of the line break before
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "\n": " ",
+    }
+)
+
+
+def export(sections: Sequence[Section], figures: Path, tables: Path) -> None:
+    figures.mkdir(parents=True, exist_ok=True)
+    tables.mkdir(parents=True, exist_ok=True)
+    for outer in (part for section in sections for part in section.parts):
+        for part in outer.parts if isinstance(outer, Row) else [outer]:
+            if isinstance(part, Figure):
+                write_text(figures / f"{part.name}.svg", part.svg)
+            elif isinstance(part, Table):
+                write_text(tables / f"{part.name}.csv", as_csv(part))
+                write_text(tables / f"{part.name}.tex", as_latex(part))
+
+
+def as_csv(table: Table) -> str:
+    text = io.StringIO()
+    rows = [[cell if cell_text(cell) else None for cell in row] for row in table.rows]
+    print_rows([table.header, *rows], text)
+    return text.getvalue()
+
+
+def as_latex(table: Table) -> str:
+    """A tabular for the booktabs package."""
+
+    def line(row: Sequence[Cell]) -> str:
+        return " & ".join(cell_text(cell).translate(_LATEX) for cell in row) + r" \\"
+
+    alignment = "".join("r" if is_numeric else "l" for is_numeric in table.numeric)
+    lines = [
+        f"% {' '.join(table.caption.split())}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        *(r"\toprule", line(table.header), r"\midrule", *map(line, table.rows), r"\bottomrule"),
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"

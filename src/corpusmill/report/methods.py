@@ -1,0 +1,118 @@
+"""A paragraph that states what this run did, to paste into a paper."""
+
+from collections.abc import Iterator
+
+from corpusmill.config.sections import Config
+from corpusmill.errors import counted
+from corpusmill.evaluate.bootstrap import FEWEST_GROUPS, RESAMPLES
+from corpusmill.evaluate.results import Labelled, Results, TargetResults
+from corpusmill.metrics import NAMES
+from corpusmill.models.registry import LEARNERS
+from corpusmill.report.parts import Paragraph, Part
+
+_WEIGHTINGS = {
+    "tfidf": "weighted by sublinear tf-idf",
+    "tfidf_log2": "weighted by tf × log2(N/df)",
+    "binary": "as present or absent",
+    "count": "as counts",
+    "frequency": "as relative frequencies",
+}
+_SELECTIONS = {"frequency": "document frequency", "chi2": "the chi-square statistic"}
+
+
+def parts(results: Results) -> Iterator[Part]:
+    yield Paragraph(methods_paragraph(results))
+
+
+def methods_paragraph(results: Results) -> str:
+    versions = results.intake.provenance.versions
+    sentences = [
+        f"We analysed {counted(len(results.features), 'document')} with corpusmill "
+        f"{versions['corpusmill']} (Python {versions['python']}, scikit-learn "
+        f"{versions['scikit-learn']}, Snakemake {versions['snakemake']}; seed "
+        f"{results.config.seed}).",
+        f"Each document was described by {_joined(list(_features(results.config)))}.",
+    ]
+    if results.labelled:
+        sentences += _split(results.config, results.labelled)
+    for each in results.targets:
+        sentences += _models(each)
+    sentences.append(
+        "To repeat the study, run `corpusmill run` in its folder; provenance.json holds every "
+        "setting, version and input hash."
+    )
+    return " ".join(sentences)
+
+
+def _joined(items: list[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+
+
+def _features(config: Config) -> Iterator[str]:
+    features, blocks = config.features, config.features.blocks
+    if "declared" in blocks:
+        yield counted(len(features.declared), "declared feature")
+    if "columns" in blocks:
+        yield f"its metadata ({', '.join(features.columns)})"
+    if "statistics" in blocks:
+        yield "text statistics"
+    if "words" in blocks:
+        words = features.words
+        notes = [
+            _WEIGHTINGS[words.weighting],
+            *(["stemmed"] if words.stem else []),
+            *(["without stop words"] if words.stop_words else []),
+            *([f"the {words.max_terms:,} commonest only"] if words.max_terms else []),
+        ]
+        unit = "words" if words.ngrams == 1 else f"word 1–{words.ngrams}-grams"
+        yield f"{unit} ({', '.join(notes)})"
+
+
+def _split(config: Config, labelled: Labelled) -> Iterator[str]:
+    split, settings = labelled.split, config.split
+    first, total = split.outer[0], f"{len(split.ids):,} labelled documents"
+    if not split.is_holdout:
+        how = "given" if settings.fold_column else "stratified"
+        yield f"Each of the {total} was tested once, in {len(split.outer)} {how} outer folds."
+    elif len(first.held):
+        how = "by a given split" if settings.column else "by stratified sampling"
+        yield (
+            f"Of the {total}, {len(first.held):,} were held out for testing {how}, and "
+            f"{len(first.train):,} were used for training."
+        )
+    else:
+        yield f"All {total} were used for training, so there is no independent score."
+    if len(split.left_out):
+        yield f"Copies of test documents ({len(split.left_out):,}) were left out of training."
+    elif not (settings.column or settings.fold_column):
+        also = (
+            f", and documents with the same {settings.group_column},"
+            if settings.group_column
+            else ""
+        )
+        yield f"Copies and near copies of a text{also} were kept on one side of every split."
+    yield (
+        f"Models were tuned and chosen by {len(first.inner)}-fold cross-validation on the training "
+        "documents, with vocabularies, weights and scales learned anew within each fold."
+    )
+
+
+def _models(results: TargetResults) -> Iterator[str]:
+    evaluation, method = results.evaluation, results.task.selecting.method
+    metrics = evaluation.metrics
+    compared = [LEARNERS[name].description for name in metrics.models if name != "baseline"]
+    yield (
+        f"For {metrics.target}, we compared {_joined([*compared, 'a constant baseline'])} by "
+        f"{NAMES[metrics.metric]}, and chose {LEARNERS[metrics.chosen].description}."
+    )
+    if evaluation.fit.candidate.k:
+        yield (
+            f"It used up to {evaluation.fit.candidate.k:,} features, selected within each fold by "
+            f"{_SELECTIONS.get(method, method.replace('_', ' '))}."
+        )
+    if metrics.n_test:
+        by_group = FEWEST_GROUPS <= evaluation.test_groups < metrics.n_test
+        yield (
+            f"Its intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of "
+            f"the test documents{', in whole groups' if by_group else ''}."
+        )

@@ -1,0 +1,47 @@
+"""Puts the sections together as one self-contained page."""
+
+import base64
+from collections.abc import Sequence
+
+import jinja2
+
+from corpusmill.evaluate.findings import Finding
+from corpusmill.evaluate.results import Results
+from corpusmill.paths import RESOURCES
+from corpusmill.report import corpus, learned, methods, mistakes, overview
+from corpusmill.report.parts import Section
+from corpusmill.report.phrasing import cell_text
+
+# Each section after the first, and whether a brief report has it.
+_SECTIONS = (
+    ("The corpus", corpus.parts, False),
+    ("What the model learned", learned.parts, False),
+    ("Scores and errors", mistakes.parts, True),
+    ("Methods", methods.parts, True),
+)
+
+
+def build_sections(results: Results, findings: Sequence[Finding]) -> list[Section]:
+    sections = [Section("Summary", list(overview.parts(results, findings)))]
+    for title, parts, is_brief in _SECTIONS:
+        if is_brief or results.config.report == "full":
+            sections.append(Section(title, list(parts(results))))
+    return [section for section in sections if section.parts]
+
+
+def render(results: Results, sections: Sequence[Section]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(RESOURCES / "report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["cell"] = cell_text
+    environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
+    names = ", ".join(each.target.name for each in results.targets)
+    return environment.get_template("page.html").render(
+        title=f"Predicting {names}" if names else "What the corpus holds",
+        note=results.config.note,
+        sections=sections,
+    )

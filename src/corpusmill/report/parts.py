@@ -1,0 +1,78 @@
+"""What a section of the report is made of. Every string here is text, never markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from corpusmill.evaluate.findings import Finding
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: ClassVar = "heading"
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: ClassVar = "paragraph"
+    text: str
+    lead: bool = False
+
+
+@dataclass(frozen=True)
+class Findings:
+    kind: ClassVar = "findings"
+    findings: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Counts:
+    kind: ClassVar = "counts"
+    counts: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar = "table"
+    # The name of its files under tables/.
+    name: str
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    # How dark each cell after the first of a row is drawn, from 0 to 1.
+    shades: Sequence[Sequence[float]] | None = None
+    marked_row: int | None = None
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Which columns hold numbers."""
+        places = range(len(self.header))
+        return [any(isinstance(row[place], int | float) for row in self.rows) for place in places]
+
+
+@dataclass(frozen=True)
+class Figure:
+    kind: ClassVar = "figure"
+    name: str
+    caption: str
+    svg: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """Parts that stand side by side where there is room."""
+
+    kind: ClassVar = "row"
+    parts: Sequence[Table | Figure]
+
+
+Part = Heading | Paragraph | Findings | Counts | Table | Figure | Row
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]

@@ -1,0 +1,61 @@
+"""Numbers and scores in words, the same in the report and on the terminal."""
+
+import math
+
+from corpusmill.evaluate.results import Results
+from corpusmill.evaluate.scores import Metrics
+from corpusmill.metrics import NAMES
+from corpusmill.report.parts import Cell
+
+
+def number(value: float) -> str:
+    """Three digits that matter, and never an exponent for a large value."""
+    size = abs(value)
+    if size == 0 or 0.01 <= size < 1:
+        return f"{value:z.3f}"
+    if size < 1e-5:
+        return f"{value:.1e}"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(size)))}f}"
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else number(cell)
+    return f"{cell:,}" if isinstance(cell, int) else cell or ""
+
+
+def span(interval: tuple[float, float]) -> str:
+    return f"{number(interval[0])} to {number(interval[1])}"
+
+
+def headline(metrics: Metrics) -> str:
+    """One target's result in one sentence."""
+    chosen, baseline = metrics.models[metrics.chosen], metrics.models["baseline"]
+    metric, name = metrics.metric, NAMES[metrics.metric]
+    if not (chosen.test and chosen.interval and baseline.test):
+        return (
+            f"{metrics.target}: there is no independent score, since no document was held out. "
+            f"In tuning, {metrics.chosen} reached {name} {number(chosen.cv[metric])} against "
+            f"{number(baseline.cv[metric])} for the baseline, which is likely to flatter it."
+        )
+    return (
+        f"{metrics.target}: {metrics.chosen} scores {name} {number(chosen.test[metric])} "
+        f"(95% interval {span(chosen.interval[metric])}) on {metrics.n_test:,} test documents, "
+        f"against {number(baseline.test[metric])} for the baseline."
+    )
+
+
+def document_counts(results: Results) -> dict[str, int]:
+    """How many documents there are of each sort. Sorts of which there are none are left out."""
+    statuses = results.documents["status"].value_counts()
+    counts = {"read": len(results.features)}
+    counts |= {status: int(statuses.get(status, 0)) for status in ("skipped", "failed")}
+    if results.labelled:
+        split = results.labelled.split
+        counts["labelled"] = len(split.ids)
+        if split.is_holdout:
+            counts["for training"] = len(split.outer[0].train)
+            counts["for testing"] = len(split.outer[0].held)
+            counts["left out as copies"] = len(split.left_out)
+        counts["unlabelled"] = counts["read"] - counts["labelled"]
+    return {name: count for name, count in counts.items() if count}

@@ -1,0 +1,23 @@
+"""The few lines that end a run."""
+
+import re
+from collections.abc import Sequence
+
+from corpusmill.evaluate.findings import Finding
+from corpusmill.evaluate.results import Results
+from corpusmill.report.phrasing import document_counts, headline
+
+_MOST_FINDINGS = 3
+
+
+def summary_text(results: Results, findings: Sequence[Finding]) -> str:
+    counts = {"read": 0, "skipped": 0} | document_counts(results)
+    lines = [results.config.note] if results.config.note else []
+    lines.append(f"Documents: {', '.join(f'{n:,} {sort}' for sort, n in counts.items())}.")
+    lines += [headline(each.evaluation.metrics) for each in results.targets]
+    for finding in findings[:_MOST_FINDINGS]:
+        what_was_seen = re.split(r"(?<=\.) (?=[A-Z])", finding.message)[0]
+        lines.append(f"{finding.severity.capitalize()}: {what_was_seen}")
+    if len(findings) > _MOST_FINDINGS:
+        lines.append(f"The report has {len(findings) - _MOST_FINDINGS} more such findings.")
+    return "\n".join(lines) + "\n"

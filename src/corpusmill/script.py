@@ -1,0 +1,28 @@
+"""Runs a step's `main` function as a command."""
+
+import argparse
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable
+
+from corpusmill import paths
+from corpusmill.errors import UserError
+from corpusmill.files import write_text
+
+
+def run_step(main: Callable[..., None]) -> None:
+    """Take each parameter of `main` as an option, and leave a user's mistake for the workflow."""
+    parser = argparse.ArgumentParser(
+        description=sys.modules[main.__module__].__doc__,
+        epilog="Run it in the study's folder, once the steps before it have run.",
+    )
+    for name in inspect.signature(main).parameters:
+        parser.add_argument(f"--{name}", required=True)
+    try:
+        main(**vars(parser.parse_args()))
+    except UserError as error:
+        # Named by content, so that many jobs that meet one mistake leave one message.
+        write_text(paths.MISTAKES / hashlib.sha256(str(error).encode()).hexdigest(), str(error))
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,94 @@
+"""Reads what earlier steps left under results/."""
+
+from dataclasses import replace
+
+from corpusmill import paths
+from corpusmill.bundle import read_bundle
+from corpusmill.corpus.columns import SheetColumn
+from corpusmill.corpus.labels import Labels
+from corpusmill.evaluate.results import Labelled, Results, TargetResults
+from corpusmill.evaluate.scores import Evaluation
+from corpusmill.features.aggregation import Aggregate
+from corpusmill.features.columns import with_columns
+from corpusmill.features.extraction import Extracted
+from corpusmill.features.feature_set import FeatureSet
+from corpusmill.files import read_json
+from corpusmill.models.tuning import Fit, PreparedFold
+from corpusmill.prepare.scaling import Scaling
+from corpusmill.prepare.selection import Selection
+from corpusmill.prepare.split import Fold, Split
+from corpusmill.prepare.strata import truth_of
+from corpusmill.prepare.task import Task
+from corpusmill.study import stamps
+from corpusmill.tables import read_parquet
+
+
+def read_shard(shard: str) -> Extracted:
+    """A shard's extracted features, with its cells of the sheet."""
+    extracted = read_bundle(paths.extracted(shard), Extracted)
+    columns = read_json(paths.cells(shard), dict[str, SheetColumn])
+    return replace(extracted, features=with_columns(extracted.features, columns))
+
+
+def read_aggregate() -> Aggregate:
+    return read_bundle(paths.AGGREGATE, Aggregate)
+
+
+def read_labels() -> Labels:
+    return read_json(paths.LABELS, Labels)
+
+
+def read_split() -> Split:
+    return read_bundle(paths.FOLDS, Split)
+
+
+def read_folds(outer: str) -> list[Fold]:
+    return read_split().outer[int(outer) - 1].folds
+
+
+def read_scalings(outer: str) -> list[Scaling]:
+    return read_bundle(paths.scalings(outer), list[Scaling])
+
+
+def read_task(target: str, features: FeatureSet | None = None) -> Task:
+    settings = stamps.TASK.read(target)
+    features = features or read_aggregate().features
+    truth = truth_of(read_labels(), settings.target, features.ids)
+    return Task(**vars(settings), features=features, truth=truth)
+
+
+def read_prepared(target: str, outer: str) -> list[PreparedFold]:
+    selections = read_bundle(paths.selections(target, outer), list[Selection])
+    return list(map(PreparedFold, read_folds(outer), read_scalings(outer), selections))
+
+
+def read_fits(target: str, model: str) -> list[Fit]:
+    folds = range(1, len(read_split().outer) + 1)
+    return [read_bundle(paths.fit(target, str(fold), model), Fit) for fold in folds]
+
+
+def read_evaluation(target: str) -> Evaluation:
+    return read_bundle(paths.evaluation(target), Evaluation)
+
+
+def read_results() -> Results:
+    keys, labelled, targets = stamps.PREDICTION.read(), None, []
+    if keys:
+        features = read_aggregate().features
+        labelled = Labelled(
+            read_labels(), read_split(), read_parquet(paths.PREDICTIONS).to_pandas()
+        )
+        targets = [
+            TargetResults(
+                key,
+                read_task(key, features),
+                read_evaluation(key),
+                read_parquet(paths.telling(key)).to_pandas(),
+                read_parquet(paths.coefficients(key)).to_pandas(),
+            )
+            for key in keys
+        ]
+    documents, values = (
+        read_parquet(path).to_pandas() for path in (paths.DOCUMENTS, paths.FEATURES)
+    )
+    return Results(stamps.REPORT.read(), documents, values, labelled, targets)

@@ -1,0 +1,84 @@
+"""What the Snakefile calls before and after the jobs."""
+
+import fcntl
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from corpusmill import paths
+from corpusmill.config.reading import read_config
+from corpusmill.errors import UserError
+from corpusmill.example.study import ensure_pages
+from corpusmill.files import read_json
+from corpusmill.study.layout import lay_out
+from corpusmill.study.leftovers import remove_leftovers
+from corpusmill.study.plan import Plan
+from corpusmill.study.survey import survey
+from corpusmill.terminal import MISTAKE_FILE, printable, summary
+
+__all__ = ["print_mistakes", "print_summary", "remove_leftovers", "script_prefix", "start_up"]
+
+
+def start_up(
+    config_files: Sequence[Path], overrides: Mapping[str, Any] | None, *, is_main_process: bool
+) -> Plan:
+    """Check everything and write the jobs' inputs. A job on a cluster only reads the plan."""
+    if not is_main_process:
+        return read_json(paths.PLAN, Plan)
+    try:
+        config, origin = read_config(
+            [Path(each) for each in config_files or [paths.CONFIG]], overrides
+        )
+        ensure_pages(config)
+        surveyed = survey(config, origin)
+        _lock()
+        shutil.rmtree(paths.MISTAKES, ignore_errors=True)
+        return lay_out(surveyed)
+    except UserError as error:
+        _tell(str(error))
+    except OSError as error:
+        _tell(
+            f"Cannot write {Path(error.filename or paths.RESULTS).absolute()}: {error.strerror}.\n"
+            "Make room on the disk, or move the study to a folder that you may write to."
+        )
+    sys.exit(1)
+
+
+def script_prefix() -> str:
+    """The start of a step's command. -P keeps users' files from shadowing a library."""
+    return shlex.join([sys.executable, "-P", str(paths.HOME / "scripts")])
+
+
+def print_summary() -> None:
+    if MISTAKE_FILE not in os.environ:  # else `corpusmill run` prints it, after all other output
+        print(f"\n{summary(Path())}\n")
+
+
+def print_mistakes() -> None:
+    if paths.MISTAKES.is_dir():
+        first = min(paths.MISTAKES.iterdir(), key=lambda path: path.stat().st_mtime_ns)
+        _tell(first.read_text(encoding="utf-8"))
+
+
+def _tell(message: str) -> None:
+    if MISTAKE_FILE in os.environ:
+        Path(os.environ[MISTAKE_FILE]).write_text(message, encoding="utf-8", errors="replace")
+    else:
+        print(f"\n{printable(message)}\n", file=sys.stderr)
+
+
+def _lock() -> None:
+    """Hold the study for as long as this process lives, however it ends."""
+    paths.WORK.mkdir(parents=True, exist_ok=True)
+    try:
+        fcntl.flock(
+            os.open(paths.LOCK, os.O_CREAT | os.O_RDWR, 0o666), fcntl.LOCK_EX | fcntl.LOCK_NB
+        )
+    except BlockingIOError:
+        raise UserError(
+            f"Another run is at work in {Path.cwd()}.\nWait for it to end, or stop it."
+        ) from None

@@ -1,0 +1,52 @@
+"""The shape of a study's DAG."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpusmill import paths
+from corpusmill.corpus.shards import is_labelled
+
+
+@dataclass(frozen=True)
+class Plan:
+    shards: list[str]
+    folds: list[str]
+    # Each target's models, by the target's name as it stands in file names.
+    targets: dict[str, list[str]]
+
+    @property
+    def labelled(self) -> list[str]:
+        return [shard for shard in self.shards if is_labelled(shard)]
+
+    @property
+    def unlabelled(self) -> list[str]:
+        return [shard for shard in self.shards if not is_labelled(shard)]
+
+    def fits(self, target: str) -> list[Path]:
+        models = self.targets[target]
+        return [paths.fit(target, fold, model) for fold in self.folds for model in models]
+
+    def tables(self) -> list[Path]:
+        """Every result that comes before the report."""
+        files = [paths.DOCUMENTS, paths.FEATURES]
+        if self.targets:
+            files += [paths.SPLIT, paths.SCALED, paths.PREDICTIONS, paths.PREDICTIONS_CSV]
+        per_target = (paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients)
+        return files + [path(target) for target in self.targets for path in per_target]
+
+    def results(self) -> list[Path]:
+        texts = [paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS, paths.PROVENANCE]
+        return [*self.tables(), *texts, paths.FIGURES, paths.TABLES]
+
+
+def file_names(targets: Iterable[str]) -> dict[str, str]:
+    """A name for each target that is safe in a path, a wildcard and a command, and is its own."""
+    names: dict[str, str] = {}
+    for target in targets:
+        name = re.sub(r"[^\w.-]|^[.-]", "_", target)[:60]
+        while name.casefold() in map(str.casefold, names.values()):
+            name += "_"
+        names[target] = name
+    return names

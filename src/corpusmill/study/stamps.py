@@ -1,0 +1,74 @@
+"""Each step's settings, as a small file that is an input of its rule.
+
+A stamp is rewritten only when its settings or its stage's code change, and a step can read its
+settings from nowhere else. So a step reruns exactly when something that it depends on has changed.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from corpusmill import paths
+from corpusmill.config.sections import Splitting
+from corpusmill.corpus.targets import TargetLabels
+from corpusmill.evaluate.results import Intake
+from corpusmill.features.extraction import Extraction
+from corpusmill.files import read_json, update_json
+from corpusmill.models.registry import ModelPlan
+from corpusmill.models.saved import Inputs
+from corpusmill.prepare.scaling import Recipe
+from corpusmill.prepare.task import TaskSettings
+from corpusmill.study.code import code_hash
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Stamp(Generic[T]):
+    name: str
+    stage: str
+    kind: type[T]
+
+    def path(self, target: str | None = None, model: str | None = None) -> Path:
+        folder = paths.target_work(target) if target else paths.STAMPS
+        return folder / (f"{self.name}-{model}.json" if model else f"{self.name}.json")
+
+    def write(self, settings: T, *keys: str, user_code: str = "") -> None:
+        update_json(self.path(*keys), (code_hash(self.stage) + user_code, settings), self._stored)
+
+    def read(self, *keys: str) -> T:
+        return read_json(self.path(*keys), self._stored)[1]
+
+    @property
+    def _stored(self) -> type[tuple[str, T]]:
+        return tuple[str, self.kind]  # type: ignore[name-defined]
+
+
+@dataclass(frozen=True)
+class Aggregation:
+    shards: list[str]
+    min_documents: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Tabulation:
+    shards: list[str]
+    skipped: dict[str, str]
+
+
+EXTRACTION = Stamp("extraction", "features", Extraction)
+AGGREGATION = Stamp("aggregation", "features", Aggregation)
+TABULATION = Stamp("tabulation", "features", Tabulation)
+# With the seed.
+SPLIT = Stamp("split", "prepare", tuple[Splitting, int])
+SCALING = Stamp("scaling", "prepare", Recipe)
+TASK = Stamp("task", "prepare", TaskSettings)
+MODEL = Stamp("model", "models", ModelPlan)
+# The models to choose from.
+EVALUATION = Stamp("evaluation", "evaluate", list[str])
+SAVING = Stamp("saving", "evaluate", Inputs)
+# The targets.
+PREDICTION = Stamp("prediction", "evaluate", list[str])
+# The unlabelled shards, and every label that the sheets give.
+GATHERING = Stamp("gathering", "evaluate", tuple[list[str], list[TargetLabels]])
+REPORT = Stamp("report", "report", Intake)

@@ -1,0 +1,21 @@
+"""What the command and the workflow both print."""
+
+import re
+from pathlib import Path
+
+from corpusmill import paths
+
+# Set by `corpusmill run`: the file in which the workflow leaves a user's mistake for it to print.
+MISTAKE_FILE = "CORPUSMILL_MISTAKE_FILE"
+
+
+def printable(text: str) -> str:
+    """Text from documents or sheets, without the control codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)
+
+
+def summary(study: Path) -> str:
+    if not (study / paths.SUMMARY).exists():
+        return "The report is not written yet."
+    lines = (study / paths.SUMMARY).read_text(encoding="utf-8")
+    return printable(f"{lines}Report: {(study / paths.REPORT).absolute()}")

@@ -1,0 +1,85 @@
+rule fit_model:
+    """Tune one model on the inner folds, then predict the outer fold's test rows."""
+    input:
+        selections=paths.selections("{target}", "{fold}"),
+        settings=stamps.MODEL.path("{target}", "{model}"),
+    output:
+        paths.fit("{target}", "{fold}", "{model}"),
+    log:
+        "results/logs/fit_model/{target}/{fold}/{model}.log",
+    shell:
+        "{SCRIPTS}/fit_model.py --target {wildcards.target:q} --fold {wildcards.fold}"
+        " --model {wildcards.model} &> {log:q}"
+
+
+rule evaluate_models:
+    """Choose a target's model by cross-validation, and only then score the test rows."""
+    input:
+        fits=lambda wildcards: plan.fits(wildcards.target),
+        settings=stamps.EVALUATION.path("{target}"),
+    output:
+        evaluation=paths.evaluation("{target}"),
+        metrics=paths.metrics("{target}"),
+        predictions=paths.held_out("{target}"),
+    log:
+        "results/logs/evaluate_models/{target}.log",
+    shell:
+        "{SCRIPTS}/evaluate_models.py --target {wildcards.target:q} &> {log:q}"
+
+
+rule rank_features:
+    """Score every feature against one target, on the training rows."""
+    input:
+        paths.evaluation("{target}"),
+    output:
+        ranking=paths.ranking("{target}"),
+        telling=paths.telling("{target}"),
+    log:
+        "results/logs/rank_features/{target}.log",
+    shell:
+        "{SCRIPTS}/rank_features.py --target {wildcards.target:q} &> {log:q}"
+
+
+rule save_model:
+    """Refit the chosen model on every labelled document."""
+    input:
+        evaluation=paths.evaluation("{target}"),
+        settings=stamps.SAVING.path(),
+    output:
+        model=paths.model("{target}"),
+        coefficients=paths.coefficients("{target}"),
+    log:
+        "results/logs/save_model/{target}.log",
+    shell:
+        "{SCRIPTS}/save_model.py --target {wildcards.target:q} &> {log:q}"
+
+
+rule predict_documents:
+    """Apply every target's saved model to one shard of unlabelled documents."""
+    input:
+        features=paths.extracted("{shard}"),
+        cells=paths.cells("{shard}"),
+        models=[paths.model(target) for target in plan.targets],
+        settings=stamps.PREDICTION.path(),
+    output:
+        paths.predicted("{shard}"),
+    log:
+        "results/logs/predict_documents/{shard}.log",
+    shell:
+        "{SCRIPTS}/predict_documents.py --shard {wildcards.shard} &> {log:q}"
+
+
+rule gather_results:
+    """Merge out-of-fold, held-out and new predictions into one table."""
+    input:
+        new=[paths.predicted(shard) for shard in plan.unlabelled],
+        evaluations=[paths.evaluation(target) for target in plan.targets],
+        models=[paths.model(target) for target in plan.targets],
+        settings=stamps.GATHERING.path(),
+    output:
+        parquet=paths.PREDICTIONS,
+        csv=paths.PREDICTIONS_CSV,
+    log:
+        "results/logs/gather_results.log",
+    shell:
+        "{SCRIPTS}/gather_results.py &> {log:q}"
