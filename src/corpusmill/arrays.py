@@ -12,7 +12,7 @@ class _Stored:
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
         return core_schema.with_info_plain_validator_function(
-            lambda name, info: info.context.fetch(name),  # type: ignore[union-attr]
+            lambda name, info: info.context.fetch(name),
             serialization=core_schema.plain_serializer_function_ser_schema(
                 lambda array, info: info.context.keep(array), info_arg=True, when_used="unless-none"
             ),

@@ -58,5 +58,5 @@ def write_bundle(path: Path, value: object, kind: Any = None, *, compress: bool 
 
 def read_bundle(path: Path, kind: type[T]) -> T:
     with zipfile.ZipFile(path) as archive:
-        reader = adapter(kind)  # type: ignore[arg-type]
+        reader = adapter(kind)
         return reader.validate_json(archive.read(CONTENTS), context=_Members(archive))

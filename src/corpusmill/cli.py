@@ -20,10 +20,10 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"corpusmill {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, purpose: str, **options: str) -> argparse.ArgumentParser:
+    def command(name: str, purpose: str, epilog: str | None = None) -> argparse.ArgumentParser:
         return commands.add_parser(
-            name, help=purpose, description=purpose, allow_abbrev=False, **options
-        )  # type: ignore[arg-type]
+            name, help=purpose, description=purpose, allow_abbrev=False, epilog=epilog
+        )
 
     init = command("init", "Look at your data and write a study's config.")
     init.add_argument("study", type=Path, metavar="STUDY", help="the folder for the new study")

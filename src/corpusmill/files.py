@@ -1,7 +1,7 @@
 """Atomic writes, and typed JSON."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -29,9 +29,7 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
-@cache
-def adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def write_json(path: Path, value: object, kind: Any = None) -> None:
@@ -47,4 +45,4 @@ def update_json(path: Path, value: object, kind: Any = None) -> None:
 
 
 def read_json(path: Path, kind: type[T]) -> T:
-    return adapter(kind).validate_json(path.read_bytes())  # type: ignore[arg-type]
+    return adapter(kind).validate_json(path.read_bytes())

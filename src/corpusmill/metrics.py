@@ -113,7 +113,7 @@ def _ranks(values: FloatArray, weights: FloatArray) -> FloatArray:
 def _roc_auc(outcome: Outcome) -> FloatArray:
     """The mean over classes of the area for that class against the rest."""
     assert outcome.class_scores is not None
-    areas, defined = 0.0, 0
+    areas, defined = np.zeros((2, len(outcome.weights)))
     for position in np.unique(outcome.truth).astype(int):
         rivals = np.delete(outcome.class_scores, position, axis=1).max(axis=1)
         ranks = _ranks(outcome.class_scores[:, position] - rivals, outcome.weights)

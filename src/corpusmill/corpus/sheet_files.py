@@ -5,7 +5,7 @@ import datetime
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -107,7 +107,7 @@ def _parquet(path: Path) -> list[Grid]:
     return _records(table.column_names, table.to_pylist())
 
 
-def _records(names: Iterable[str], records: list[Mapping[str, Any]]) -> list[Grid]:
+def _records(names: Iterable[str], records: Sequence[Mapping[str, Any]]) -> list[Grid]:
     def rows() -> Rows:
         yield list(names)
         for record in records:

@@ -2,7 +2,8 @@
 
 import re
 
-from bs4 import BeautifulSoup, CData, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import CData, NavigableString, Tag
 
 from corpusmill.corpus.trees import join_blocks
 

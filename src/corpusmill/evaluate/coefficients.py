@@ -46,7 +46,7 @@ def coefficient_table(model: SavedModel, features: FeatureSet) -> pa.Table:
     if model.fitted.width > 1:
         # Only differences between the classes' scores matter.
         weights = weights - weights.mean(axis=1, keepdims=True)
-        classes = [model.target.classes[place] for place in model.fitted.present]  # type: ignore[misc]
+        classes = [model.target.classes[place] for place in model.fitted.present]
     parts = []
     for name, own in zip(classes, weights.T, strict=True):
         importance = np.abs(own) * np.sqrt(np.maximum(variance, 0))

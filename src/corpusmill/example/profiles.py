@@ -35,7 +35,7 @@ class Profile:
 
 def invent_profiles(count: int = N_PROFILES, seed: int = 0) -> list[Profile]:
     profiles = [_invent(number, Random(f"{seed}:{number}")) for number in range(1, count + 1)]
-    famous = max(profiles, key=lambda each: each.features["friends"] or 0)  # type: ignore[arg-type, return-value]
+    famous = max(profiles, key=lambda each: each.features["friends"] or 0)
     famous.features["friends"] = 90_000_000
     return profiles
 

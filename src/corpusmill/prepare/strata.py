@@ -23,7 +23,7 @@ def truth_of(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
 def quantile_bins(values: FloatArray, bins: int) -> IntArray:
     """Each value's bin, of about equal size where ties allow; -1 where it is missing."""
     known = values[~np.isnan(values)]
-    edges = np.quantile(known, np.arange(1, bins) / bins, method="lower") if len(known) else []
+    edges = np.quantile(known, np.arange(1, bins) / bins, method="lower") if len(known) else known
     return np.where(np.isnan(values), -1, np.searchsorted(edges, values))
 
 

@@ -60,7 +60,7 @@ def learn_weights(training: Sparse, pruning: Pruning, block: str) -> Weights:
 
 
 def _tests(
-    pruning: Pruning, size: int, documents: IntArray, occurrences: FloatArray
+    pruning: Pruning, size: int, documents: IntArray, occurrences: IntArray
 ) -> dict[str, BoolArray]:
     low, high, shares = pruning.min_documents, pruning.max_documents, documents / size
     return {

@@ -1,0 +1,30 @@
+"""Library objects made from plain values."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from corpusmill.config.declared import Declared
+from corpusmill.config.features import WordRules
+from corpusmill.corpus.shards import Entry
+from corpusmill.corpus.sources import Item
+from corpusmill.features.extraction import Extraction, extract
+from corpusmill.prepare.matrix import Matrix
+
+
+def extracted(texts, declared=None, keep=None, drop=None, **word_rules):
+    entries = [Entry(f"{n:05}", (Item(f"{n:05}", text=text),)) for n, text in enumerate(texts)]
+    features = {name: Declared(**feature) for name, feature in (declared or {}).items()}
+    extraction = Extraction(keep, drop, features, WordRules(**word_rules))
+    return extract(entries, Path(), extraction, fingerprints=True)
+
+
+def counts_of(terms, row=0):
+    counts = zip(terms.vocabulary.to_pylist(), terms.counts[[row]].toarray()[0], strict=True)
+    return {term: int(count) for term, count in counts if count}
+
+
+def matrix_of(values, block="words"):
+    values = sparse.csr_array(np.array(values, dtype=float))
+    return Matrix(values, {block: values.shape[1]})

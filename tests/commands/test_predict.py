@@ -1,0 +1,106 @@
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from studies import invent_rows, make_study, run_steps, write_sheet
+
+from corpusmill.cli import main
+from corpusmill.config.reading import read_config
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture
+def predict(capsys):
+    def predict(*arguments, status=0):
+        capsys.readouterr()
+        assert main(["predict", *map(str, arguments)]) == status
+        output = capsys.readouterr()
+        return (
+            output.err
+            if status
+            else pd.read_csv(io.StringIO(output.out), dtype={"id": str}).set_index("id")
+        )
+
+    return predict
+
+
+@pytest.mark.parametrize(
+    ("target", "kind", "model"),
+    [
+        ("label", "class", "svm"),
+        ("label", "class", "knn"),
+        ("stars", "ordinal", "ridge"),
+        ("price", "number", "tree"),
+    ],
+)
+def test_the_saved_model_repeats_the_runs_predictions(tmp_path, predict, target, kind, model):
+    features = {"declared": {"images": {"count": "img", "bins": 2}}}
+    study = make_study(
+        tmp_path,
+        targets={target: {"kind": kind}},
+        models=[model],
+        features=features,
+        selection={"k": 60},
+    )
+    outcome = run_steps(study)
+    assert outcome.metrics(target)["chosen"] == model
+    new = sorted((study / "pages").glob("9*"))
+    found = predict(study / f"results/targets/{target}/model", *new)
+    run = pd.read_csv(study / "results/predictions.csv").set_index("id").loc[found.index]
+    assert len(found) == 6
+    pd.testing.assert_frame_equal(found.drop(columns="status"), run.drop(columns=target))
+
+
+def test_python_features_and_sheet_columns_must_be_given(tmp_path, predict):
+    rows = invent_rows(60) + [row | {"label": ""} for row in invent_rows(6, start=900)]
+    study = make_study(
+        tmp_path, rows, features={"columns": ["price"], "declared": {"n": {"python": "mine.py:n"}}}
+    )
+    (study / "mine.py").write_text("def n(document):\n    return len(document.text)\n")
+    expected = run_steps(study).table("predictions").set_index("id")["label_confidence"]
+    arguments = [study / "results/targets/label/model", study / "pages/900.html"]
+    assert "--code mine.py" in predict(*arguments, status=2)
+    arguments += ["--code", study / "mine.py"]
+    assert "--sheet FILE" in predict(*arguments, status=2)
+    found = predict(*arguments, "--sheet", study / "labels.csv")
+    assert found["label_confidence"].tolist() == pytest.approx([expected["900.html"]])
+
+
+def test_every_input_gets_a_row_with_its_status(tmp_path, predict):
+    for name, content in {"a.txt": b"purr", "b.txt": b"", "c.png": b"x", "d": bytes(50)}.items():
+        (tmp_path / name).write_bytes(content)
+    found = predict(FIXTURES / "format-1/label.model", tmp_path)
+    assert found["status"].tolist() == ["ok", "empty", "skipped", "skipped"]
+    assert found["label_predicted"].notna().tolist() == [True, True, False, False]
+
+
+def test_the_output_may_not_replace_an_input(tmp_path, predict):
+    write_sheet(tmp_path / "new.csv", invent_rows(2))
+    arguments = (
+        FIXTURES / "format-1/label.model",
+        tmp_path / "new.csv",
+        "--output",
+        tmp_path / "new.csv",
+    )
+    assert "one of the inputs" in predict(*arguments, status=2)
+
+
+@pytest.mark.parametrize(
+    "model", sorted(FIXTURES.glob("*/*.model")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_a_model_saved_by_a_release_still_predicts_the_same(predict, model):
+    assert model.stem in read_config([model.with_name("config.yaml")])[0].targets
+    expected = pd.read_csv(model.with_suffix(".csv"), dtype={"id": str}).set_index("id")
+    pd.testing.assert_frame_equal(predict(model, model.with_name("new.csv")), expected)
+
+
+def test_a_model_from_the_future_or_a_damaged_one_is_refused(tmp_path, predict):
+    with zipfile.ZipFile(tmp_path / "model", "w") as archive:
+        archive.writestr("contents.json", json.dumps({"format": 99, "written_by": "7.0"}))
+    assert "format 99, from corpusmill 7.0" in predict(tmp_path / "model", tmp_path, status=2)
+    (tmp_path / "model").write_bytes((FIXTURES / "format-1/label.model").read_bytes()[:500])
+    assert "damaged" in predict(tmp_path / "model", tmp_path, status=2)
