@@ -20,7 +20,8 @@ wildcard_constraints:
     shard=r"[a-z]+-\d+",
     target="[^/]+",
     fold=r"\d+",
-    model=r"\w+",
+    model=r"(?!stack\.)\w+",
+    block=r"\w+",
 
 
 include: "workflow/rules/features.smk"

@@ -14,7 +14,10 @@ from corpusmill.study import stamps
 def main(shard: str) -> None:
     entries = read_json(paths.listing(shard), list[Entry])
     root = read_json(paths.SOURCE, Path)
-    extracted = extract(entries, root, stamps.EXTRACTION.read(), fingerprints=is_labelled(shard))
+    extraction = stamps.EXTRACTION.read()
+    extracted = extract(
+        entries, root, extraction, fingerprints=is_labelled(shard), store=paths.STORE
+    )
     write_bundle(paths.extracted(shard), extracted)
     print(f"Read {len(extracted.features.ids):,} of {len(entries):,} documents.")
 

@@ -2,14 +2,14 @@
 
 from corpusmill import paths
 from corpusmill.bundle import write_bundle
-from corpusmill.models.tuning import tune
+from corpusmill.models.fits import fit_model
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 
 
 def main(target: str, fold: str, model: str) -> None:
     task = cache.read_task(target)
-    fit = tune(stamps.MODEL.read(target, model), task, cache.read_prepared(target, fold))
+    fit = fit_model(stamps.MODEL.read(target, model), task, cache.read_prepared(target, fold))
     write_bundle(paths.fit(target, fold, model), fit)
     for candidate, score in fit.tried:
         print(f"{task.target.metric} {score:.4f} with {candidate.parameters(task.target)}")

@@ -3,4 +3,4 @@ documents: {path: documents}
 labels: {path: labels.csv}
 targets:
   label: {kind: class}
-split: {column: part}
+split: {column: part, group_column: group}

@@ -4,3 +4,4 @@ labels: {path: labels.csv}
 targets:
   label: {kind: class}
 split: {column: part}
+network: {edges: edges.csv}

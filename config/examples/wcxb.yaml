@@ -3,4 +3,5 @@ documents: {path: documents}
 labels: {path: labels.csv}
 targets:
   label: {kind: class}
+features: {url_column: url}
 split: {column: part, group_column: group}

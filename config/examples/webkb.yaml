@@ -3,4 +3,6 @@ documents: {path: documents}
 labels: {path: labels.csv}
 targets:
   label: {kind: class}
-split: {column: part}
+features: {url_column: url}
+split: {column: part, group_column: group}
+network: {edges: edges.csv}

@@ -48,3 +48,20 @@ def divide(top: Any, bottom: Any, otherwise: float = 0.0) -> FloatArray:
     """Divide, giving `otherwise` wherever the divisor is zero."""
     result = np.full(np.broadcast(top, bottom).shape, otherwise)
     return np.divide(top, bottom, out=result, where=np.asarray(bottom) != 0)
+
+
+def row_lengths(matrix: Sparse) -> FloatArray:
+    return np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    factors = np.repeat(divide(1, row_lengths(matrix)), np.diff(matrix.indptr))
+    return with_values(matrix, matrix.data * factors)
+
+
+def column_variances(matrix: Sparse) -> FloatArray:
+    """Exactly 0 for a constant column, whatever rounding leaves."""
+    size, width = matrix.shape
+    squares = np.bincount(matrix.indices, matrix.data**2, width) / size
+    variances = squares - (np.bincount(matrix.indices, matrix.data, width) / size) ** 2
+    return np.where(variances > 1e-12 * squares, variances, 0)

@@ -18,9 +18,9 @@ class _Members:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
 
-    def open(self, name: str) -> Any:
+    def open(self, name: str, *, compressible: bool = True) -> Any:
         member = zipfile.ZipInfo(name)  # carries no date, so equal values give equal bytes
-        member.compress_type = self.archive.compression
+        member.compress_type = self.archive.compression if compressible else zipfile.ZIP_STORED
         return self.archive.open(member, "w", force_zip64=True)
 
     def keep(self, array: Any) -> Any:
@@ -29,7 +29,7 @@ class _Members:
             return {"csr": parts, "shape": list(array.shape)}
         suffix = "npy" if isinstance(array, np.ndarray) else "arrow"
         name = f"{len(self.archive.filelist)}.{suffix}"
-        with self.open(name) as file:
+        with self.open(name, compressible=suffix == "arrow" or array.dtype.kind != "f") as file:
             if isinstance(array, np.ndarray):
                 np.save(file, array, allow_pickle=False)
             else:

@@ -88,7 +88,13 @@ def build_parser() -> argparse.ArgumentParser:
         "--sheet",
         type=Path,
         metavar="FILE",
-        help="the new documents' values of the model's features.columns",
+        help="the new documents' cells of any sheet columns that the model uses",
+    )
+    predict.add_argument(
+        "--edges",
+        type=Path,
+        metavar="FILE",
+        help="the new documents' links, for a model of a network",
     )
     return parser
 

@@ -46,9 +46,18 @@ class Outcome:
 
 
 def score(
-    metric: str, truth: FloatArray, prediction: FloatArray, class_scores: FloatArray | None = None
+    metric: str,
+    truth: FloatArray,
+    prediction: FloatArray,
+    class_scores: FloatArray | None = None,
+    weights: FloatArray | None = None,
 ) -> float:
-    outcome = Outcome(truth, prediction, class_scores, np.ones((1, len(truth))))
+    outcome = Outcome(
+        truth,
+        prediction,
+        class_scores,
+        np.ones((1, len(truth))) if weights is None else weights[None],
+    )
     return float(score_weighted(metric, outcome)[0])
 
 

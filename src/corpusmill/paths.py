@@ -18,6 +18,8 @@ SCALED = RESULTS / "scaled.parquet"
 SPLIT = RESULTS / "split.parquet"
 PREDICTIONS = RESULTS / "predictions.parquet"
 PREDICTIONS_CSV = RESULTS / "predictions.csv"
+EDGES = RESULTS / "edges.parquet"
+CLUSTERS = RESULTS / "clusters.parquet"
 FINDINGS = RESULTS / "findings.json"
 METHODS = RESULTS / "methods.md"
 PROVENANCE = RESULTS / "provenance.json"
@@ -38,6 +40,11 @@ AGGREGATE = WORK / "aggregate.zip"
 FOLDS = WORK / "folds.zip"
 SHARDS = WORK / "shards"
 STAMPS = WORK / "stamps"
+STORE = WORK / "store"
+NETWORK = WORK / "network.zip"
+CLUSTERING = WORK / "clustering.zip"
+# In a network study, the later steps see two shards: the labelled nodes, and all the others.
+LINKED_KNOWN, LINKED_UNKNOWN = "network-1", "network-2"
 
 
 def listing(shard: str) -> Path:
@@ -70,6 +77,10 @@ def selections(target: str, fold: str) -> Path:
 
 def fit(target: str, fold: str, model: str) -> Path:
     return target_work(target) / fold / "fits" / f"{model}.zip"
+
+
+def members(target: str, fold: str, block: str) -> Path:
+    return target_work(target) / fold / "members" / f"{block}.zip"
 
 
 def evaluation(target: str) -> Path:

@@ -5,7 +5,8 @@ from corpusmill.corpus import loading
 from corpusmill.errors import UserError
 
 PAGE = """<meta name=date content="May 2007"><p id=age>Age: <b>23</b> years<p id=status> In  love
-<div class=c>Thanks for <i>the</i>\n ADD! <div class=c>thanks for the add</div> thanks for the adder</div>
+<div class=c>Thanks for <i>the</i>\n ADD! <div class=c>thanks for the add</div>
+thanks for the adder</div>
 <p>thanks for the add. I’m I, $5 or $12. 我爱猫<span class=n></span><span class=n>7</span>
 <script type=application/ld+json>{"rating": 4.5}</script>"""
 

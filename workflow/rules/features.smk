@@ -7,15 +7,32 @@ rule extract_features:
         paths.extracted("{shard}"),
     log:
         "results/logs/extract_features/{shard}.log",
+    wildcard_constraints:
+        shard=r"(?:un)?labelled-\d+",
     shell:
         "{SCRIPTS}/extract_features.py --shard {wildcards.shard} &> {log:q}"
+
+
+rule link_documents:
+    """Join all documents in one graph, and give each the features of its neighbours."""
+    input:
+        shards=plan.shard_files(plan.shards),
+        settings=stamps.LINKING.path(),
+    output:
+        network=paths.NETWORK,
+        known=paths.extracted(paths.LINKED_KNOWN),
+        unknown=paths.extracted(paths.LINKED_UNKNOWN),
+        edges=paths.EDGES,
+    log:
+        "results/logs/link_documents.log",
+    shell:
+        "{SCRIPTS}/link_documents.py &> {log:q}"
 
 
 rule aggregate_features:
     """Join the labelled shards, with rows and terms in sorted order."""
     input:
-        features=[paths.extracted(shard) for shard in plan.labelled],
-        cells=[paths.cells(shard) for shard in plan.labelled],
+        shards=plan.shard_files(plan.labelled),
         settings=stamps.AGGREGATION.path(),
     output:
         paths.AGGREGATE,
@@ -28,8 +45,7 @@ rule aggregate_features:
 rule tabulate_features:
     """Write the status of every file, and the unscaled features of every document."""
     input:
-        features=[paths.extracted(shard) for shard in plan.shards],
-        cells=[paths.cells(shard) for shard in plan.shards],
+        shards=plan.shard_files(plan.shards),
         settings=stamps.TABULATION.path(),
     output:
         documents=paths.DOCUMENTS,

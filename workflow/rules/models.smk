@@ -12,6 +12,33 @@ rule fit_model:
         " --model {wildcards.model} &> {log:q}"
 
 
+rule fit_members:
+    """Tune the stack's models of one block, and keep their out-of-fold scores."""
+    input:
+        selections=paths.selections("{target}", "{fold}"),
+        settings=stamps.MEMBERS.path("{target}", "{block}"),
+    output:
+        paths.members("{target}", "{fold}", "{block}"),
+    log:
+        "results/logs/fit_members/{target}/{fold}/{block}.log",
+    shell:
+        "{SCRIPTS}/fit_members.py --target {wildcards.target:q} --fold {wildcards.fold}"
+        " --block {wildcards.block} &> {log:q}"
+
+
+rule stack_models:
+    """Combine the blocks' models on their out-of-fold scores."""
+    input:
+        members=[paths.members("{target}", "{fold}", block) for block in plan.blocks],
+        settings=stamps.STACK.path("{target}"),
+    output:
+        paths.fit("{target}", "{fold}", "stack"),
+    log:
+        "results/logs/stack_models/{target}/{fold}.log",
+    shell:
+        "{SCRIPTS}/stack_models.py --target {wildcards.target:q} --fold {wildcards.fold} &> {log:q}"
+
+
 rule evaluate_models:
     """Choose a target's model by cross-validation, and only then score the test rows."""
     input:
@@ -57,8 +84,7 @@ rule save_model:
 rule predict_documents:
     """Apply every target's saved model to one shard of unlabelled documents."""
     input:
-        features=paths.extracted("{shard}"),
-        cells=paths.cells("{shard}"),
+        shard=lambda wildcards: plan.shard_files([wildcards.shard]),
         models=[paths.model(target) for target in plan.targets],
         settings=stamps.PREDICTION.path(),
     output:
@@ -83,3 +109,17 @@ rule gather_results:
         "results/logs/gather_results.log",
     shell:
         "{SCRIPTS}/gather_results.py &> {log:q}"
+
+
+rule cluster_documents:
+    """Group all documents by their features, without their labels."""
+    input:
+        shards=plan.shard_files(plan.shards),
+        settings=stamps.CLUSTERING.path(),
+    output:
+        table=paths.CLUSTERS,
+        description=paths.CLUSTERING,
+    log:
+        "results/logs/cluster_documents.log",
+    shell:
+        "{SCRIPTS}/cluster_documents.py &> {log:q}"

@@ -2,15 +2,15 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusmill.config.sections import Documents, LabelSheets
-from corpusmill.corpus.columns import SheetColumn, read_column
+from corpusmill.corpus.columns import SheetCells, read_column, read_urls
+from corpusmill.corpus.combining import combine
 from corpusmill.corpus.records import match_records
 from corpusmill.corpus.shards import Entry, batches, hash_files
 from corpusmill.corpus.sheet_files import is_table
@@ -18,31 +18,53 @@ from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.evaluate.gathering import predict_new
-from corpusmill.features.columns import with_columns
-from corpusmill.features.extraction import Extraction, extract
+from corpusmill.features.columns import with_cells
+from corpusmill.features.embeddings import encoder_of
+from corpusmill.features.extraction import Extracted, Extraction, extract
+from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.models.saved import Inputs, SavedModel, read_model
+from corpusmill.prepare.network import join_network
 from corpusmill.tables import print_csv, write_csv
+from corpusmill.terminal import printable
 
 
 def main(
-    model: Path, sources: list[Path], output: Path | None, code: list[Path], sheet: Path | None
+    model: Path,
+    sources: list[Path],
+    output: Path | None,
+    code: list[Path],
+    sheet: Path | None,
+    edges: Path | None,
 ) -> None:
     saved = read_model(model)
     extraction = _with_code(saved.inputs.extraction, code)
-    inputs = [path.resolve() for path in (model, *sources, *code, *filter(None, [sheet]))]
-    if output and output.resolve() in inputs:
+    _check_embeddings(extraction)
+    others = [path for path in (sheet, edges) if path]
+    if output and output.resolve() in [
+        path.resolve() for path in (model, *sources, *code, *others)
+    ]:
         raise UserError(f"--output is {output}, which is one of the inputs.\nName another file.")
-    listed_sources = _sources(sources, saved.inputs, [path for path in (sheet, output) if path])
-    ids = [item.id for source in listed_sources for item in source.items]
-    columns = _columns(saved.inputs, [sheet] if sheet else list(filter(is_table, sources)), ids)
-    parts = [
-        table for source in listed_sources for table in _predict(saved, extraction, source, columns)
-    ]
-    table = pa.concat_tables(parts, promote_options="default").sort_by("id")
+    if edges and not saved.around:
+        raise UserError(f"{model} comes from a study with no network.\nLeave out --edges.")
+    if saved.around and not edges:
+        print("No --edges were given, so these predictions use the text alone.", file=sys.stderr)
+    source = _joined(sources, saved.inputs, [*others, *filter(None, [output])])
+    sheets = [sheet] if sheet else list(filter(is_table, sources))
+    entries, cells = _read_sheets(saved.inputs, sheets, source)
+    table = _predict(saved, _extract(entries, extraction, cells), edges, source.skipped)
     if output:
         write_csv(output, table)
     else:
         print_csv(table, sys.stdout)
+
+
+def _check_embeddings(extraction: Extraction) -> None:
+    name = extraction.embedding_model
+    if name and encoder_of(name).digest != extraction.embedding_digest:
+        raise UserError(
+            f"The embedding model {name} has changed since this model was saved.\n"
+            "Restore its files, or run the study again."
+        )
 
 
 def _with_code(extraction: Extraction, code: Sequence[Path]) -> Extraction:
@@ -62,58 +84,90 @@ def _with_code(extraction: Extraction, code: Sequence[Path]) -> Extraction:
     return replace(extraction, declared=declared)
 
 
-def _sources(given: Sequence[Path], inputs: Inputs, own: Sequence[Path]) -> list[Source]:
-    sources = []
+def _joined(given: Sequence[Path], inputs: Inputs, own: Sequence[Path]) -> Source:
+    """All sources as one. If two have an id in common, every id says where it is from."""
     for path in given:
         if not path.exists():
             raise UserError(f"There is no file or folder {path}.\nCheck the path.")
-        settings = Documents(
-            path=str(path), id_column=inputs.id_column, text_column=inputs.text_column
-        )
-        sources.append(list_source(settings, own))
-    ids = Counter(item.id for source in sources for item in source.items)
+    sources = {
+        path: list_source(inputs.documents.model_copy(update={"path": str(path)}), own)
+        for path in given
+    }
+    ids = Counter(item.id for source in sources.values() for item in source.items)
     if not ids:
         raise UserError(
             f"There are no documents in {listed(given)}.\nGive HTML, XML or text files."
         )
-    if max(ids.values()) == 1:
-        return sources
-    # Two sources have an id in common, so every id says where it is from.
-    places = [path if path.is_dir() or is_table(path) else path.parent for path in given]
-    return [
-        Source(
-            source.root,
-            [replace(item, id=(place / item.id).as_posix()) for item in source.items],
-            {(place / id).as_posix(): reason for id, reason in source.skipped.items()},
-        )
-        for place, source in zip(places, sources, strict=True)
-    ]
+    clash, items = max(ids.values()) > 1, []
+    skipped: dict[str, str] = {}
+    for path, source in sources.items():
+        is_one_file = [item.path for item in source.items] == [path.name]
+        prefix = f"{path.parent if is_one_file else path}/" if clash else ""
+        for item in source.items:
+            file = item.path and str(source.root / item.path)
+            items.append(replace(item, id=prefix + item.id, path=file))
+        skipped |= {prefix + id: reason for id, reason in source.skipped.items()}
+    return Source(Path(), items, skipped)
 
 
-def _columns(inputs: Inputs, files: Sequence[Path], ids: list[str]) -> dict[str, SheetColumn]:
-    if not inputs.columns:
-        return {}
-    sheets = [read_sheet(path, [inputs.id_column, *inputs.columns]) for path in files]
-    if absent := [name for name in inputs.columns if not any(each.has(name) for each in sheets)]:
+def _read_sheets(
+    inputs: Inputs, files: Sequence[Path], source: Source
+) -> tuple[list[Entry], SheetCells]:
+    entries = [Entry(item.id, (item,)) for item in source.items]
+    needed, combine_by = (
+        [*inputs.columns, *filter(None, [inputs.url_column])],
+        inputs.documents.combine_by,
+    )
+    if not inputs.sheets or not (needed or combine_by):
+        return entries, SheetCells()
+    sheets = [read_sheet(path, [inputs.sheets.id_column, *needed]) for path in files]
+    if absent := [name for name in needed if not any(each.has(name) for each in sheets)]:
         raise UserError(
             f"The model needs the sheet columns {listed(absent, 20)} for the new documents.\n"
-            f"Give a sheet that has them, and a column {inputs.id_column}, with --sheet FILE."
+            f"Give a sheet of them, with a column {inputs.sheets.id_column}, as --sheet FILE."
         )
-    settings = LabelSheets(path=list(map(str, files)), id_column=inputs.id_column)
-    records = match_records(sheets, settings, ids, are_files=True)
-    return {name: read_column(name, records, kind) for name, kind in inputs.columns.items()}
+    records = match_records(sheets, inputs.sheets, [entry.id for entry in entries], are_files=True)
+    if combine_by and records.cells(combine_by):
+        entries, records = combine(source.items, records, combine_by)
+    elif combine_by:
+        print(f"No --sheet gives {combine_by}, so each document is taken alone.", file=sys.stderr)
+    columns = {name: read_column(name, records, kind) for name, kind in inputs.columns.items()}
+    return entries, SheetCells(
+        columns, read_urls(inputs.url_column, records) if inputs.url_column else None
+    )
+
+
+def _extract(
+    entries: Sequence[Entry], extraction: Extraction, cells: SheetCells
+) -> Iterator[Extracted]:
+    items = [item for entry in entries for item in entry.items]
+    for batch in batches(entries, hash_files(Path(), items, {})):
+        extracted = extract(batch, Path(), extraction)
+        yield replace(extracted, features=with_cells(extracted.features, cells))
 
 
 def _predict(
-    model: SavedModel, extraction: Extraction, source: Source, columns: dict[str, SheetColumn]
-) -> Iterator[pa.Table]:
-    entries = [Entry(item.id, (item,)) for item in source.items]
-    for batch in batches(entries, hash_files(source.root, source.items, {})):
-        extracted = extract(batch, source.root, extraction)
-        predicted = predict_new([model], with_columns(extracted.features, columns))
-        ids = pa.array([reading.id for reading in extracted.readings], pa.string())
-        statuses = pa.array([reading.status for reading in extracted.readings], pa.string())
-        rows = predicted.take(pc.index_in(ids, predicted["id"].combine_chunks()))
-        yield rows.set_column(0, "id", ids).add_column(1, "status", statuses)
-    if source.skipped:
-        yield pa.table({"id": list(source.skipped), "status": ["skipped"] * len(source.skipped)})
+    model: SavedModel, shards: Iterable[Extracted], edges: Path | None, skipped: Iterable[str]
+) -> pa.Table:
+    statuses = dict.fromkeys(skipped, "skipped")
+
+    def features() -> Iterator[FeatureSet]:
+        for shard in shards:
+            statuses.update((reading.id, reading.status) for reading in shard.readings)
+            yield shard.features
+
+    sets: Iterable[FeatureSet] = features()
+    if edges and model.around:
+        placed, counts = join_network(
+            merge_features(list(sets), {}), model.around, edges, model.inputs.averaging
+        )
+        sets = [placed]
+        if counts.unknown:
+            examples = printable(listed(counts.unknown_ids))
+            print(f"{counts.unknown:,} edges name unknown ids: {examples}.", file=sys.stderr)
+    predicted = pa.concat_tables(predict_new([model], each) for each in sets)
+    ids = pa.array(sorted(statuses), pa.string())
+    rows = predicted.take(pc.index_in(ids, predicted["id"].combine_chunks())).set_column(
+        0, "id", ids
+    )
+    return rows.add_column(1, "status", pa.array([statuses[id] for id in sorted(statuses)]))

@@ -9,6 +9,7 @@ from corpusmill.config.reading import Origin, read_config
 from corpusmill.config.sections import Config, Documents
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.outline import Outline
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sources import Item, list_source
@@ -30,7 +31,10 @@ def main(file: str, study: Path | None) -> None:
         config, origin = Config(documents=Documents(path=file)), Origin()
         if study or paths.CONFIG.exists():
             config, origin = read_config([paths.CONFIG])
-        extraction = define_extraction(spelled_out(config, origin), origin)
+        # No block of terms is shown, so none is counted, and no model is loaded for one.
+        features = config.features.model_copy(update={"use": ["statistics"]})
+        config = spelled_out(config.model_copy(update={"features": features}), origin, Outline())
+        extraction = define_extraction(config, origin)
         root, item = _find(path, file, config.documents)
         print(printable("\n".join(_describe(Entry(item.id, (item,)), root, extraction))))
 

@@ -7,7 +7,19 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_
 from corpusmill.config.declared import Declared
 from corpusmill.config.section import OneOrMore, Section, refuse
 
-Block = Literal["declared", "columns", "statistics", "words"]
+Block = Literal[
+    "declared",
+    "columns",
+    "statistics",
+    "words",
+    "characters",
+    "zones",
+    "markup",
+    "url",
+    "neighbours",
+    "linguistic",
+    "embeddings",
+]
 Weighting = Literal["tfidf", "tfidf_log2", "binary", "count", "frequency"]
 
 
@@ -57,6 +69,18 @@ class Words(Pruning, WordRules):
     pass
 
 
+class Characters(Pruning):
+    ngrams: PositiveInt = 5
+
+
+class Linguistic(Pruning):
+    model: str = "en_core_web_sm"
+
+
+class Embeddings(Section):
+    model: str = "Xenova/all-MiniLM-L6-v2"
+
+
 class Features(Section):
     use: Annotated[
         Annotated[OneOrMore[Block], Field(min_length=1)] | None,
@@ -65,17 +89,15 @@ class Features(Section):
     preset: str | None = None
     declared: dict[str, Declared] = Field(default_factory=dict)
     columns: OneOrMore[str] = Field(default_factory=list)
+    url_column: str | None = None
     words: Words = Words()
+    characters: Characters = Characters()
+    linguistic: Linguistic = Linguistic()
+    embeddings: Embeddings = Embeddings()
 
     @property
     def blocks(self) -> list[str]:
         return list(self.use or ())
-
-    @property
-    def pruning(self) -> dict[str, Pruning]:
-        """How each block of terms that is in use is pruned and weighted."""
-        sections: dict[str, Pruning] = {"words": self.words}
-        return {block: sections[block] for block in self.blocks if block in sections}
 
     @model_validator(mode="after")
     def _uses_what_exists(self) -> Self:
@@ -83,4 +105,6 @@ class Features(Section):
             raise refuse("lists declared, but none is declared.\nAdd features.declared.", "use")
         if "columns" in (self.use or ()) and not self.columns:
             raise refuse("lists columns, but none is named.\nAdd features.columns.", "use")
+        if "url" in (self.use or ()) and not self.url_column:
+            raise refuse("lists url, but no column holds it.\nAdd features.url_column.", "use")
         return self

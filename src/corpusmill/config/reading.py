@@ -109,7 +109,11 @@ def explain(detail: ErrorDetails) -> str:
     if kind == "mistake":
         return detail["msg"]
     if kind == "missing":
-        return "is missing.\nAdd it, as in documents: {path: pages} and labels: {path: labels.csv}."
+        section = detail["loc"][0]
+        example = {"labels": "path: labels.csv", "network": "edges: links"}.get(
+            str(section), "path: pages"
+        )
+        return f"is missing.\nAdd it, as in {section}: {{{example}}}."
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", detail["ctx"]["expected"])
         return f'cannot be "{value}".\n{suggest(str(value), choices)}'

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from corpusmill.config.features import Features, none_for_auto
+from corpusmill.config.features import CountOrShare, Features, none_for_auto
 from corpusmill.config.section import Decimal, OneOrMore, Scale, Section, as_list, refuse
 from corpusmill.errors import suggest
 
@@ -20,12 +20,16 @@ METRICS: dict[Kind, tuple[str, ...]] = {
 }
 
 
+_NO_NETWORK = ", but the study has no links.\nAdd network: {edges: edges.csv}, or {edges: links}."
+
+
 class Documents(Section):
     path: str
     id_column: str = "id"
     text_column: str = "text"
     keep: str | None = None
     drop: str | None = None
+    combine_by: str | None = None
 
 
 class LabelSheets(Section):
@@ -62,6 +66,7 @@ class Splitting(Section):
     column: str | None = None
     fold_column: str | None = None
     group_column: str | None = None
+    time_column: str | None = None
 
     @model_validator(mode="after")
     def _has_one_test_part(self) -> Self:
@@ -71,13 +76,62 @@ class Splitting(Section):
                 "Remove one of the two. For folds of your own, use split.fold_column.",
                 "column",
             )
+        if self.time_column and (self.column or self.scheme != "holdout" or not self.test_size):
+            raise refuse(
+                "tests on the latest documents, which needs a holdout split of its own.\n"
+                "Remove it, or else remove split.column, split.scheme and a test_size of 0.",
+                "time_column",
+            )
         return self
 
 
+class Sampling(Section):
+    method: (
+        Literal["random", "stratified", "balanced", "components", "neighbours", "hops"] | None
+    ) = None
+    size: CountOrShare | None = None
+    seeds: PositiveInt | Annotated[list[str], Field(min_length=1)] | None = None
+    hops: PositiveInt = 2
+
+    @property
+    def is_network(self) -> bool:
+        return self.method in ("components", "neighbours", "hops")
+
+    @model_validator(mode="after")
+    def _has_what_its_method_needs(self) -> Self:
+        if self.method is None and (self.size or self.seeds):
+            raise refuse("has no method.\nAdd one, such as method: stratified.")
+        if self.method in ("random", "stratified") and not self.size:
+            raise refuse("has no size.\nAdd size: a number of documents, or a share below 1.")
+        if self.is_network and not self.seeds:
+            raise refuse("has no seeds.\nAdd seeds: a list of ids, or how many to draw.")
+        if self.seeds if not self.is_network else self.size:
+            key = "size" if self.is_network else "seeds"
+            raise refuse(f"does not go with the method {self.method}.\nRemove it.", key)
+        return self
+
+
+class Reducing(Section):
+    method: Literal["svd", "pca"] = "svd"
+    components: PositiveInt = 100
+
+
+class Networking(Section):
+    edges: str
+    relation: Literal["auto", "direct", "cocitation"] = "auto"
+
+
+class Clustering(Section):
+    k: Annotated[
+        Annotated[int, Field(ge=2)] | None,
+        BeforeValidator(none_for_auto, json_schema_input_type=Any),
+    ] = None
+
+
 class Selecting(Section):
-    method: Literal["auto", "none", "frequency", "chi2", "mutual_information", "correlation"] = (
-        "auto"
-    )
+    method: Literal[
+        "auto", "none", "frequency", "chi2", "mutual_information", "correlation", "lasso"
+    ] = "auto"
     k: OneOrMore[PositiveInt] = Field(default_factory=list)
 
     @model_validator(mode="after")
@@ -103,8 +157,12 @@ class Config(Section):
     targets: dict[str, TargetSection] = Field(default_factory=dict)
     features: Features = Features()
     split: Splitting = Splitting()
+    sample: Sampling = Sampling()
     scaling: Scale = "auto"
     selection: Selecting = Selecting()
+    reduction: Reducing | None = None
+    network: Networking | None = None
+    clustering: Clustering | None = None
     models: Annotated[
         Annotated[dict[str, dict[str, OneOrMore[Any]]], Field(min_length=1)] | None,
         BeforeValidator(_models_by_name, json_schema_input_type=Any),
@@ -119,6 +177,8 @@ class Config(Section):
         named: dict[tuple[str, ...], str | None] = {
             **{("targets", name): name for name in self.targets},
             **{("features", "columns", name): name for name in self.features.columns},
+            ("features", "url_column"): self.features.url_column,
+            ("documents", "combine_by"): self.documents.combine_by,
             **{("split", key): value for key, value in self.split if key.endswith("column")},
         }
         return {key: name for key, name in named.items() if name}
@@ -129,6 +189,24 @@ class Config(Section):
             raise refuse(
                 "names a column, but there is no label sheet.\nAdd labels: {path: labels.csv}.",
                 *next(iter(self.sheet_columns)),
+            )
+        if self.network is None and "neighbours" in self.features.blocks:
+            raise refuse(f"lists neighbours{_NO_NETWORK}", "features", "use")
+        if self.network is None and self.sample.is_network:
+            raise refuse(f"follows links{_NO_NETWORK}", "sample", "method")
+        if self.network is None and "wvrn" in (self.models or ()):
+            raise refuse(f"follows links{_NO_NETWORK}", "models", "wvrn")
+        if self.reduction and (counting := {"naive_bayes", "nbsvm"} & set(self.models or ())):
+            raise refuse(
+                "needs counts of terms, but reduction turns them into components.\n"
+                "Remove reduction, or use svm or logistic.",
+                *("models", min(counting)),
+            )
+        numbers = [name for name, target in self.targets.items() if target.kind == "number"]
+        if self.sample.method == "balanced" and numbers:
+            raise refuse(
+                f"is balanced, which needs classes, but {numbers[0]} is a number.\nUse stratified.",
+                *("sample", "method"),
             )
         targets = {name.casefold() for name in self.targets}
         for column in self.features.columns:

@@ -1,11 +1,11 @@
 """Sheet columns that serve as features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from corpusmill.corpus.cells import Cells, is_date, is_number
-from corpusmill.corpus.records import Records
+from corpusmill.corpus.records import Records, among
 from corpusmill.corpus.sheets import tidy
 
 ColumnKind = Literal["number", "date", "list", "category"]
@@ -19,8 +19,25 @@ class SheetColumn:
     kind: ColumnKind
     values: dict[str, Value]
 
-    def only(self, ids: list[str]) -> "SheetColumn":
-        return SheetColumn(self.kind, {id: self.values[id] for id in ids if id in self.values})
+
+@dataclass(frozen=True)
+class SheetCells:
+    """All that the sheet adds to the documents' features."""
+
+    columns: dict[str, SheetColumn] = field(default_factory=dict)
+    # Each document's address, if the url block is in use.
+    urls: dict[str, str] | None = None
+
+    def only(self, ids: list[str]) -> "SheetCells":
+        columns = {
+            name: SheetColumn(each.kind, among(each.values, ids))
+            for name, each in self.columns.items()
+        }
+        return SheetCells(columns, None if self.urls is None else among(self.urls, ids))
+
+
+def read_urls(name: str, records: Records) -> dict[str, str]:
+    return records.by_document(name, lambda cells: [cell or None for cell in cells.values])
 
 
 def read_column(name: str, records: Records, kind: ColumnKind | None = None) -> SheetColumn:

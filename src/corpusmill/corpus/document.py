@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from bs4 import BeautifulSoup
 
-from corpusmill.corpus.html import HtmlTree
+from corpusmill.corpus.html import HtmlTree, HtmlView
 from corpusmill.corpus.trees import BLOCK_BREAK, Tree
 from corpusmill.corpus.xml import XmlTree, parse_xml
 
@@ -76,6 +76,12 @@ class Document:
     @cached_property
     def part_texts(self) -> list[str]:
         return [unicodedata.normalize("NFC", self._text_of(part)) for part in self.parts]
+
+    @cached_property
+    def views(self) -> list[HtmlView]:
+        """The markup of each part that is HTML, without what is left out of the text."""
+        trees = (part.tree for part in self.parts)
+        return [tree.view(self.keep, self.drop) for tree in trees if isinstance(tree, HtmlTree)]
 
     def select(self, selector: str, *, nested: bool = True) -> Iterator[tuple[Tree, Any]]:
         """Each element that matches, with the tree that can read it."""

@@ -1,10 +1,15 @@
 """HTML as a browser parses it. This is the only module that knows the fast parser."""
 
 import copy
+from collections import Counter
+from itertools import chain
+from operator import attrgetter
+from typing import cast
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Element, Text
 
+from corpusmill.corpus.links import PageLinks
 from corpusmill.corpus.trees import join_blocks
 
 _UNSEEN = "script, style, iframe, noembed, noframes, svg title, svg desc"
@@ -18,6 +23,30 @@ _BLOCKS = """
     tfoot th thead title tr ul video xmp
 """
 _INLINE = f":not({','.join(_BLOCKS.split())})"
+_MARK = "corpusmill-unwanted"
+
+
+class HtmlView:
+    """Part of a page, for the blocks that read all of its elements at once."""
+
+    def __init__(self, root: Element, base: str | None) -> None:
+        self._root, self._base = root, base
+
+    def texts(self, selector: str) -> list[str]:
+        return [" ".join(element.strings) for element in self._root.select(selector)]
+
+    def names(self) -> tuple[Counter[str], Counter[str]]:
+        """How often each tag and each attribute occurs."""
+        elements = self._root.select("*")
+        attributes = chain.from_iterable(map(attrgetter("attrs"), elements))
+        return Counter(map(attrgetter("tag"), elements)), Counter(attributes)
+
+    def values(self, attribute: str, tag: str = "*") -> Counter[str]:
+        return Counter(cast("list[str]", self._root.xpath(f"descendant::{tag}/@{attribute}")))
+
+    def links(self) -> PageLinks:
+        anchors = self._root.select("a[href], area[href]")
+        return PageLinks(self._base, [anchor.attr("href") or "" for anchor in anchors])
 
 
 class HtmlTree:
@@ -33,22 +62,36 @@ class HtmlTree:
         return self._page.select(f":is({selector}):not(:is({selector}) *)")
 
     def text(self, element: Element | None = None, without: str | None = None) -> str:
-        original = element or self._page.root
-        assert original is not None  # the parser supplies <html>
-        if without and original.matches(without):
+        part = self._copy(element, without)
+        if part is None:
             return ""
-        if without:
-            # Marked in the whole page first, since a selector may name the element's ancestors.
-            for unwanted in (marked := original.select(without)):
-                unwanted.attrs["corpusmill-unwanted"] = ""
-        part = copy.copy(original)
-        if without:
-            for unwanted in marked:
-                del unwanted.attrs["corpusmill-unwanted"]
-            for unwanted in part.select("[corpusmill-unwanted]"):
-                unwanted.clear()
         part.remove(_UNSEEN).strip_tags(_INLINE).normalize()
         return join_blocks(part.strings)
+
+    def view(self, keep: str | None, drop: str | None) -> "HtmlView":
+        """What documents.keep and documents.drop leave of the page."""
+        base = self._page.select_one("base[href]")
+        root = self._page.root
+        assert root is not None  # the parser supplies <html>
+        if keep or drop:
+            parts = (self._copy(each, drop) for each in (self.outermost(keep) if keep else [root]))
+            root = Element("div", children=list(filter(None, parts)))
+        return HtmlView(root, base.attr("href") if base else None)
+
+    def _copy(self, element: Element | None, without: str | None) -> Element | None:
+        original = element or self._page.root
+        if original is None or (without and original.matches(without)):
+            return None
+        # Marked in the whole page first, since a selector may name the element's ancestors.
+        marked = original.select(without) if without else []
+        for unwanted in marked:
+            unwanted.attrs[_MARK] = ""
+        part = copy.copy(original)
+        for unwanted in marked:
+            del unwanted.attrs[_MARK]
+        for unwanted in part.select(f"[{_MARK}]:not([{_MARK}] *)") if marked else ():
+            unwanted.replace_with(Text(" "))
+        return part
 
     def attribute(self, element: Element, name: str) -> str | None:
         return element.attr(name.lower())

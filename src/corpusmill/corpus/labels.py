@@ -1,15 +1,20 @@
 """The labelled documents, with all that the sheet says about how to split them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
 
 from corpusmill.config.sections import Splitting
-from corpusmill.corpus.cells import Cells, is_missing
-from corpusmill.corpus.records import Records
+from corpusmill.corpus.cells import Cells, is_missing, is_number
+from corpusmill.corpus.records import Records, among
 from corpusmill.corpus.sheets import fold
 from corpusmill.corpus.targets import Target, TargetLabels
 from corpusmill.errors import UserError, listed
 
+T = TypeVar("T")
+FEWEST_LABELS = 4
 _TRAIN = ("train", "training", "dev", "development", "val", "valid", "validation")
 _IS_TEST = dict.fromkeys(_TRAIN, False) | dict.fromkeys(("test", "testing"), True)
 
@@ -24,6 +29,17 @@ class Labels:
     is_test: dict[str, bool] | None = None
     folds: dict[str, str] | None = None
     groups: dict[str, str] | None = None
+    times: dict[str, float] | None = None
+
+    def only(self, ids: Collection[str]) -> "Labels":
+        order = sorted(ids)
+
+        def part(values: dict[str, T] | None) -> dict[str, T] | None:
+            return None if values is None else among(values, order)
+
+        values = {name: among(own, order) for name, own in self.values.items()}
+        columns = (part(self.is_test), part(self.folds), part(self.groups), part(self.times))
+        return Labels(order, self.targets, values, *columns)
 
 
 def gather_labels(targets: Sequence[TargetLabels], records: Records, split: Splitting) -> Labels:
@@ -38,29 +54,26 @@ def gather_labels(targets: Sequence[TargetLabels], records: Records, split: Spli
                 f"{split.column}, which holds {listed(sorted(found), 6) or 'nothing'}.\n"
                 "Write train or test in it, or remove split.column."
             )
-    order = sorted(ids)
 
-    def column(name: str | None) -> dict[str, str] | None:
-        if name is None:
-            return None
-        values = records.by_document(name, _names)
-        return {id: values[id] for id in order if id in values}
+    def column(
+        name: str | None, read: Callable[[Cells], Sequence[T | None]]
+    ) -> dict[str, T] | None:
+        return records.by_document(name, read) if name else None
 
-    folds = column(split.fold_column)
-    if folds is not None:
-        training = [id for id in order if not (is_test and is_test[id])]
-        _check_folds(folds, training, f"{records.sheets[0].path}: the column {split.fold_column}")
-    return Labels(
-        ids=order,
-        targets=[labels.target for labels in targets],
-        values={
-            labels.target.name: {id: labels.values[id] for id in order if id in labels.values}
-            for labels in targets
-        },
-        is_test=None if is_test is None else {id: is_test[id] for id in order},
-        folds=folds,
-        groups=column(split.group_column),
-    )
+    labels = Labels(
+        ids=[],
+        targets=[each.target for each in targets],
+        values={each.target.name: each.values for each in targets},
+        is_test=is_test,
+        folds=column(split.fold_column, _names),
+        groups=column(split.group_column, _names),
+        times=column(split.time_column, _times),
+    ).only(ids)
+    training = [id for id in labels.ids if not (is_test and is_test[id])]
+    for key, values in (("fold_column", labels.folds), ("time_column", labels.times)):
+        if values is not None:
+            _check_filled(values, training, records.sheets[0].path, getattr(split, key), key)
+    return labels
 
 
 def _parts(cells: Cells) -> list[bool | None]:
@@ -71,13 +84,22 @@ def _names(cells: Cells) -> list[str | None]:
     return [None if is_missing(cell) else fold(cell) for cell in cells.values]
 
 
-def _check_folds(folds: dict[str, str], training: list[str], place: str) -> None:
-    if without := [id for id in training if id not in folds]:
+def _times(cells: Cells) -> Sequence[float | None]:
+    if sum(map(is_number, cells.distinct)) > len(cells.distinct) / 2:
+        return cells.numbers()
+    return [(moment - datetime.min).total_seconds() if moment else None for moment in cells.dates()]
+
+
+def _check_filled(
+    values: Mapping[str, object], ids: list[str], sheet: Path, name: str, key: str
+) -> None:
+    if without := [id for id in ids if id not in values]:
         raise UserError(
-            f"{place} gives no fold for {listed(without)}.\n"
-            "Fill it in for every labelled row, or remove split.fold_column."
+            f"{sheet}: the column {name} is blank for {listed(without)}.\n"
+            f"Fill it in for every labelled row, or remove split.{key}."
         )
-    if len({folds[id] for id in training}) < 2:
+    if len({values[id] for id in ids}) < 2:
         raise UserError(
-            f"{place} has only one fold.\nUse two or more, or remove split.fold_column."
+            f"{sheet}: the column {name} has only one value, so it cannot split the documents.\n"
+            f"Name another in split.{key}, or remove that key."
         )

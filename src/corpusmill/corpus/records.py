@@ -1,6 +1,6 @@
 """The label sheets' rows, matched to documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -42,6 +42,11 @@ class Records:
                         "Make the two rows agree, or remove one."
                     )
         return values
+
+    def combined(self, owners: Mapping[str, str]) -> "Records":
+        """The same rows, each now about the combined document that its own is part of."""
+        documents = [[id and owners.get(id, id) for id in own] for own in self.documents]
+        return Records(self.sheets, documents, self.settings)
 
     def unmatched(self) -> dict[str, str]:
         """The id of each row that names no document, by the row's place."""
@@ -88,3 +93,8 @@ def _match_sheet(sheet: Sheet, id_column: str, matcher: Matcher) -> list[str | N
             )
         matched.append(candidates[0] if candidates else None)
     return matched
+
+
+def among(values: Mapping[str, T], ids: Iterable[str]) -> dict[str, T]:
+    """The values of some documents, in their order."""
+    return {id: values[id] for id in ids if id in values}

@@ -81,7 +81,14 @@ def _workbook(path: Path) -> list[Grid]:
     book = CalamineWorkbook.from_path(path)
 
     def rows(name: str) -> Rows:
-        for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False):
+        knows_merges = path.suffix.lower() != ".ods"
+        sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
+        cells = sheet.to_python(skip_empty_area=False)
+        # A cell that is merged down over several rows speaks for each of them.
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges if knows_merges else ():
+            for row in cells[top + 1 : bottom + 1]:
+                row[left : left + 1] = cells[top][left : left + 1]
+        for row in cells:
             yield [restore(_as_text(cell)) for cell in row]
 
     return [Grid(lambda n=name: rows(n), True) for name in book.sheet_names]  # type: ignore[misc]

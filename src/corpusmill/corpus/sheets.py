@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -48,33 +48,56 @@ class Sheet:
         return f"{self.path}, row {self.row_numbers[position]}"
 
 
+@dataclass(frozen=True)
+class OpenSheet:
+    """A table whose rows are read only as they are asked for."""
+
+    header: list[str]
+    # Each row that is not blank, after its number, and as wide as the header.
+    rows: Callable[[], Iterator[tuple[int, list[str]]]]
+    point_is_decimal: bool
+
+
 def read_sheet(path: Path, known: Iterable[str] = ()) -> Sheet:
-    """Read a table. The `known` column names help to tell its header from a title above it."""
+    table = open_sheet(path, known)
+    numbers, rows = [], []
+    for number, row in table.rows():
+        numbers.append(number)
+        rows.append(row)
+    return Sheet(path, table.header, rows, numbers, table.point_is_decimal)
+
+
+def open_sheet(path: Path, known: Iterable[str] = ()) -> OpenSheet:
+    """The `known` column names help to tell a table's header from a title above it."""
     names = {fold(name) for name in known}
     grids = read_grids(path)
     headers = [_find_header(grid, names) for grid in grids]
     grid, (_, start) = max(zip(grids, headers, strict=True), key=lambda found: found[1][0])
-    numbered = [
-        (number, row)
-        for number, row in islice(enumerate(grid.rows(), start=1), start, None)
-        if any(cell.strip() for cell in row)
-    ]
-    if len(numbered) < 2:
+
+    def filled() -> Iterator[tuple[int, list[str]]]:
+        numbered = islice(enumerate(grid.rows(), start=1), start, None)
+        return ((number, row) for number, row in numbered if "".join(row).strip())
+
+    first = [row for _, row in islice(filled(), _ROWS_SEARCHED)]
+    if len(first) < 2:
         raise UserError(f"{path} has no rows.\nGive it a header, and then a row per document.")
-    (_, titles), *body = numbered
+    titles, *body = first
     header = [tidy(title) for title in titles]
-    if all(len(row) == len(header) + 1 for _, row in body) and any(row[-1] for _, row in body):
+    if all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body):
         header.insert(0, "")  # R's write.table gives the row names no title
-    for number, row in body:
-        if any(cell.strip() for cell in row[len(header) :]):
-            raise UserError(
-                f"{path}, row {number} has {len(row)} cells, but the header has {len(header)} "
-                f"({listed(header, 6)}).\nPut quotes around any cell that holds the separator."
-            )
-        row += [""] * (len(header) - len(row))
-    body = [(number, row) for number, row in body if row != titles]  # from joined files
-    rows, numbers = [row for _, row in body], [number for number, _ in body]
-    return Sheet(path, header, rows, numbers, grid.point_is_decimal)
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        for number, row in filled():
+            if row == titles:  # also where files were joined
+                continue
+            if len(row) > len(header) and "".join(row[len(header) :]).strip():
+                raise UserError(
+                    f"{path}, row {number} has {len(row)} cells, but the header has {len(header)} "
+                    f"({listed(header, 6)}).\nPut quotes around any cell that holds the separator."
+                )
+            yield number, row + [""] * (len(header) - len(row))
+
+    return OpenSheet(header, rows, grid.point_is_decimal)
 
 
 def _find_header(grid: Grid, names: set[str]) -> tuple[tuple[int, int], int]:

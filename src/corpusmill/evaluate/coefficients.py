@@ -1,18 +1,23 @@
 """A linear model's weights, in units that a reader can use."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, with_values
+from corpusmill.arrays import FloatArray, column_variances
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models.predictors import Linear
-from corpusmill.models.saved import SavedModel
+from corpusmill.models.saved import Member, SavedModel
 from corpusmill.prepare.numbers import Scaled
 from corpusmill.prepare.scaling import Scaling
 
 _SCHEMA = pa.schema(
     [
-        *((name, pa.string()) for name in ("feature", "block", "class", "per")),
+        *(
+            (name, pa.string())
+            for name in ("feature", "block", "model", "class", "transform", "per")
+        ),
         ("coefficient", pa.float64()),
         ("importance", pa.float64()),
     ]
@@ -22,45 +27,63 @@ _PER = {
     "binary": "presence",
     "frequency": "unit of relative frequency",
     "tfidf": "unit of tf-idf",
+    "idf": "unit of tf-idf",
     "tfidf_log2": "mention",
 }
-_MOST_PER_CLASS = 10_000
+_MOST_PER_CLASS = 5000
 
 
 def coefficient_table(model: SavedModel, features: FeatureSet) -> pa.Table:
-    """The weights that are not 0, the most important first. Empty if the model is not linear.
+    """The weights that are not 0, of the model or of each of a stack's members that is linear.
 
     Importance is the change in the score for one standard deviation of the feature.
     """
-    predictor, preparation = model.fitted.predictor, model.preparation
-    if not isinstance(predictor, Linear):
-        return _SCHEMA.empty_table()
+    features = features.aligned(model.vocabularies)
+    parts = [part for member in model.model.members for part in _weights(member, model, features)]
+    return pa.concat_tables([_SCHEMA.empty_table(), *parts])
+
+
+def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterator[pa.Table]:
+    predictor, preparation, coding = (
+        member.fitted.predictor,
+        member.preparation,
+        member.fitted.coding,
+    )
+    if not isinstance(predictor, Linear) or (preparation.reduction and predictor.of_presence):
+        return
+    scaled = preparation.scaling.apply(features)
+    kept, matrix = scaled.positions(preparation.kept), scaled.keep(preparation.kept)
+    units, factors = _units(preparation.scaling, of_presence=predictor.of_presence)
     names = preparation.scaling.names(model.vocabularies)
-    units, factors = _units(preparation.scaling)
-    names = names.append_column("per", pa.array(units, pa.string()))
-    if preparation.columns is not None:
-        names, factors = names.take(preparation.columns), factors[preparation.columns]
-    values = model.matrix(features).values
-    variance = with_values(values, values.data**2).mean(axis=0) - values.mean(axis=0) ** 2
-    weights, classes = predictor.weights, [None]
-    if model.fitted.width > 1:
-        # Only differences between the classes' scores matter.
-        weights = weights - weights.mean(axis=1, keepdims=True)
-        classes = [model.target.classes[place] for place in model.fitted.present]
-    parts = []
+    names = names.append_column("per", pa.array(units, pa.string())).take(kept)
+    weights = predictor.weights
+    if preparation.reduction:
+        weights = preparation.reduction.loadings @ weights
+    if preparation.balance:
+        is_scaled = matrix.is_value | (not predictor.of_presence)
+        weights = weights * np.where(is_scaled, preparation.balance.factors, 1)[:, None]
+    classes: Sequence[str | None] = [None]
+    if coding.width > 1:
+        weights = weights - weights.mean(axis=1, keepdims=True)  # only differences matter
+        classes = [model.target.classes[place] for place in coding.present]
+    spreads = np.sqrt(column_variances(predictor.values(matrix)))
     for name, own in zip(classes, weights.T, strict=True):
-        importance = np.abs(own) * np.sqrt(np.maximum(variance, 0))
+        importance = np.abs(own) * spreads
         top = np.argsort(-importance, kind="stable")[
             : min(_MOST_PER_CLASS, np.count_nonzero(importance))
         ]
         columns = dict(zip(names.column_names, names.take(top).columns, strict=True))
-        columns["class"] = pa.array([name] * len(top), pa.string())
-        columns |= {"coefficient": (own * factors)[top], "importance": importance[top]}
-        parts.append(pa.table(columns, schema=_SCHEMA))
-    return pa.concat_tables(parts)
+        for title, text in (
+            ("model", member.name),
+            ("class", name),
+            ("transform", coding.transform),
+        ):
+            columns[title] = pa.array([text] * len(top), pa.string())
+        columns |= {"coefficient": (own * factors[kept])[top], "importance": importance[top]}
+        yield pa.table(columns, schema=_SCHEMA)
 
 
-def _units(scaling: Scaling) -> tuple[list[str], FloatArray]:
+def _units(scaling: Scaling, *, of_presence: bool) -> tuple[list[str], FloatArray]:
     """What each column's coefficient is per, and the factor that undoes the column's scaling."""
     units: list[str] = []
     factors: list[float] = []
@@ -72,8 +95,11 @@ def _units(scaling: Scaling) -> tuple[list[str], FloatArray]:
             if isinstance(encoding, Scaled):
                 units[first] = "doubling" if encoding.log else "unit"
                 factors[first] = (np.log(2) if encoding.log else 1) / encoding.spread
+    votes = len(scaling.voters.names()) if scaling.voters else 0
+    units += ["unit"] * votes
+    factors += [1.0] * votes
     for weights in scaling.weights.values():
-        units += [_PER[weights.weighting]] * len(weights.columns)
-        is_linear = weights.weighting == "tfidf_log2"
+        units += ["presence" if of_presence else _PER[weights.weighting]] * len(weights.columns)
+        is_linear = weights.weighting == "tfidf_log2" and not of_presence
         factors += weights.idf.tolist() if is_linear else [1.0] * len(weights.columns)
     return units, np.array(factors)

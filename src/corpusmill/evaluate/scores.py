@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from corpusmill.arrays import FloatArray
 from corpusmill.config.sections import METRICS, Kind
 from corpusmill.evaluate.bootstrap import Bootstrap, interval
 from corpusmill.metrics import best, merit, score
+from corpusmill.models.fits import Fit
+from corpusmill.models.out_of_fold import OutOfFold
+from corpusmill.models.planning import COMPARISONS, TEXT_ALONE
 from corpusmill.models.predictions import Predictions, as_labels, pool
-from corpusmill.models.tuning import Fit
 from corpusmill.prepare.split import Split
 from corpusmill.prepare.task import Task
 
@@ -52,15 +55,25 @@ class Evaluation:
     # The 95% interval of its lead over the baseline on the test rows.
     lead: tuple[float, float] | None
     test_groups: int
+    # In a network study: text alone, links alone and both; and the first of these, to be saved.
+    comparisons: dict[str, ModelScores]
+    text_alone: Fit | None
 
 
 def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
     metric, names = task.target.metric, METRICS[task.target.kind]
-    cv = {model: [_scores(fit.train, task) for fit in own] for model, own in fits.items()}
+    pools = [OutOfFold.of(task, fold.inner) for fold in split.outer]
+    weights = [each.weights[np.argsort(each.rows)] for each in pools]
+    cv = {
+        model: [_scores(fit.train, task, each) for fit, each in zip(own, weights, strict=True)]
+        for model, own in fits.items()
+    }
+    rivals = [model for model in fits if model not in COMPARISONS]
     winners = Counter(
-        best(metric, [scores[metric] for scores in fold]) for fold in zip(*cv.values(), strict=True)
+        best(metric, [cv[model][fold][metric] for model in rivals])
+        for fold in range(len(split.outer))
     )
-    chosen = list(fits)[max(sorted(winners), key=winners.__getitem__)]
+    chosen = rivals[max(sorted(winners), key=winners.__getitem__)]
 
     tests = {model: pool([fit.test for fit in own]) for model, own in fits.items()}
     rows = tests[chosen].rows
@@ -90,19 +103,29 @@ def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
     fit = _typical(fits[chosen])
     return Evaluation(
         metrics=Metrics(
-            task.target.name, task.target.kind, metric, n_train, len(rows), chosen, models
+            task.target.name,
+            task.target.kind,
+            metric,
+            n_train,
+            len(rows),
+            chosen,
+            {model: models[model] for model in rivals},
         ),
         fit=fit,
         test=tests[chosen],
         unseen=pool([fit.train, fit.test, fit.left_out]) if split.is_holdout else tests[chosen],
         lead=lead,
         test_groups=len(np.unique(split.groups[rows])),
+        comparisons={model: models[model] for model in COMPARISONS if model in fits},
+        text_alone=_typical(fits[TEXT_ALONE]) if TEXT_ALONE in fits else None,
     )
 
 
 def held_out_table(fits: Fits, task: Task) -> pa.Table:
     tables = []
     for model, own in fits.items():
+        if model in COMPARISONS:
+            continue
         parts = {"train": own[0].train} if len(own) == 1 else {}
         for part, predictions in (parts | {"test": pool([fit.test for fit in own])}).items():
             size = len(predictions.rows)
@@ -117,10 +140,12 @@ def held_out_table(fits: Fits, task: Task) -> pa.Table:
     return pa.concat_tables(tables)
 
 
-def _scores(predictions: Predictions, task: Task) -> dict[str, float]:
+def _scores(
+    predictions: Predictions, task: Task, weights: FloatArray | None = None
+) -> dict[str, float]:
     truth = task.truth[predictions.rows]
     return {
-        name: score(name, truth, predictions.values, predictions.scores)
+        name: score(name, truth, predictions.values, predictions.scores, weights)
         for name in METRICS[task.target.kind]
     }
 

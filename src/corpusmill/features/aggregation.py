@@ -22,14 +22,19 @@ def aggregate(shards: Sequence[Extracted], min_documents: Mapping[str, int]) -> 
     """A term in fewer than `min_documents` of all is too rare in any fold too, so it goes now."""
     check_readable(reading for shard in shards for reading in shard.readings)
     features = merge_features([shard.features for shard in shards], min_documents)
+    return Aggregate(features, join_fingerprints(shards)[1])
+
+
+def join_fingerprints(shards: Sequence[Extracted]) -> tuple[list[str], Fingerprints]:
+    """The labelled shards' ids in sorted order, with their fingerprints."""
     prints = [shard.fingerprints for shard in shards if shard.fingerprints]
     ids = [id for shard in shards for id in shard.features.ids]
-    rows = {id: row for row, id in enumerate(ids)}
     joined = Fingerprints(
         np.concatenate([each.exact for each in prints]),
         np.concatenate([each.sketches for each in prints]),
     )
-    return Aggregate(features, joined.take(np.array([rows[id] for id in features.ids], dtype=int)))
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    return sorted(ids), joined.take(np.array(order, dtype=int))
 
 
 def tabulate(shards: Iterable[Extracted], skipped: Mapping[str, str]) -> tuple[pa.Table, pa.Table]:

@@ -3,31 +3,68 @@
 from pathlib import Path
 
 from corpusmill.config.declared import Declared
-from corpusmill.config.features import WordRules
+from corpusmill.config.features import Features, Pruning, WordRules
 from corpusmill.config.reading import Key, Origin, read_yaml
 from corpusmill.config.sections import Config
 from corpusmill.corpus.html import selector_fault
+from corpusmill.corpus.outline import Outline
 from corpusmill.errors import suggest
 from corpusmill.features import statistics
-from corpusmill.features.extraction import Extraction
+from corpusmill.features.blocks import parts_of
+from corpusmill.features.embeddings import encoder_of
+from corpusmill.features.extraction import COUNTED_BLOCKS, Extraction
+from corpusmill.features.linguistic import check_model
 from corpusmill.features.python import load_function
 from corpusmill.features.words import can_stem, stop_word_list
 from corpusmill.paths import RESOURCES
 
+# Character n-grams pay on short texts, where words are few. Their cost grows with all the text.
+_MOST_BYTES_FOR_CHARACTERS = 20_000_000
 
-def spelled_out(config: Config, origin: Origin) -> Config:
+
+def spelled_out(config: Config, origin: Origin, outline: Outline) -> Config:
     """The config with its blocks listed, and its preset among the declared features."""
-    update = {"use": _blocks_in_use(config), "declared": _declared_features(config, origin)}
+    update = {
+        "use": _blocks_in_use(config, outline),
+        "declared": _declared_features(config, origin),
+    }
     return config.model_copy(update={"features": config.features.model_copy(update=update)})
 
 
-def _blocks_in_use(config: Config) -> list[str]:
+def pruning_of(features: Features) -> dict[str, Pruning]:
+    """How each part that counts terms is pruned and weighted."""
+    sections: dict[str, Pruning] = {
+        "words": features.words,
+        "characters": features.characters,
+        "zones": Pruning(),
+        "markup": Pruning(),
+        "url": Pruning(),
+        "linguistic": features.linguistic,
+        "embeddings": Pruning(weighting="count", min_documents=1),
+    }
+    return {
+        part: sections[block]
+        for block in features.blocks
+        if block in sections
+        for part in parts_of([block])
+    }
+
+
+def _blocks_in_use(config: Config, outline: Outline) -> list[str]:
     features = config.features
     in_auto = {
         "declared": bool(features.declared or features.preset),
         "columns": bool(features.columns),
         "statistics": True,
         "words": True,
+        "characters": "characters" in features.model_fields_set
+        or outline.size <= _MOST_BYTES_FOR_CHARACTERS,
+        "zones": outline.has_pages,
+        "markup": outline.has_pages,
+        "url": bool(features.url_column),
+        "neighbours": config.network is not None,
+        "linguistic": False,
+        "embeddings": False,
     }
     return [
         name for name, auto in in_auto.items() if (name in features.use if features.use else auto)
@@ -60,13 +97,24 @@ def define_extraction(config: Config, origin: Origin) -> Extraction:
             load_function(Path(feature.code[0]), feature.code[1])
         if feature.ratio:
             _check_ratio(name, declared, origin)
+    features, blocks = config.features, config.features.blocks
+    if "linguistic" in blocks:
+        check_model(features.linguistic.model)
+    embedding = features.embeddings.model if "embeddings" in blocks else None
+    needed = [*blocks, "words"] if "neighbours" in blocks else blocks
     # Bins and scales are learned later, so changing them must not extract anything again.
     later = {"bins": None, "scale": None}
     return Extraction(
         keep=config.documents.keep,
         drop=config.documents.drop,
         declared={name: feature.model_copy(update=later) for name, feature in declared.items()},
-        words=_word_rules(config, origin) if "words" in config.features.blocks else None,
+        blocks=[block for block in COUNTED_BLOCKS if block in needed],
+        words=_word_rules(config, origin),
+        character_ngrams=features.characters.ngrams if "characters" in blocks else None,
+        spacy_model=features.linguistic.model if "linguistic" in blocks else None,
+        embedding_model=embedding,
+        embedding_digest=encoder_of(embedding).digest if embedding else None,
+        reads_links=config.network is not None and config.network.edges == "links",
     )
 
 

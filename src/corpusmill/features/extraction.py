@@ -1,21 +1,28 @@
 """Reads a shard's documents and takes every raw feature from them, in one pass."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
 from corpusmill.corpus.document import Document
+from corpusmill.corpus.links import PageLinks
 from corpusmill.corpus.loading import Status, Unreadable, load_document, time_limit
 from corpusmill.corpus.shards import Entry
+from corpusmill.features.characters import count_characters
 from corpusmill.features.declared import Measurer, declared_columns, measurers
+from corpusmill.features.embeddings import embed_texts
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import Fingerprints, fingerprint
+from corpusmill.features.linguistic import count_linguistic
+from corpusmill.features.markup import count_markup
 from corpusmill.features.python import Value
 from corpusmill.features.statistics import text_statistics
-from corpusmill.features.tokens import tokenise
+from corpusmill.features.terms import TermCounts
+from corpusmill.features.tokens import Tokens, tokenise
 from corpusmill.features.words import count_words
+from corpusmill.features.zones import count_zones
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,15 @@ class Extraction:
     keep: str | None = None
     drop: str | None = None
     declared: dict[str, Declared] = field(default_factory=dict)
-    words: WordRules | None = None
+    # The blocks of terms to count, and the settings of those that have any.
+    blocks: list[str] = field(default_factory=list)
+    words: WordRules = field(default_factory=WordRules)
+    character_ngrams: int | None = None
+    spacy_model: str | None = None
+    embedding_model: str | None = None
+    # A hash of that model's files, so that other vectors are never taken for its own.
+    embedding_digest: str | None = None
+    reads_links: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +55,43 @@ class Extracted:
     # Of every document; the rest is of the readable ones.
     readings: list[Reading]
     features: FeatureSet
-    fingerprints: Fingerprints | None
+    fingerprints: Fingerprints | None = None
+    links: list[list[PageLinks]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Batch:
+    documents: list[Document]
+    texts: list[str]
+    tokens: Tokens
+    # A folder for what is too slow to compute twice.
+    store: Path | None
+
+
+_COUNTERS: dict[str, Callable[[_Batch, Extraction], dict[str, TermCounts]]] = {
+    "words": lambda batch, how: {"words": count_words(batch.tokens, how.words)},
+    "characters": lambda batch, how: {
+        "characters": count_characters(batch.texts, how.character_ngrams or 1)
+    },
+    "zones": lambda batch, how: count_zones(batch.documents, how.words),
+    "markup": lambda batch, _: {"markup": count_markup(batch.documents)},
+    "linguistic": lambda batch, how: {
+        "linguistic": count_linguistic(batch.texts, how.spacy_model or "")
+    },
+    "embeddings": lambda batch, how: {
+        "embeddings": embed_texts(batch.texts, how.embedding_model or "", batch.store)
+    },
+}
+COUNTED_BLOCKS = tuple(_COUNTERS)
 
 
 def extract(
-    entries: Sequence[Entry], root: Path, extraction: Extraction, *, fingerprints: bool = False
+    entries: Sequence[Entry],
+    root: Path,
+    extraction: Extraction,
+    *,
+    fingerprints: bool = False,
+    store: Path | None = None,
 ) -> Extracted:
     measure = measurers(extraction.declared)
     readings, documents, measured = [], [], []
@@ -59,6 +106,7 @@ def extract(
         readings.append(reading)
 
     tokens = tokenise([document.part_texts for document in documents])
+    batch = _Batch(documents, [document.text for document in documents], tokens, store)
     statistics = text_statistics(tokens)
     features = FeatureSet(
         ids=[document.id for document in documents],
@@ -66,10 +114,15 @@ def extract(
             "declared": declared_columns(extraction.declared, measured, statistics),
             "statistics": statistics,
         },
-        terms={"words": count_words(tokens, extraction.words)} if extraction.words else {},
+        terms={
+            part: counts
+            for block in extraction.blocks
+            for part, counts in _COUNTERS[block](batch, extraction).items()
+        },
     )
-    texts = [document.text for document in documents]
-    return Extracted(readings, features, fingerprint(texts, tokens) if fingerprints else None)
+    prints = fingerprint(batch.texts, tokens) if fingerprints else None
+    links = [[view.links() for view in each.views] for each in documents if extraction.reads_links]
+    return Extracted(readings, features, prints, links)
 
 
 def _reading(document: Document) -> Reading:

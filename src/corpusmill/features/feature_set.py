@@ -1,7 +1,7 @@
 """The raw features of a set of documents."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from corpusmill.arrays import Column, IntArray
 from corpusmill.errors import UserError
+from corpusmill.features.blocks import VALUE_BLOCKS
+from corpusmill.features.graph import Placement
 from corpusmill.features.terms import TermCounts, merge_counts
-
-VALUE_BLOCKS = ("declared", "columns", "statistics")
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,12 @@ class FeatureSet:
     # A typed column for each feature, by block and name.
     values: dict[str, dict[str, Column]]
     terms: dict[str, TermCounts]
+    placement: Placement | None = None
+
+    def only(self, blocks: Collection[str]) -> "FeatureSet":
+        values = {block: each for block, each in self.values.items() if block in blocks}
+        terms = {block: each for block, each in self.terms.items() if block in blocks}
+        return replace(self, values=values, terms=terms)
 
     def take(self, rows: IntArray) -> "FeatureSet":
         return FeatureSet(
@@ -29,7 +35,17 @@ class FeatureSet:
                 for block, columns in self.values.items()
             },
             {block: counts.take(rows) for block, counts in self.terms.items()},
+            self.placement and self.placement.take(rows),
         )
+
+    def aligned(self, vocabularies: Mapping[str, Column]) -> "FeatureSet":
+        """With just these terms, in their order, in each block that it has."""
+        terms = {
+            block: each.aligned(vocabularies[block])
+            for block, each in self.terms.items()
+            if block in vocabularies
+        }
+        return replace(self, terms=terms)
 
     def with_values(self, block: str, columns: dict[str, Column]) -> "FeatureSet":
         return replace(self, values=self.values | {block: columns})
@@ -62,9 +78,12 @@ def merge_features(shards: Sequence[FeatureSet], min_documents: Mapping[str, int
             for block, columns in shards[0].values.items()
         },
         {
-            block: merge_counts([shard.terms[block] for shard in shards], min_documents[block])
+            block: merge_counts(
+                [shard.terms[block] for shard in shards], min_documents.get(block, 1)
+            )
             for block in shards[0].terms
         },
+        shards[0].placement,  # a network's documents come as one shard
     )
     order = sorted(range(len(merged.ids)), key=merged.ids.__getitem__)
     return merged.take(np.array(order, dtype=int))

@@ -1,6 +1,6 @@
 """Counts of terms by document. Every fold's matrix is cut from these, with no new count."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +32,15 @@ def tally(rows: IntArray, columns: IntArray, shape: tuple[int, int]) -> Sparse:
     ones = np.ones(len(rows), dtype=np.int32)
     places = (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))
     return sparse.coo_array((ones, places), shape=shape).tocsr()
+
+
+def count_named(documents: Sequence[Mapping[str, int]]) -> TermCounts:
+    """From each document's counts by term."""
+    vocabulary, codes = encode(pa.array([term for own in documents for term in own], pa.string()))
+    counts = np.fromiter((count for own in documents for count in own.values()), np.int32)
+    starts = np.cumsum([0, *map(len, documents)], dtype=np.int32)
+    matrix = sparse.csr_array((counts, codes.copy(), starts), (len(documents), len(vocabulary)))
+    return TermCounts(vocabulary, matrix, matrix.sum(axis=1))
 
 
 def count_ngrams(

@@ -22,9 +22,14 @@ _SAME_AS = {
 _ODD = re.compile(f"[{''.join(_SAME_AS)}]")
 
 
+def plain(text: str) -> str:
+    """With one kind of apostrophe, and without invisible marks."""
+    return _ODD.sub(lambda found: _SAME_AS[found[0]], text)
+
+
 def segments(text: str) -> Iterator[str]:
     """Words, punctuation marks and runs of white space, by Unicode's rules for word breaks."""
-    return iter(WordBreaker(_ODD.sub(lambda found: _SAME_AS[found[0]], text), ""))
+    return iter(WordBreaker(plain(text), ""))
 
 
 @dataclass(frozen=True)

@@ -8,57 +8,72 @@ import numpy as np
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.models.learner import Examples, Form, Learner, Settings
 from corpusmill.models.predictors import Constant, Predictor
+from corpusmill.models.transforms import Transform, backward, forward
 from corpusmill.prepare.matrix import Matrix
 from corpusmill.prepare.task import Task
 
 
 @dataclass(frozen=True)
-class Fitted:
-    predictor: Predictor
-    # The classes that it learned, of `width` in all.
+class Coding:
+    """How the target is put to a learner, and its scores are brought back."""
+
+    # The classes that it learned, of `width` in all. A number counts as one.
     present: IntArray
     width: int
+    transform: Transform = "none"
+    largest: float = 0
+
+    def decode(self, scores: FloatArray) -> FloatArray:
+        if len(self.present) == self.width:
+            return backward(scores, self.transform, self.largest)
+        # A class that was never seen scores below all others.
+        wide = np.tile(scores.min(axis=1, keepdims=True) - 1, (1, self.width))
+        wide[:, self.present] = scores
+        return wide
+
+
+@dataclass(frozen=True)
+class Fitted:
+    predictor: Predictor
+    coding: Coding
 
     def scores(self, matrix: Matrix) -> FloatArray:
-        return _widened(self.predictor.scores(matrix), self.present, self.width)
+        return self.coding.decode(self.predictor.scores(matrix))
 
 
 @dataclass(frozen=True)
 class Trainer:
     examples: Examples
-    present: IntArray
-    width: int
+    coding: Coding
 
     @classmethod
-    def of(cls, task: Task, rows: IntArray, matrix: Matrix, form: Form) -> "Trainer":
-        truth, present, width = task.truth[rows], np.zeros(1, dtype=int), 1
+    def of(
+        cls, task: Task, rows: IntArray, matrix: Matrix, form: Form, transform: Transform = "none"
+    ) -> "Trainer":
+        truth = task.truth[rows]
         if form == "classes":
             present, places = np.unique(truth.astype(int), return_inverse=True)
-            truth, width = places.astype(float), len(task.target.classes)
-        return cls(Examples(matrix, truth, form, task.target.metric, task.seed), present, width)
+            truth, coding = places.astype(float), Coding(present, len(task.target.classes))
+        else:
+            coding = Coding(np.zeros(1, dtype=int), 1, transform, float(truth.max()))
+            truth = forward(truth, transform)
+        return cls(Examples(matrix, truth, form, task.target.metric, task.seed), coding)
 
-    @property
-    def _has_one_answer(self) -> bool:
-        return bool(np.ptp(self.examples.truth) == 0)
+    def _trivial(self, learner: Learner) -> Constant | None:
+        """The only sensible model, if there is one answer or no feature."""
+        examples = self.examples
+        if np.ptp(examples.truth) == 0 or (
+            learner.reads_features and not examples.matrix.values.nnz
+        ):
+            return Constant(examples.answers.mean(axis=0))
+        return None
 
     def fit(self, learner: Learner, settings: Settings) -> Fitted:
-        if self._has_one_answer:
-            return Fitted(Constant(self.examples.answers[0]), self.present, self.width)
-        return Fitted(learner.fit(self.examples, settings), self.present, self.width)
+        return Fitted(self._trivial(learner) or learner.fit(self.examples, settings), self.coding)
 
     def sweep(
         self, learner: Learner, held: Matrix, tried: Sequence[Settings]
     ) -> Iterator[FloatArray]:
-        if learner.sweep is None or self._has_one_answer:
+        if learner.sweep is None or self._trivial(learner):
             return (self.fit(learner, settings).scores(held) for settings in tried)
-        swept = learner.sweep(self.examples, held, tried)
-        return (_widened(scores, self.present, self.width) for scores in swept)
-
-
-def _widened(scores: FloatArray, present: IntArray, width: int) -> FloatArray:
-    """Give a class that was never seen a score below all others."""
-    if len(present) == width:
-        return scores
-    wide = np.tile(scores.min(axis=1, keepdims=True) - 1, (1, width))
-    wide[:, present] = scores
-    return wide
+        return map(self.coding.decode, learner.sweep(self.examples, held, tried))

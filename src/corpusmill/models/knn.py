@@ -15,7 +15,11 @@ from corpusmill.prepare.matrix import Matrix
 def _weight(examples: Examples, settings: Settings) -> float:
     """Only a mix of terms and other features has anything to weigh."""
     is_value = examples.matrix.is_value
-    return settings["value_weight"] if is_value.any() and not is_value.all() else 1.0
+    if is_value.all() or not is_value.any():
+        return 1.0
+    # The cosine shrinks the terms to length 1, so the other features must shrink by as much.
+    squares = examples.matrix.values.data[~is_value[examples.matrix.values.indices]] ** 2
+    return float(settings["value_weight"] * len(examples.truth) / (squares.sum() or 1))
 
 
 def _fit(examples: Examples, settings: Settings) -> Neighbours:
@@ -40,7 +44,7 @@ KNN = Learner(
     _fit,
     {
         "n_neighbors": Parameter(PositiveInt, [45, 25, 15, 9, 5, 3, 1], step=2),
-        "value_weight": Parameter(Annotated[float, Field(ge=0)], [0.0, 0.1, 1.0]),
+        "value_weight": Parameter(Annotated[float, Field(ge=0)], [0.0, 1.0]),
     },
     _sweep,
 )

@@ -14,6 +14,7 @@ from corpusmill.prepare.matrix import Matrix
 # An ordinal target can be learned in either form.
 Form = Literal["classes", "number"]
 Settings = dict[str, Any]
+_MOST_ROWS_TO_TRY_WEIGHTS = 2000
 
 
 def _none_by_name(value: Any) -> Any:
@@ -29,12 +30,10 @@ ClassWeight = Annotated[Literal["balanced"] | None, BeforeValidator(_none_by_nam
 class Parameter:
     accepts: Any
     # What is tried by default. The first wins a tie, so the simplest comes first.
-    values: Sequence[Any] = ()
+    # A function can suit them to the training rows and to the parameters before this one.
+    values: Sequence[Any] | Callable[["Examples", Settings], Sequence[Any]] = ()
     # If the best value is the smallest or the largest, one this many times further is tried.
     step: float | None = None
-
-
-CLASS_WEIGHT = Parameter(ClassWeight, [None])
 
 
 @dataclass(frozen=True)
@@ -62,6 +61,19 @@ class Examples:
         return (len(self.truth) / len(sizes) / sizes)[self.truth.astype(int)]
 
 
+def _class_weights(examples: Examples, _: Settings) -> list[str | None]:
+    """Macro-F1 counts a rare class like a common one, so weighting it up is worth a try."""
+    sizes = examples.answers.sum(axis=0)
+    is_uneven = examples.form == "classes" and sizes.max() > 1.5 * sizes.min()
+    is_quick = len(examples.truth) <= _MOST_ROWS_TO_TRY_WEIGHTS
+    return (
+        [None, "balanced"] if is_uneven and is_quick and examples.metric == "macro_f1" else [None]
+    )
+
+
+CLASS_WEIGHT = Parameter(ClassWeight, _class_weights)
+
+
 @dataclass(frozen=True)
 class Learner:
     description: str
@@ -70,3 +82,6 @@ class Learner:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     # The held-out scores under each of several settings, where they can share their work.
     sweep: Callable[[Examples, Matrix, Sequence[Settings]], Iterator[FloatArray]] | None = None
+    reads_features: bool = True
+    # Whether it measures lengths, so that unlike blocks must first be put on one footing.
+    is_balanced: bool = True

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray
+from corpusmill.arrays import FloatArray, column_variances
 from corpusmill.models.learner import CLASS_WEIGHT, Examples, Learner, Parameter, Positive, Settings
 from corpusmill.models.predictors import Linear
+
+_VALUES_PER_FIT = 50_000_000
 
 
 def fit_quietly(estimator: Any, *data: Any) -> Any:
@@ -24,7 +26,15 @@ def liblinear_options(examples: Examples, settings: Settings) -> dict[str, Any]:
     dual = rows < columns
     # 0.1 is LIBLINEAR's own tolerance for its dual solvers.
     tolerance = 0.1 if dual else 1e-4
-    return {"C": settings["C"], "dual": dual, "tol": tolerance, "random_state": examples.seed}
+    # On a large text matrix, passes after the first few dozen change under 1% of predictions.
+    passes = int(np.clip(_VALUES_PER_FIT // examples.matrix.values.nnz, 30, 1000))
+    return {
+        "C": settings["C"],
+        "max_iter": passes,
+        "dual": dual,
+        "tol": tolerance,
+        "random_state": examples.seed,
+    }
 
 
 def one_against_rest(examples: Examples, fit: Callable[[FloatArray], tuple[Any, float]]) -> Linear:
@@ -70,24 +80,39 @@ def _fit_logistic(examples: Examples, settings: Settings) -> Linear:
 def _fit_ridge(examples: Examples, settings: Settings) -> Linear:
     from sklearn.linear_model import Ridge
 
-    return regress(Ridge(alpha=settings["alpha"], solver="lsqr", tol=1e-5), examples)
+    return regress(Ridge(alpha=settings["alpha"], solver="lsqr", tol=1e-4), examples)
+
+
+def _spread(examples: Examples) -> float:
+    """The features' total variance, as a power of ten. A penalty is relative to it."""
+    return 10.0 ** round(np.log10(column_variances(examples.matrix.values).sum() or 1))
+
+
+def _costs(*values: float) -> Parameter:
+    return Parameter(
+        Positive, lambda each, _: [float(f"{c / _spread(each):.2g}") for c in values], step=10
+    )
+
+
+def _alphas(examples: Examples, _: Settings) -> list[float]:
+    return [float(f"{alpha * _spread(examples):.2g}") for alpha in (3, 1, 0.3, 0.1)]
 
 
 SVM = Learner(
     "a linear support vector machine",
     ("classes", "number"),
     _fit_svm,
-    {"C": Parameter(Positive, [0.1, 1.0, 10.0], step=10), "class_weight": CLASS_WEIGHT},
+    {"C": _costs(0.1, 1, 10), "class_weight": CLASS_WEIGHT},
 )
 LOGISTIC = Learner(
     "logistic regression",
     ("classes",),
     _fit_logistic,
-    {"C": Parameter(Positive, [1.0, 10.0, 100.0], step=10), "class_weight": CLASS_WEIGHT},
+    {"C": _costs(1, 10, 100), "class_weight": CLASS_WEIGHT},
 )
 RIDGE = Learner(
     "ridge regression",
     ("number",),
     _fit_ridge,
-    {"alpha": Parameter(Positive, [10.0, 3.0, 1.0, 0.3, 0.1], step=3)},
+    {"alpha": Parameter(Positive, _alphas, step=3)},
 )

@@ -24,4 +24,5 @@ NAIVE_BAYES = Learner(
     ("classes",),
     _fit,
     {"alpha": Parameter(Positive, [1.0, 0.1, 0.01], step=10), "class_weight": CLASS_WEIGHT},
+    is_balanced=False,
 )

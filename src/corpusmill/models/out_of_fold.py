@@ -1,15 +1,19 @@
 """Scores for training rows, each from the fold that held it out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from corpusmill.arrays import BoolArray, FloatArray, IntArray
 from corpusmill.corpus.targets import Target
+from corpusmill.errors import UserError
 from corpusmill.metrics import score
 from corpusmill.models.decisions import learn_decision
 from corpusmill.models.predictions import Predictions, Reader, pool
+from corpusmill.prepare.split import Fold
+from corpusmill.prepare.task import Task
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,26 @@ class OutOfFold:
     rows: IntArray
     folds: IntArray
     truth: FloatArray
+    # Whether the scores are log probabilities, which the decision may shift towards rare classes.
+    may_shift: bool = False
+
+    @classmethod
+    def of(cls, task: Task, inner: Sequence[Fold]) -> "OutOfFold":
+        held = [task.labelled(fold.held) for fold in inner]
+        if sum(len(rows) > 0 for rows in held) < 2:
+            raise UserError(
+                f"The training documents with a label for {task.target.name} all lie in one fold, "
+                "so no model can be tuned.\nLabel more for it, in more than one group or fold."
+            )
+        rows = np.concatenate(held)
+        folds = np.repeat(np.arange(len(held)), list(map(len, held)))
+        return cls(task.target, rows, folds, task.truth[rows])
+
+    @cached_property
+    def weights(self) -> FloatArray:
+        """1, but less in a fold that one huge group has swollen, lest that group decide alone."""
+        sizes = np.bincount(self.folds)
+        return np.minimum(1, 1.5 * np.median(sizes[sizes > 0]) / sizes[self.folds])
 
     def parts(self) -> Iterator[tuple[BoolArray, BoolArray]]:
         """Each fold's own rows, after those of the other folds."""
@@ -29,14 +53,16 @@ class OutOfFold:
     def score(self, scores: FloatArray) -> float:
         values = np.empty(len(scores))
         for others, own in self.parts():
-            decision = learn_decision(scores[others], self.truth[others], self.target)
+            decision = learn_decision(
+                scores[others], self.truth[others], self.target, self.may_shift
+            )
             values[own] = decision.predict(scores[own])
-        return score(self.target.metric, self.truth, values, scores)
+        return score(self.target.metric, self.truth, values, scores, self.weights)
 
     def predictions(self, scores: FloatArray) -> Predictions:
         return pool(
             [
-                Reader.learn(scores[others], self.truth[others], self.target).read(
+                Reader.learn(scores[others], self.truth[others], self.target, self.may_shift).read(
                     self.rows[own], scores[own]
                 )
                 for others, own in self.parts()
@@ -45,4 +71,4 @@ class OutOfFold:
 
     def reader(self, scores: FloatArray) -> Reader:
         """The reader for documents that no fold has seen."""
-        return Reader.learn(scores, self.truth, self.target)
+        return Reader.learn(scores, self.truth, self.target, self.may_shift)

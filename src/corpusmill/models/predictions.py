@@ -60,8 +60,13 @@ class Reader:
     calibration: Calibration
 
     @classmethod
-    def learn(cls, scores: FloatArray, truth: FloatArray, target: Target) -> "Reader":
-        return cls(learn_decision(scores, truth, target), learn_calibration(scores, truth, target))
+    def learn(
+        cls, scores: FloatArray, truth: FloatArray, target: Target, may_shift: bool = False
+    ) -> "Reader":
+        return cls(
+            learn_decision(scores, truth, target, may_shift),
+            learn_calibration(scores, truth, target),
+        )
 
     def read(self, rows: IntArray, scores: FloatArray) -> Predictions:
         values, certainty = self.decision.predict(scores), self.calibration.apply(scores)

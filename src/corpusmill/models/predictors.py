@@ -7,7 +7,10 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from corpusmill.arrays import FloatArray, IntArray, Sparse, divide, with_values
+from corpusmill.arrays import Column, FloatArray, IntArray, Sparse, unit_rows
+from corpusmill.features.graph import Relation
+from corpusmill.models.propagation import propagate
+from corpusmill.prepare.association import presence
 from corpusmill.prepare.matrix import Matrix
 
 _CELLS_AT_ONCE = 8_000_000
@@ -33,10 +36,15 @@ class Linear:
     # A row for each feature, and a column for each score.
     weights: FloatArray
     intercepts: FloatArray
+    # Whether a term counts as 1 wherever it occurs.
+    of_presence: bool = False
     kind: Literal["linear"] = "linear"
 
+    def values(self, matrix: Matrix) -> Sparse:
+        return presence(matrix) if self.of_presence else matrix.values
+
     def scores(self, matrix: Matrix) -> FloatArray:
-        return matrix.values @ self.weights + self.intercepts
+        return self.values(matrix) @ self.weights + self.intercepts
 
 
 @dataclass(frozen=True)
@@ -107,10 +115,28 @@ class Neighbours:
 
 
 def _terms_and_values(matrix: Matrix) -> tuple[Sparse, Sparse]:
-    terms = matrix.values[:, np.flatnonzero(~matrix.is_value)]
-    lengths = np.sqrt(with_values(terms, terms.data**2).sum(axis=1))
-    unit = with_values(terms, terms.data * np.repeat(divide(1, lengths), np.diff(terms.indptr)))
-    return unit, matrix.values[:, np.flatnonzero(matrix.is_value)]
+    terms, values = (
+        matrix.values[:, np.flatnonzero(own)] for own in (~matrix.is_value, matrix.is_value)
+    )
+    return unit_rows(terms), values
 
 
-Predictor = Annotated[Constant | Linear | Trees | Neighbours, Field(discriminator="kind")]
+@dataclass(frozen=True)
+class Relational:
+    """The mean answer of a document's neighbours in the network, and theirs in turn."""
+
+    ids: Column
+    answers: FloatArray
+    relation: Relation
+    kind: Literal["relational"] = "relational"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        assert matrix.placement
+        graph = matrix.placement.graph
+        settled = propagate(graph, self.relation, graph.nodes_of(self.ids), self.answers)
+        return settled[matrix.placement.nodes]
+
+
+Predictor = Annotated[
+    Constant | Linear | Trees | Neighbours | Relational, Field(discriminator="kind")
+]

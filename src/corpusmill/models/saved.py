@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +11,18 @@ import numpy as np
 from corpusmill import __version__
 from corpusmill.arrays import Column
 from corpusmill.bundle import CONTENTS, read_bundle, write_bundle
+from corpusmill.config.sections import Documents, LabelSheets
 from corpusmill.corpus.columns import ColumnKind
 from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
 from corpusmill.features.extraction import Extraction
 from corpusmill.features.feature_set import FeatureSet
-from corpusmill.models.fitting import Fitted, Trainer
+from corpusmill.features.graph import Relation
+from corpusmill.features.neighbours import Neighbourhood
+from corpusmill.models.combiner import Combiner
+from corpusmill.models.fitting import Fitted
 from corpusmill.models.predictions import Predictions, Reader
-from corpusmill.models.registry import LEARNERS
-from corpusmill.models.tuning import Candidate, Fit
-from corpusmill.prepare.matrix import Matrix
-from corpusmill.prepare.scaling import Recipe, learn_scaling
-from corpusmill.prepare.task import Preparation, Task
+from corpusmill.prepare.task import Preparation
 
 FORMAT = 1
 
@@ -32,9 +32,34 @@ class Inputs:
     """What a new document must go through, and bring, to be given to the model."""
 
     extraction: Extraction
-    id_column: str
-    text_column: str
+    # The study's sections, without their paths: they say how tables are read.
+    documents: Documents
+    sheets: LabelSheets | None
     columns: dict[str, ColumnKind]
+    url_column: str | None
+    # How the neighbours block averages, if it is in use.
+    averaging: Relation | None
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    preparation: Preparation
+    fitted: Fitted
+
+
+@dataclass(frozen=True)
+class Model:
+    """One fitted model, or a stack of them."""
+
+    members: list[Member]
+    combiner: Combiner | None
+    reader: Reader
+
+    def predict(self, features: FeatureSet) -> Predictions:
+        scores = [each.fitted.scores(each.preparation.apply(features)) for each in self.members]
+        combined = self.combiner.scores(scores, features) if self.combiner else scores[0]
+        return self.reader.read(np.arange(len(features.ids)), combined)
 
 
 @dataclass(frozen=True)
@@ -43,53 +68,16 @@ class SavedModel:
     written_by: str
     target: Target
     name: str
-    candidate: Candidate
     inputs: Inputs
     vocabularies: dict[str, Column]
-    preparation: Preparation
-    fitted: Fitted
-    reader: Reader
-
-    def matrix(self, features: FeatureSet) -> Matrix:
-        terms = {
-            block: features.terms[block].aligned(vocabulary)
-            for block, vocabulary in self.vocabularies.items()
-        }
-        return self.preparation.apply(replace(features, terms=terms))
+    model: Model
+    # Of a network study: the network, and a model for documents that come without their links.
+    around: Neighbourhood | None
+    unlinked: Model | None
 
     def predict(self, features: FeatureSet) -> Predictions:
-        matrix = self.matrix(features)
-        return self.reader.read(np.arange(len(matrix)), self.fitted.scores(matrix))
-
-
-def refit(fit: Fit, task: Task, recipe: Recipe, inputs: Inputs) -> SavedModel:
-    """Learn the chosen model again, with its tuned settings, from every labelled document."""
-    everything = np.arange(len(task.truth))
-    scaling = learn_scaling(task.features, everything, recipe)
-    preparation = Preparation(scaling, task.select(everything, scaling).columns(fit.candidate.k))
-    rows = task.training(everything)
-    trainer = Trainer.of(
-        task, rows, preparation.apply(task.features.take(rows)), fit.candidate.form
-    )
-    fitted = trainer.fit(LEARNERS[fit.model], fit.candidate.settings)
-
-    # The model keeps only the terms that it uses, so its columns count from 0.
-    vocabularies, weights = {}, {}
-    for block, own in scaling.weights.items():
-        vocabularies[block] = task.features.terms[block].vocabulary.take(own.columns)
-        weights[block] = replace(own, columns=np.arange(len(own.columns), dtype=np.int32))
-    return SavedModel(
-        format=FORMAT,
-        written_by=__version__,
-        target=task.target,
-        name=fit.model,
-        candidate=fit.candidate,
-        inputs=inputs,
-        vocabularies=vocabularies,
-        preparation=replace(preparation, scaling=replace(scaling, weights=weights)),
-        fitted=fitted,
-        reader=fit.reader,
-    )
+        model = self.unlinked if self.unlinked and not features.placement else self.model
+        return model.predict(features.aligned(self.vocabularies))
 
 
 def write_model(path: Path, model: SavedModel) -> None:

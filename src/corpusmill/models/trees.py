@@ -49,4 +49,5 @@ TREE = Learner(
         "min_samples_leaf": Parameter(PositiveInt, [3]),
         "class_weight": CLASS_WEIGHT,
     },
+    is_balanced=False,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from corpusmill.arrays import FloatArray, IntArray, Sparse, divide, with_values
+from corpusmill.arrays import FloatArray, IntArray, Sparse, column_variances, divide, with_values
 from corpusmill.features.terms import tally
 from corpusmill.prepare.matrix import Matrix
 from corpusmill.prepare.strata import quantile_bins
@@ -37,12 +37,10 @@ def mutual_information(matrix: Matrix, classes: IntArray) -> FloatArray:
 
 
 def pearson(values: Sparse, target: FloatArray) -> FloatArray:
-    """Each column's correlation with the target; 0 where either is constant."""
-    size, centred = len(target), target - target.mean()
-    squares = with_values(values, values.data**2).sum(axis=0)
-    variation = squares - values.sum(axis=0) ** 2 / size
-    variation[variation <= 1e-12 * squares] = 0
-    return np.clip(divide(centred @ values, np.sqrt(variation * (centred @ centred))), -1, 1)
+    """Each column's correlation with the target, or a row of them for each of its columns."""
+    centred = (target - target.mean(axis=0)).T
+    spreads = np.multiply.outer(target.std(axis=0), np.sqrt(column_variances(values)))
+    return np.clip(divide(centred @ values / len(target), spreads), -1, 1)
 
 
 def spearman(values: Sparse, target: FloatArray) -> FloatArray:

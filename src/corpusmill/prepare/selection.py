@@ -1,7 +1,7 @@
 """Keeps the features that tell most about a target."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from corpusmill.config.reading import Origin
 from corpusmill.config.sections import Selecting
 from corpusmill.corpus.targets import Target
 from corpusmill.prepare import association
+from corpusmill.prepare.lasso import entry_order
 from corpusmill.prepare.matrix import Matrix
 from corpusmill.prepare.strata import quantile_bins
 
@@ -19,12 +20,20 @@ _SIZES_TO_TRY = [100, 1000, 10_000]
 
 @dataclass(frozen=True)
 class Selection:
-    """The columns of a scaled matrix, best first. None keeps them all."""
+    """The best columns of a scaled matrix, best first, and the widths of that matrix's blocks."""
 
     order: IntArray | None = None
+    widths: dict[str, int] = field(default_factory=dict)
 
-    def columns(self, k: int | None) -> IntArray | None:
-        return None if self.order is None else np.sort(self.order[:k])
+    def kept(self, k: int | None) -> dict[str, IntArray]:
+        """The best k, by block. Empty if there is no selection."""
+        kept, start = {}, 0
+        for block, width in self.widths.items():
+            assert self.order is not None
+            best = np.sort(self.order[:k]) - start
+            kept[block] = best[(best >= 0) & (best < width)]
+            start += width
+        return kept
 
 
 def settle_selection(settings: Selecting, target: Target, origin: Origin) -> Selecting:
@@ -49,9 +58,16 @@ def settle_selection(settings: Selecting, target: Target, origin: Origin) -> Sel
 
 
 def select(matrix: Matrix, truth: FloatArray, target: Target, settings: Selecting) -> Selection:
-    scores = np.abs(_SCORES[settings.method](matrix, truth, target))
+    most = max(settings.k)
+    if settings.method == "lasso":
+        scores = np.max(
+            [entry_order(matrix.values, side, most) for side in _sides(truth, target).T], axis=0
+        )
+        most = min(most, max(1, int(np.count_nonzero(scores))))
+    else:
+        scores = np.abs(_SCORES[settings.method](matrix, truth, target))
     # Rounded, so that features with equal tables tie exactly and keep their sorted order.
-    return Selection(np.argsort(-scores.round(10), kind="stable")[: max(settings.k)])
+    return Selection(np.argsort(-scores.round(10), kind="stable")[:most], matrix.widths)
 
 
 def score_table(matrix: Matrix, truth: FloatArray, target: Target) -> pa.Table:
@@ -67,13 +83,14 @@ def _classes(truth: FloatArray, target: Target) -> IntArray:
 def _correlation(matrix: Matrix, truth: FloatArray, target: Target) -> FloatArray:
     if target.kind == "ordinal":
         return association.spearman(matrix.values, truth)
-    if len(target.classes) <= 2:
-        return association.pearson(matrix.values, truth)
-    strongest = np.zeros(matrix.values.shape[1])
-    for position in np.unique(truth):
-        own = association.pearson(matrix.values, (truth == position).astype(float))
-        strongest = np.maximum(strongest, own)
-    return strongest
+    return association.pearson(matrix.values, _sides(truth, target)).max(axis=0)
+
+
+def _sides(truth: FloatArray, target: Target) -> FloatArray:
+    """The target as columns of numbers: itself, or else the membership of each class."""
+    if target.kind == "class" and len(target.classes) > 2:
+        return (truth[:, None] == np.unique(truth)).astype(float)
+    return truth[:, None] / (truth.std() or 1)
 
 
 _SCORES: dict[str, Callable[[Matrix, FloatArray, Target], FloatArray]] = {

@@ -15,6 +15,8 @@ from corpusmill.errors import UserError, counted
 from corpusmill.prepare.duplicates import first_connected, pair_equals
 from corpusmill.prepare.strata import Group, spread, strata_of, take
 
+_LARGEST_CHAIN = 0.2
+
 
 @dataclass(frozen=True)
 class Fold:
@@ -25,7 +27,7 @@ class Fold:
 @dataclass(frozen=True)
 class OuterFold(Fold):
     inner: list[Fold]
-    # Rows that the user's own split puts in training, but that are copies of test rows.
+    # Rows that would be in training, but are copies of test rows.
     left_out: IntArray
 
     @property
@@ -91,6 +93,10 @@ def split_documents(
     grouped = np.array([row for row in rows if ids[row] in given], dtype=int)
     same_value = pair_equals(grouped, np.array([given[ids[row]] for row in grouped]))
     groups = first_connected(len(ids), [(rows, copies), same_value])
+    # One stock page on every site would chain all sites into one group. There the user's groups
+    # stay apart, and the copies that then straddle a fold are left out of its training.
+    is_chained = np.isin(rows, grouped) & (np.bincount(groups)[groups] > _LARGEST_CHAIN * len(ids))
+    groups = first_connected(len(ids), [(rows[~is_chained], copies[~is_chained]), same_value])
     names = [given.get(ids[first], ids[first]) for first in groups]
     cutter = _Cutter(ids, labels, groups, names, settings, seed)
 
@@ -126,6 +132,8 @@ class _Cutter:
             return [np.flatnonzero([self.labels.is_test[id] for id in self.ids])]
         if self.settings.test_size == 0:
             return [rows[:0]]
+        if self.labels.times:
+            return [self._latest(self.labels.times)]
         order = self._order(rows, "test", at_least=3)
         return [_rows_of(take(order, self.settings.test_size * len(rows), leave=2)[0])]
 
@@ -138,6 +146,20 @@ class _Cutter:
         # The user's other folds, merged so that ten outer folds do not each tune on nine.
         count = min(self.settings.folds, len(own))
         return [np.sort(np.concatenate(own[first::count])) for first in range(count)]
+
+    def _latest(self, times: Mapping[str, float]) -> IntArray:
+        """The latest documents. A group goes by its latest, and equal times stay together."""
+        own = np.array([times[id] for id in self.ids])
+        if self.labels.groups:
+            latest = np.full(len(own), -np.inf)
+            np.maximum.at(latest, self.groups, own)
+            own = latest[self.groups]
+        moments, counts = np.unique(own, return_counts=True)
+        if len(moments) < 2:
+            raise self._too_few(1, 2)
+        from_there = counts[::-1].cumsum()[::-1][1:]
+        cut = moments[1 + np.abs(from_there - self.settings.test_size * len(own)).argmin()]
+        return np.flatnonzero(own >= cut)
 
     def _own_folds(self, rows: IntArray) -> list[IntArray]:
         folds: Mapping[str, str] = self.labels.folds or {}

@@ -1,17 +1,24 @@
 """One target's data, and the preparation that each fold gives it."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, IntArray
-from corpusmill.config.sections import Selecting
+from corpusmill.arrays import FloatArray, IntArray, divide
+from corpusmill.config.sections import Reducing, Sampling, Selecting
 from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
+from corpusmill.features.blocks import NEVER_SELECTED
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.prepare.balance import Balance, learn_balance
 from corpusmill.prepare.matrix import Matrix
+from corpusmill.prepare.reduction import Reduction, learn_reduction
+from corpusmill.prepare.sampling import balanced_rows
 from corpusmill.prepare.scaling import Scaling
 from corpusmill.prepare.selection import Selection, select
+from corpusmill.prepare.votes import Voters
 
 
 @dataclass(frozen=True)
@@ -19,19 +26,28 @@ class Preparation:
     """All that stands between raw features and a model."""
 
     scaling: Scaling
-    columns: IntArray | None
+    # The selected columns of each block that selection applies to.
+    kept: dict[str, IntArray]
+    balance: Balance | None
+    reduction: Reduction | None
 
     def apply(self, features: FeatureSet) -> Matrix:
-        return self.narrow(self.scaling.apply(features))
+        return self.finish(self.scaling.apply(features))
 
-    def narrow(self, scaled: Matrix) -> Matrix:
-        return scaled if self.columns is None else scaled.keep(self.columns)
+    def finish(self, scaled: Matrix) -> Matrix:
+        matrix = scaled.keep(self.kept)
+        matrix = self.balance.apply(matrix) if self.balance else matrix
+        return self.reduction.apply(matrix) if self.reduction else matrix
 
 
 @dataclass(frozen=True)
 class TaskSettings:
     target: Target
     selecting: Selecting
+    reducing: Reducing | None
+    sampling: Sampling
+    # Over which links the neighbours' labels vote; None without the neighbours block.
+    voting: str | None
     seed: int
 
 
@@ -51,11 +67,46 @@ class Task(TaskSettings):
                 f"A fold has no training document with a label for {self.target.name}.\n"
                 "Label more documents for it, in more than one group or fold."
             )
+        if self.sampling.method == "balanced":
+            return balanced_rows(
+                labelled, self.features.ids, self.truth, self.sampling.size, self.seed
+            )
         return labelled
+
+    def scaling_for(
+        self, training: IntArray, scaling: Scaling, blocks: Collection[str] | None
+    ) -> Scaling:
+        """A fold's scaling for some blocks or all, with its training documents as the voters."""
+        if self.voting:
+            truth, classes = self.truth[training], self.target.classes
+            answers = (
+                np.eye(len(classes))[truth.astype(int)]
+                if classes
+                else divide(truth - truth.mean(), truth.std())[:, None]
+            )
+            ids = pa.array([self.features.ids[row] for row in training], pa.string())
+            voters = Voters(ids, answers, classes or [f"mean {self.target.name}"], self.voting)
+            scaling = replace(scaling, voters=voters)
+        return scaling if blocks is None else scaling.only(blocks)
+
+    def matrix(self, rows: IntArray, scaling: Scaling) -> Matrix:
+        return scaling.apply(self.features.only(scaling.blocks).take(rows))
 
     def select(self, rows: IntArray, scaling: Scaling) -> Selection:
         if self.selecting.method == "none":
             return Selection()
         training = self.training(rows)
-        matrix = scaling.apply(self.features.take(training))
+        selectable = scaling.only(set(scaling.blocks) - set(NEVER_SELECTED))
+        matrix = self.matrix(training, selectable)
         return select(matrix, self.truth[training], self.target, self.selecting)
+
+    def prepare(
+        self, scaled: Matrix, scaling: Scaling, kept: dict[str, IntArray], *, balanced: bool
+    ) -> tuple[Preparation, Matrix]:
+        """Learn the last steps from a fold's scaled training matrix, and take it through them."""
+        matrix = scaled.keep(kept)
+        balance = learn_balance(matrix, scaling.rates) if balanced or self.reducing else None
+        matrix = balance.apply(matrix) if balance else matrix
+        reduction = learn_reduction(matrix, self.reducing, self.seed) if self.reducing else None
+        matrix = reduction.apply(matrix) if reduction else matrix
+        return Preparation(scaling, kept, balance, reduction), matrix

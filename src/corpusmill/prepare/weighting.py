@@ -1,10 +1,18 @@
 """Chooses a block's vocabulary and weights its counts."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from corpusmill.arrays import BoolArray, FloatArray, IntArray, Sparse, divide, with_values
+from corpusmill.arrays import (
+    BoolArray,
+    FloatArray,
+    IntArray,
+    Sparse,
+    unit_rows,
+    with_values,
+)
 from corpusmill.config.features import Pruning, Weighting
 from corpusmill.errors import UserError
 from corpusmill.features.terms import TermCounts
@@ -12,7 +20,8 @@ from corpusmill.features.terms import TermCounts
 
 @dataclass(frozen=True)
 class Weights:
-    weighting: Weighting
+    # The config's weightings, or idf alone for counts that are averages already.
+    weighting: Weighting | Literal["idf"]
     columns: IntArray
     idf: FloatArray
 
@@ -28,21 +37,23 @@ class Weights:
             case "tfidf_log2":
                 values *= self.idf[counts.indices]
             case "tfidf":
-                values = (1 + np.log(values)) * self.idf[counts.indices]
-                lengths = np.sqrt(with_values(counts, values**2).sum(axis=1))
-                values *= np.repeat(divide(1, lengths), per_row)
+                return unit_rows(
+                    with_values(counts, (1 + np.log(values)) * self.idf[counts.indices])
+                )
+            case "idf":
+                return unit_rows(with_values(counts, values * self.idf[counts.indices]))
         return with_values(counts, values)
 
 
-def learn_weights(training: Sparse, pruning: Pruning, block: str) -> Weights:
+def learn_weights(training: Sparse, pruning: Pruning, *, strict: bool) -> Weights:
     size, width = training.shape
     documents = np.bincount(training.indices, minlength=width)
     occurrences = np.bincount(training.indices, training.data, minlength=width)
     kept = documents > 0
     for setting, passes in _tests(pruning, size, documents, occurrences).items():
-        if kept.any() and not (kept & passes).any():
+        if strict and kept.any() and not (kept & passes).any():
             raise UserError(
-                f"No term is left in {size:,} training documents once features.{block}.{setting} "
+                f"No term is left in {size:,} training documents once features.words.{setting} "
                 f"is applied; it is {getattr(pruning, setting):g}.\n"
                 f"{'Lower' if setting.startswith('min') else 'Raise'} it, or label more documents."
             )
@@ -55,8 +66,22 @@ def learn_weights(training: Sparse, pruning: Pruning, block: str) -> Weights:
     if pruning.weighting == "tfidf_log2":
         idf = np.log2(size / documents[columns])
     else:
-        idf = np.log((1 + size) / (1 + documents[columns])) + 1
+        idf = _smooth_idf(size, documents[columns])
     return Weights(pruning.weighting, columns.astype(np.int32), idf)
+
+
+def learn_neighbour_weights(averaged: TermCounts, own: TermCounts) -> Weights:
+    """A term's rarity comes from the training documents' own words, since averaging spreads it."""
+    width = len(averaged.vocabulary)
+    columns = np.flatnonzero(np.bincount(averaged.counts.indices, minlength=width))
+    documents = np.bincount(own.aligned(averaged.vocabulary).counts.indices, minlength=width)
+    return Weights(
+        "idf", columns.astype(np.int32), _smooth_idf(len(own.lengths), documents[columns])
+    )
+
+
+def _smooth_idf(size: int, documents: IntArray) -> FloatArray:
+    return np.log((1 + size) / (1 + documents)) + 1
 
 
 def _tests(

@@ -7,7 +7,7 @@ from corpusmill.errors import counted
 from corpusmill.evaluate.bootstrap import FEWEST_GROUPS, RESAMPLES
 from corpusmill.evaluate.results import Labelled, Results, TargetResults
 from corpusmill.metrics import NAMES
-from corpusmill.models.registry import LEARNERS
+from corpusmill.models.registry import describe
 from corpusmill.report.parts import Paragraph, Part
 
 _WEIGHTINGS = {
@@ -100,10 +100,10 @@ def _split(config: Config, labelled: Labelled) -> Iterator[str]:
 def _models(results: TargetResults) -> Iterator[str]:
     evaluation, method = results.evaluation, results.task.selecting.method
     metrics = evaluation.metrics
-    compared = [LEARNERS[name].description for name in metrics.models if name != "baseline"]
+    compared = [describe(name) for name in metrics.models if name != "baseline"]
     yield (
         f"For {metrics.target}, we compared {_joined([*compared, 'a constant baseline'])} by "
-        f"{NAMES[metrics.metric]}, and chose {LEARNERS[metrics.chosen].description}."
+        f"{NAMES[metrics.metric]}, and chose {describe(metrics.chosen)}."
     )
     if evaluation.fit.candidate.k:
         yield (

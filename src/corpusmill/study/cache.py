@@ -4,16 +4,18 @@ from dataclasses import replace
 
 from corpusmill import paths
 from corpusmill.bundle import read_bundle
-from corpusmill.corpus.columns import SheetColumn
+from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.labels import Labels
 from corpusmill.evaluate.results import Labelled, Results, TargetResults
 from corpusmill.evaluate.scores import Evaluation
 from corpusmill.features.aggregation import Aggregate
-from corpusmill.features.columns import with_columns
+from corpusmill.features.columns import with_cells
 from corpusmill.features.extraction import Extracted
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.files import read_json
-from corpusmill.models.tuning import Fit, PreparedFold
+from corpusmill.models.fits import Fit
+from corpusmill.models.tuning import PreparedFold, Tuned
+from corpusmill.prepare.network import Network
 from corpusmill.prepare.scaling import Scaling
 from corpusmill.prepare.selection import Selection
 from corpusmill.prepare.split import Fold, Split
@@ -26,8 +28,14 @@ from corpusmill.tables import read_parquet
 def read_shard(shard: str) -> Extracted:
     """A shard's extracted features, with its cells of the sheet."""
     extracted = read_bundle(paths.extracted(shard), Extracted)
-    columns = read_json(paths.cells(shard), dict[str, SheetColumn])
-    return replace(extracted, features=with_columns(extracted.features, columns))
+    if shard in (paths.LINKED_KNOWN, paths.LINKED_UNKNOWN):  # made from shards that had theirs
+        return extracted
+    cells = read_json(paths.cells(shard), SheetCells)
+    return replace(extracted, features=with_cells(extracted.features, cells))
+
+
+def read_network() -> Network | None:
+    return read_bundle(paths.NETWORK, Network) if paths.NETWORK.exists() else None
 
 
 def read_aggregate() -> Aggregate:
@@ -60,6 +68,11 @@ def read_task(target: str, features: FeatureSet | None = None) -> Task:
 def read_prepared(target: str, outer: str) -> list[PreparedFold]:
     selections = read_bundle(paths.selections(target, outer), list[Selection])
     return list(map(PreparedFold, read_folds(outer), read_scalings(outer), selections))
+
+
+def read_members(target: str, outer: str) -> list[Tuned]:
+    files = (paths.members(target, outer, block) for block in stamps.STACK.read(target))
+    return [member for file in files for member in read_bundle(file, list[Tuned])]
 
 
 def read_fits(target: str, model: str) -> list[Fit]:

@@ -6,40 +6,48 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
-from corpusmill.corpus.columns import SheetColumn
-from corpusmill.corpus.shards import Entry, Hashes, assign_shards, digest, hash_files, with_digests
+from corpusmill.corpus.columns import SheetCells
+from corpusmill.corpus.shards import Entry, Hashes, assign_shards, hash_files, with_digests
 from corpusmill.evaluate.results import Intake, Provenance
+from corpusmill.features.blocks import parts_of
+from corpusmill.features.definitions import pruning_of
+from corpusmill.features.graph import Relation
 from corpusmill.files import read_json, update_json
+from corpusmill.models.clusters import ClusterSettings
+from corpusmill.models.planning import TargetPlan
 from corpusmill.models.saved import Inputs
+from corpusmill.prepare.network import Linking
 from corpusmill.prepare.scaling import Recipe
 from corpusmill.prepare.split import count_outer_folds
+from corpusmill.prepare.task import TaskSettings
 from corpusmill.study import stamps
 from corpusmill.study.code import versions
 from corpusmill.study.plan import Plan, file_names
-from corpusmill.study.survey import Survey, code_paths, sheet_paths
+from corpusmill.study.survey import Survey, code_paths, edge_path, sheet_paths
 
 
 def lay_out(survey: Survey) -> Plan:
     hashes = hash_files(survey.source.root, survey.source.items, _remembered(paths.HASHES, Hashes))
     update_json(paths.HASHES, hashes, Hashes)
     entries = [with_digests(entry, hashes) for entry in survey.entries]
-    keys = file_names(survey.tasks)
+    config, sheets, keys = survey.config, survey.sheets, file_names(survey.tasks)
     plan = Plan(
         shards=_write_shards(survey, entries, hashes),
-        folds=[str(n + 1) for n in range(count_outer_folds(survey.labels, survey.config.split))],
-        targets={keys[name]: [each.name for each in own] for name, own in survey.models.items()},
+        folds=[str(n + 1) for n in range(count_outer_folds(sheets.labels, config.split))],
+        targets={keys[name]: own.names for name, own in survey.models.items()},
+        blocks=config.features.blocks,
+        has_network=config.network is not None,
+        has_clusters=config.clustering is not None or not config.targets,
     )
     update_json(paths.SOURCE, survey.source.root, Path)
-    update_json(paths.LABELS, survey.labels)
+    update_json(paths.LABELS, sheets.labels)
     update_json(paths.PLAN, plan)
-    _stamp_study(survey, plan)
+    provenance = _provenance(survey, entries)
+    _stamp_study(survey, plan, provenance.inputs)
     for name, key in keys.items():
-        stamps.TASK.write(survey.tasks[name], key)
-        stamps.EVALUATION.write(plan.targets[key], key)
-        for model in survey.models[name]:
-            stamps.MODEL.write(model, key, model.name)
-    merged = {labels.target.name: labels.merged for labels in survey.given}
-    stamps.REPORT.write(Intake(_provenance(survey, entries), survey.unmatched, merged))
+        _stamp_target(key, survey.tasks[name], survey.models[name])
+    merged = {labels.target.name: labels.merged for labels in sheets.given}
+    stamps.REPORT.write(Intake(provenance, sheets.unmatched, merged))
     return plan
 
 
@@ -52,41 +60,88 @@ def _remembered(path: Path, kind: Any) -> Any:
 
 def _write_shards(survey: Survey, entries: list[Entry], hashes: Hashes) -> list[str]:
     before = _remembered(paths.PLACES, dict[str, str])
-    shards = assign_shards(entries, set(survey.labels.ids), hashes, before)
+    sheets = survey.sheets
+    shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
+    cells = SheetCells(
+        sheets.columns, sheets.urls if "url" in survey.config.features.blocks else None
+    )
     for shard, members in shards.items():
-        ids = [entry.id for entry in members]
-        cells = {name: column.only(ids) for name, column in survey.columns.items()}
         update_json(paths.listing(shard), members, list[Entry])
-        update_json(paths.cells(shard), cells, dict[str, SheetColumn])
+        update_json(paths.cells(shard), cells.only([entry.id for entry in members]))
     places = {entry.id: shard for shard, members in shards.items() for entry in members}
     update_json(paths.PLACES, places, dict[str, str])
     return list(shards)
 
 
-def _stamp_study(survey: Survey, plan: Plan) -> None:
-    config, features = survey.config, survey.config.features
-    user_code = "".join(digest(path.read_bytes()) for path in code_paths(config))
-    floors = {block: max(1, int(each.min_documents)) for block, each in features.pruning.items()}
-    used = survey.columns if "columns" in features.blocks else {}
-    kinds = {name: column.kind for name, column in used.items()}
-    stamps.EXTRACTION.write(survey.extraction, user_code=user_code)
+def _stamp_study(survey: Survey, plan: Plan, digests: dict[str, str]) -> None:
+    config, features, network = survey.config, survey.config.features, survey.config.network
+    recipe = Recipe(
+        parts_of(features.blocks), config.scaling, features.declared, pruning_of(features)
+    )
+    # The neighbours block weighs even the words of one training document, so none may go early.
+    floors = {
+        part: max(1, int(each.min_documents))
+        for part, each in recipe.pruning.items()
+        if not network
+    }
+    averaging: Relation | None = None
+    if network and "neighbours" in features.blocks:
+        averaging = "cocitation" if network.relation == "cocitation" else "direct"
+    user_code = "".join(digests[str(path)] for path in code_paths(config))
+    stamps.EXTRACTION.write(survey.extraction, files=user_code)
     stamps.AGGREGATION.write(stamps.Aggregation(plan.labelled, floors))
     stamps.TABULATION.write(stamps.Tabulation(plan.shards, survey.source.skipped))
     stamps.SPLIT.write((config.split, config.seed))
-    stamps.SCALING.write(
-        Recipe(features.blocks, config.scaling, features.declared, features.pruning)
-    )
-    stamps.SAVING.write(
-        Inputs(survey.extraction, config.documents.id_column, config.documents.text_column, kinds)
-    )
+    stamps.SCALING.write(recipe)
+    stamps.SAVING.write(_inputs(survey, averaging))
     stamps.PREDICTION.write(list(plan.targets))
-    stamps.GATHERING.write((plan.unlabelled, survey.given))
+    stamps.GATHERING.write((plan.unlabelled, survey.sheets.given))
+    if plan.has_clusters:
+        k = config.clustering.k if config.clustering else None
+        stamps.CLUSTERING.write(ClusterSettings(plan.shards, recipe, k, config.seed))
+    if network:
+        edges = edge_path(config)
+        decimal = config.labels.decimal if config.labels else None
+        urls = {} if edges else survey.sheets.urls
+        linking = Linking(
+            plan.shards,
+            str(edges) if edges else None,
+            urls,
+            decimal,
+            averaging,
+            config.sample,
+            config.seed,
+        )
+        stamps.LINKING.write(linking, files=digests.get(str(edges), ""))
+
+
+def _inputs(survey: Survey, averaging: Relation | None) -> Inputs:
+    config, features = survey.config, survey.config.features
+    is_used = "columns" in features.blocks or averaging
+    return Inputs(
+        extraction=survey.extraction,
+        documents=config.documents.model_copy(update={"path": ""}),
+        sheets=config.labels and config.labels.model_copy(update={"path": [""]}),
+        columns={name: each.kind for name, each in survey.sheets.columns.items() if is_used},
+        url_column=features.url_column if "url" in features.blocks else None,
+        averaging=averaging,
+    )
+
+
+def _stamp_target(key: str, task: TaskSettings, plan: TargetPlan) -> None:
+    stamps.TASK.write(task, key)
+    stamps.EVALUATION.write(plan.names, key)
+    stamps.STACK.write(list(plan.members), key)
+    for model in plan.models:
+        stamps.MODEL.write(model, key, model.name)
+    for block, members in plan.members.items():
+        stamps.MEMBERS.write(members, key, block)
 
 
 def _provenance(survey: Survey, entries: list[Entry]) -> Provenance:
     documents = hashlib.sha256()
     for item in (item for entry in entries for item in entry.items):
         documents.update(f"{item.id}\0{item.digest or item.text}\0".encode())
-    files = [*sheet_paths(survey.config), *code_paths(survey.config)]
-    inputs = {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+    files = [*sheet_paths(survey.config), *code_paths(survey.config), edge_path(survey.config)]
+    inputs = {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in files if path}
     return Provenance(survey.config, versions(), {"documents": documents.hexdigest()} | inputs)

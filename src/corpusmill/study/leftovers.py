@@ -5,15 +5,24 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from corpusmill import paths
+from corpusmill.models.registry import STACK
 from corpusmill.study.plan import Plan
 
 _PER_SHARD = ("extract_features", "predict_documents")
-_PER_TARGET = ("select_features", "fit_model", "evaluate_models", "rank_features", "save_model")
+_PER_TARGET = (
+    "select_features",
+    "fit_model",
+    "fit_members",
+    "stack_models",
+    "evaluate_models",
+    "rank_features",
+    "save_model",
+)
 
 
 def remove_leftovers(plan: Plan) -> None:
     for folder in (paths.SHARDS, *(paths.LOGS / rule for rule in _PER_SHARD)):
-        _keep_only(folder, plan.shards)
+        _keep_only(folder, {*plan.shards, *plan.labelled, *plan.unlabelled})
     for folder in (
         paths.TARGETS,
         paths.WORK / "targets",
@@ -24,11 +33,25 @@ def remove_leftovers(plan: Plan) -> None:
     for target, models in plan.targets.items():
         _keep_only(paths.LOGS / "select_features" / target, plan.folds)
         _keep_only(paths.LOGS / "fit_model" / target, plan.folds)
+        stacked = plan.folds if STACK in models else []
+        _keep_only(paths.LOGS / "fit_members" / target, stacked)
+        _keep_only(paths.LOGS / "stack_models" / target, stacked)
         for fold in plan.folds:
+            _keep_only(paths.LOGS / "fit_members" / target / fold, plan.blocks)
+            _keep_only(paths.members(target, fold, "any").parent, plan.blocks if stacked else [])
             _keep_only(paths.LOGS / "fit_model" / target / fold, models)
             _keep_only(paths.fit(target, fold, "any").parent, models)
-    optional = {paths.SPLIT, paths.SCALED, paths.PREDICTIONS, paths.PREDICTIONS_CSV}
+    optional = {
+        paths.SPLIT,
+        paths.SCALED,
+        paths.PREDICTIONS,
+        paths.PREDICTIONS_CSV,
+        paths.EDGES,
+        paths.CLUSTERS,
+    }
     _remove(optional - set(plan.results()))
+    _remove([] if plan.has_network else [paths.NETWORK])
+    _remove([] if plan.has_clusters else [paths.CLUSTERING])
     _remove(list(paths.RESULTS.rglob(".*.partial")))  # from a run that was killed
 
 

@@ -15,14 +15,26 @@ class Plan:
     folds: list[str]
     # Each target's models, by the target's name as it stands in file names.
     targets: dict[str, list[str]]
+    # The blocks that a stack has members for.
+    blocks: list[str]
+    has_network: bool
+    has_clusters: bool
 
     @property
     def labelled(self) -> list[str]:
-        return [shard for shard in self.shards if is_labelled(shard)]
+        """The shards that models learn from."""
+        own = [shard for shard in self.shards if is_labelled(shard)]
+        return [paths.LINKED_KNOWN] if self.has_network else own
 
     @property
     def unlabelled(self) -> list[str]:
-        return [shard for shard in self.shards if not is_labelled(shard)]
+        own = [shard for shard in self.shards if not is_labelled(shard)]
+        return [paths.LINKED_UNKNOWN] if self.has_network else own
+
+    def shard_files(self, shards: list[str]) -> list[Path]:
+        """All that reading the shards depends on."""
+        cells = [paths.cells(shard) for shard in shards if shard in self.shards]
+        return [*map(paths.extracted, shards), *cells]
 
     def fits(self, target: str) -> list[Path]:
         models = self.targets[target]
@@ -31,6 +43,7 @@ class Plan:
     def tables(self) -> list[Path]:
         """Every result that comes before the report."""
         files = [paths.DOCUMENTS, paths.FEATURES]
+        files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
         if self.targets:
             files += [paths.SPLIT, paths.SCALED, paths.PREDICTIONS, paths.PREDICTIONS_CSV]
         per_target = (paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients)

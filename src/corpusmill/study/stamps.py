@@ -14,8 +14,10 @@ from corpusmill.corpus.targets import TargetLabels
 from corpusmill.evaluate.results import Intake
 from corpusmill.features.extraction import Extraction
 from corpusmill.files import read_json, update_json
-from corpusmill.models.registry import ModelPlan
+from corpusmill.models.candidates import ModelPlan
+from corpusmill.models.clusters import ClusterSettings
 from corpusmill.models.saved import Inputs
+from corpusmill.prepare.network import Linking
 from corpusmill.prepare.scaling import Recipe
 from corpusmill.prepare.task import TaskSettings
 from corpusmill.study.code import code_hash
@@ -33,8 +35,9 @@ class Stamp(Generic[T]):
         folder = paths.target_work(target) if target else paths.STAMPS
         return folder / (f"{self.name}-{model}.json" if model else f"{self.name}.json")
 
-    def write(self, settings: T, *keys: str, user_code: str = "") -> None:
-        update_json(self.path(*keys), (code_hash(self.stage) + user_code, settings), self._stored)
+    def write(self, settings: T, *keys: str, files: str = "") -> None:
+        """`files` is a hash of any files of the user's that the step reads."""
+        update_json(self.path(*keys), (code_hash(self.stage) + files, settings), self._stored)
 
     def read(self, *keys: str) -> T:
         return read_json(self.path(*keys), self._stored)[1]
@@ -59,14 +62,19 @@ class Tabulation:
 EXTRACTION = Stamp("extraction", "features", Extraction)
 AGGREGATION = Stamp("aggregation", "features", Aggregation)
 TABULATION = Stamp("tabulation", "features", Tabulation)
+LINKING = Stamp("linking", "prepare", Linking)
 # With the seed.
 SPLIT = Stamp("split", "prepare", tuple[Splitting, int])
 SCALING = Stamp("scaling", "prepare", Recipe)
 TASK = Stamp("task", "prepare", TaskSettings)
 MODEL = Stamp("model", "models", ModelPlan)
-# The models to choose from.
+MEMBERS = Stamp("members", "models", list[ModelPlan])
+# The blocks whose members it combines.
+STACK = Stamp("stack", "models", list[str])
+# The models that were fitted.
 EVALUATION = Stamp("evaluation", "evaluate", list[str])
 SAVING = Stamp("saving", "evaluate", Inputs)
+CLUSTERING = Stamp("clustering", "models", ClusterSettings)
 # The targets.
 PREDICTION = Stamp("prediction", "evaluate", list[str])
 # The unlabelled shards, and every label that the sheets give.

@@ -1,26 +1,39 @@
 """Reads and checks all of a study's inputs. It writes nothing, so a mistake harms no result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpusmill import paths
 from corpusmill.config.reading import Origin
 from corpusmill.config.sections import Config
-from corpusmill.corpus.columns import SheetColumn, read_column
-from corpusmill.corpus.labels import Labels, gather_labels
+from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
+from corpusmill.corpus.combining import combine
+from corpusmill.corpus.edges import check_edge_header
+from corpusmill.corpus.labels import FEWEST_LABELS, Labels, gather_labels
+from corpusmill.corpus.outline import outline_of
 from corpusmill.corpus.records import Records, match_records
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
-from corpusmill.corpus.targets import TargetLabels, read_target
+from corpusmill.corpus.targets import Target, TargetLabels, read_target
 from corpusmill.errors import counted, listed, suggest
 from corpusmill.features.definitions import define_extraction, spelled_out
 from corpusmill.features.extraction import Extraction
-from corpusmill.models.registry import ModelPlan, plan_models
+from corpusmill.models.planning import TargetPlan, plan_models
+from corpusmill.prepare.sampling import sample_labels
 from corpusmill.prepare.selection import settle_selection
 from corpusmill.prepare.task import TaskSettings
 
-FEWEST_LABELS = 4
+
+@dataclass(frozen=True)
+class Sheets:
+    """What the label sheets say."""
+
+    given: list[TargetLabels] = field(default_factory=list)
+    labels: Labels = field(default_factory=lambda: Labels([], [], {}))
+    columns: dict[str, SheetColumn] = field(default_factory=dict)
+    urls: dict[str, str] = field(default_factory=dict)
+    unmatched: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -29,39 +42,69 @@ class Survey:
     extraction: Extraction
     source: Source
     entries: list[Entry]
-    given: list[TargetLabels]
-    labels: Labels
-    columns: dict[str, SheetColumn]
-    unmatched: dict[str, str]
+    sheets: Sheets
     # By target.
     tasks: dict[str, TaskSettings]
-    models: dict[str, list[ModelPlan]]
+    models: dict[str, TargetPlan]
 
 
 def survey(config: Config, origin: Origin) -> Survey:
     source = _source(config, origin)
-    config = spelled_out(config, origin)
-    extraction = define_extraction(config, origin)
-    entries = [Entry(item.id, (item,)) for item in source.items]
-    given: list[TargetLabels] = []
-    labels, columns, unmatched = Labels([], [], {}), {}, {}
+    entries, sheets = [Entry(item.id, (item,)) for item in source.items], Sheets()
     if records := _records(config, source, origin):
-        given = [read_target(name, section, records) for name, section in config.targets.items()]
-        if given:
-            labels = gather_labels(given, records, config.split)
-        columns = {name: read_column(name, records) for name in config.features.columns}
-        unmatched = records.unmatched()
+        if config.documents.combine_by:
+            entries, records = combine(source.items, records, config.documents.combine_by)
+        sheets = _read_sheets(config, records)
+    if edges := edge_path(config):
+        _check_exists(edges, ("network", "edges"), origin)
+        check_edge_header(edges)
+    labels = sheets.labels
     _check_enough(labels, origin)
-    tasks = {
-        target.name: TaskSettings(
-            target, settle_selection(config.selection, target, origin), config.seed
-        )
-        for target in labels.targets
-    }
-    models = plan_models(config, labels.targets, origin)
+    # Only labelled documents decide, so that adding unlabelled ones changes no model.
+    deciding = {id for id in labels.ids if not (labels.is_test or {}).get(id)}
+    items = [
+        item for entry in entries if entry.id in deciding or not deciding for item in entry.items
+    ]
+    config = spelled_out(config, origin, outline_of(items, source.root))
     return Survey(
-        config, extraction, source, entries, given, labels, columns, unmatched, tasks, models
+        config=config,
+        extraction=define_extraction(config, origin),
+        source=source,
+        entries=entries,
+        sheets=sheets,
+        tasks={target.name: _task(config, target, origin) for target in labels.targets},
+        models=plan_models(config, labels.targets, origin),
     )
+
+
+def _read_sheets(config: Config, records: Records) -> Sheets:
+    features = config.features
+    given = [read_target(name, section, records) for name, section in config.targets.items()]
+    labels = Sheets().labels
+    if given:
+        labels = sample_labels(
+            gather_labels(given, records, config.split), config.sample, config.seed
+        )
+    columns = {name: read_column(name, records) for name in features.columns}
+    urls = read_urls(features.url_column, records) if features.url_column else {}
+    return Sheets(given, labels, columns, urls, records.unmatched())
+
+
+def _task(config: Config, target: Target, origin: Origin) -> TaskSettings:
+    votes = config.network and "neighbours" in config.features.blocks
+    return TaskSettings(
+        target=target,
+        selecting=settle_selection(config.selection, target, origin),
+        reducing=config.reduction,
+        sampling=config.sample,
+        voting=config.network.relation if config.network and votes else None,
+        seed=config.seed,
+    )
+
+
+def edge_path(config: Config) -> Path | None:
+    edges = config.network.edges if config.network else "links"
+    return None if edges == "links" else Path(edges).expanduser()
 
 
 def sheet_paths(config: Config) -> list[Path]:

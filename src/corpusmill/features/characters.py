@@ -1,0 +1,25 @@
+"""The `characters` block: character n-grams within words, which a space opens and closes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusmill.features.terms import TermCounts, count_ngrams, tally
+from corpusmill.features.tokens import encode, plain
+
+
+def count_characters(texts: Sequence[str], longest: int) -> TermCounts:
+    """Each distinct word is cut up once; a product then gives the documents' counts."""
+    lists = pa.array([plain(text).lower().split() for text in texts], pa.list_(pa.string()))
+    words, codes = encode(lists.flatten())
+    in_documents = tally(pc.list_parent_indices(lists).to_numpy(), codes, (len(texts), len(words)))
+
+    padded = "".join(f" {word} " for word in words.to_pylist())
+    points, units = encode(pa.array(np.frombuffer(padded.encode("utf-32-le"), dtype=np.uint32)))
+    lengths = pc.utf8_length(words).to_numpy() + 2
+    rows = np.repeat(np.arange(len(words), dtype=np.int32), lengths)
+    letters = pa.array(list(map(chr, points.to_pylist())), pa.string())
+    in_words = count_ngrams(letters, units, rows, rows, len(words), longest, joiner="")
+    return TermCounts(in_words.vocabulary, in_documents @ in_words.counts, in_documents @ lengths)

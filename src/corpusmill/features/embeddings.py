@@ -1,0 +1,133 @@
+"""The `embeddings` block: a sentence model's vector for each document, on ONNX Runtime."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy import sparse
+
+from corpusmill.arrays import FloatArray
+from corpusmill.errors import UserError
+from corpusmill.features.extras import require_extra
+from corpusmill.features.terms import TermCounts
+from corpusmill.files import replacing
+
+# The length that sentence models are trained on; they do worse on longer input.
+CHUNK_TOKENS = 256
+_NETWORKS = ("onnx/model.onnx", "model.onnx")
+
+
+@cache
+def model_folder(model: str) -> Path:
+    """A local folder, or a model of the Hugging Face hub, which is downloaded once."""
+    require_extra("embeddings", "onnxruntime", "tokenizers", "huggingface_hub")
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        folder = _download(model)
+    if not (folder / "tokenizer.json").exists() or not any(
+        (folder / n).exists() for n in _NETWORKS
+    ):
+        raise UserError(
+            f'features.embeddings.model is "{model}", which lacks tokenizer.json or model.onnx.\n'
+            "Name a model that is exported to ONNX, such as Xenova/all-MiniLM-L6-v2."
+        )
+    return folder
+
+
+def _download(model: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        files = [
+            cached
+            if isinstance(cached := try_to_load_from_cache(model, name), str)
+            else hf_hub_download(model, name)
+            for name in ("tokenizer.json", _NETWORKS[0])
+        ]
+    except Exception as error:  # the hub's client raises its HTTP library's errors too
+        raise UserError(
+            f'features.embeddings.model is "{model}", which is no folder here and could not be '
+            f"downloaded ({type(error).__name__}).\nCheck the connection, and name a model that "
+            "is exported to ONNX, such as Xenova/all-MiniLM-L6-v2."
+        ) from None
+    return Path(files[0]).parent
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer_file = folder / "tokenizer.json"
+        self._network = next(folder / name for name in _NETWORKS if (folder / name).exists())
+
+    @cached_property
+    def digest(self) -> str:
+        with self._network.open("rb") as file:
+            network = hashlib.file_digest(file, "sha256")
+        network.update(self._tokenizer_file.read_bytes())
+        return network.hexdigest()[:32]
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self._tokenizer_file))
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
+        return onnxruntime.InferenceSession(self._network, options, ["CPUExecutionProvider"])
+
+    def embed(self, text: str) -> FloatArray:
+        """The mean over all tokens of all chunks, at unit length."""
+        whole = self._tokenizer.encode(text, add_special_tokens=False)
+        whole.truncate(CHUNK_TOKENS - self._tokenizer.num_special_tokens_to_add(False))
+        whole = self._tokenizer.post_process(whole)
+        total = sum(self._token_sum(chunk) for chunk in (whole, *whole.overflowing))
+        return total / np.linalg.norm(total)
+
+    def _token_sum(self, chunk: Any) -> FloatArray:
+        given = {
+            "input_ids": chunk.ids,
+            "attention_mask": chunk.attention_mask,
+            "token_type_ids": chunk.type_ids,
+        }
+        inputs = {each.name: np.array([given[each.name]]) for each in self._session.get_inputs()}
+        return self._session.run(None, inputs)[0][0].sum(axis=0, dtype=float)
+
+
+@cache
+def encoder_of(model: str) -> Encoder:
+    return Encoder(model_folder(model))
+
+
+def embed_texts(texts: Sequence[str], model: str, store: Path | None) -> TermCounts:
+    """Vectors are kept in `store` by the text's hash, so none is ever computed twice."""
+    encoder = encoder_of(model)
+    vectors = np.array([_remembered(text, encoder, store) for text in ("", *texts)])[1:]
+    names = pa.array([f"dimension {number:04}" for number in range(1, vectors.shape[1] + 1)])
+    return TermCounts(names, sparse.csr_array(vectors), np.ones(len(texts), dtype=int))
+
+
+def _remembered(text: str, encoder: Encoder, store: Path | None) -> NDArray[np.float32]:
+    if store is None:
+        return encoder.embed(text).astype(np.float32)
+    name = hashlib.sha256(text.encode()).hexdigest()
+    path = store / encoder.digest / name[:2] / name
+    with suppress(OSError, ValueError, EOFError):
+        return np.load(path)
+    vector = encoder.embed(text).astype(np.float32)
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.save(file, vector)
+    return vector

@@ -1,0 +1,56 @@
+"""A tuned model's predictions for one outer fold, which is what evaluation compares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpusmill.models.candidates import Candidate, ModelPlan
+from corpusmill.models.combiner import Combiner
+from corpusmill.models.out_of_fold import OutOfFold
+from corpusmill.models.predictions import Predictions, Reader
+from corpusmill.models.tuning import PreparedFold, Tuned, tune, unseen_rows
+from corpusmill.prepare.split import Fold
+from corpusmill.prepare.task import Task
+
+
+@dataclass(frozen=True)
+class Fit:
+    candidate: Candidate
+    tried: list[tuple[Candidate, float]]
+    # How to fit it again: one model, or a stack's members and what combines them.
+    members: list[tuple[ModelPlan, Candidate]]
+    combiner: Combiner | None
+    reader: Reader
+    train: Predictions
+    test: Predictions
+    left_out: Predictions
+
+
+def fit_model(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Fit:
+    tuned = tune(plan, task, folds)
+    pooled = OutOfFold.of(task, [each.fold for each in folds[:-1]])
+    return read_scores(tuned, [tuned], None, pooled, task, folds[-1].fold)
+
+
+def read_scores(
+    tuned: Tuned,
+    members: Sequence[Tuned],
+    combiner: Combiner | None,
+    pooled: OutOfFold,
+    task: Task,
+    outer: Fold,
+) -> Fit:
+    reader = pooled.reader(tuned.train_scores)
+    unseen = reader.read(unseen_rows(task, outer), tuned.unseen_scores)
+    is_test = np.isin(unseen.rows, outer.held)
+    return Fit(
+        candidate=tuned.candidate,
+        tried=tuned.tried,
+        members=[(member.plan, member.candidate) for member in members],
+        combiner=combiner,
+        reader=reader,
+        train=pooled.predictions(tuned.train_scores),
+        test=unseen.only(is_test),
+        left_out=unseen.only(~is_test),
+    )

@@ -1,0 +1,69 @@
+"""The models that a stack combines: one or more for each block, chosen by size and kind alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from corpusmill.corpus.targets import Target
+from corpusmill.features.blocks import parts_of
+from corpusmill.models.candidates import ModelPlan
+from corpusmill.models.learner import Form
+from corpusmill.models.transforms import Transform, is_skewed
+from corpusmill.models.tuning import PreparedFold, Tuned, tune
+from corpusmill.prepare.task import Task
+
+
+def stack_form(target: Target) -> Form:
+    """A scale is stacked as a number, unless its metric ignores the order."""
+    by_order = target.metric in ("quadratic_kappa", "mae", "rmse", "spearman_r")
+    return (
+        "number"
+        if target.kind == "number" or (target.kind == "ordinal" and by_order)
+        else "classes"
+    )
+
+
+def plan_members(
+    target: Target, blocks: Sequence[str], relation: dict[str, list[Any]]
+) -> dict[str, list[ModelPlan]]:
+    """The members, by the block that they read. Each block's are fitted by one job."""
+    form = stack_form(target)
+    transforms: list[Transform] = ["none", "sqrt", "log"] if target.kind == "number" else ["none"]
+    return {
+        block: [
+            replace(member, transform=transform)
+            for member in _members(block, form, relation)
+            for transform in transforms
+        ]
+        for block in blocks
+    }
+
+
+def tune_members(
+    plans: Sequence[ModelPlan], task: Task, folds: Sequence[PreparedFold]
+) -> list[Tuned]:
+    """A skewed number is learned plainly and transformed too, since the views err differently."""
+    skewed = is_skewed(task.truth[task.training(folds[-1].fold.train)])
+    return [tune(plan, task, folds) for plan in plans if skewed or plan.transform == "none"]
+
+
+def _members(block: str, form: Form, relation: dict[str, list[Any]]) -> Iterator[ModelPlan]:
+    def member(name: str, learner: str, parts: list[str], **given: list[Any]) -> ModelPlan:
+        return ModelPlan(name, learner, [form], given, parts)
+
+    def linear(name: str, parts: list[str]) -> ModelPlan:
+        if form == "number":
+            return member(name, "ridge", parts)
+        return member(name, "svm", parts, C=[1.0], class_weight=["balanced"])
+
+    if block == "neighbours":
+        yield linear("neighbours' words", ["neighbours"])
+        yield linear("neighbours' labels", ["links", "votes"])
+        yield member("wvrn", "wvrn", [], **relation)
+        return
+    for part in parts_of([block]):
+        yield linear(part.replace("_", " "), [part])
+    if block == "words" and form == "classes":
+        yield member(
+            "words, nbsvm", "nbsvm", ["words"], C=[0.03], beta=[0.5], class_weight=["balanced"]
+        )

@@ -1,0 +1,72 @@
+"""Learns the chosen model again, with its tuned settings, from every labelled document."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from corpusmill import __version__
+from corpusmill.features.neighbours import Neighbourhood
+from corpusmill.models.fits import Fit
+from corpusmill.models.saved import FORMAT, Inputs, Member, Model, SavedModel
+from corpusmill.models.tuning import Bench, PreparedFold
+from corpusmill.prepare.scaling import Recipe, learn_scaling
+from corpusmill.prepare.split import Fold
+from corpusmill.prepare.task import Task
+
+
+class Refitter:
+    def __init__(self, task: Task, recipe: Recipe) -> None:
+        everything = np.arange(len(task.truth))
+        scaling = learn_scaling(task.features, everything, recipe)
+        selection = task.select(everything, scaling)
+        # A saved model keeps only the terms that it may use, so their columns count from 0.
+        self._vocabularies = {
+            block: task.features.terms[block].vocabulary.take(weights.columns)
+            for block, weights in scaling.weights.items()
+        }
+        weights = {
+            block: replace(own, columns=np.arange(len(own.columns), dtype=np.int32))
+            for block, own in scaling.weights.items()
+        }
+        self._task = replace(task, features=task.features.aligned(self._vocabularies))
+        self._fold = PreparedFold(
+            Fold(everything, everything[:0]), replace(scaling, weights=weights), selection
+        )
+
+    def model(self, fit: Fit) -> Model:
+        members = [
+            Member(plan.name, *Bench(plan, self._task, self._fold).fit(candidate))
+            for plan, candidate in fit.members
+        ]
+        return Model(members, fit.combiner, fit.reader)
+
+    def save(
+        self,
+        name: str,
+        fit: Fit,
+        inputs: Inputs,
+        around: Neighbourhood | None,
+        text_alone: Fit | None,
+    ) -> SavedModel:
+        model, unlinked = self.model(fit), self.model(text_alone) if text_alone else None
+        used = {
+            block
+            for each in (model, unlinked)
+            if each
+            for member in each.members
+            for block in member.preparation.scaling.weights
+        }
+        vocabularies = {
+            block: terms for block, terms in self._vocabularies.items() if block in used
+        }
+        return SavedModel(
+            FORMAT,
+            __version__,
+            self._task.target,
+            name,
+            inputs,
+            vocabularies,
+            model,
+            around,
+            unlinked,
+        )

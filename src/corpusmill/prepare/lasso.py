@@ -1,0 +1,63 @@
+"""The elastic net along a path of penalties, solved on a working set of columns."""
+
+import warnings
+
+import numpy as np
+
+from corpusmill.arrays import FloatArray, Sparse
+
+_FEWEST_ADDED = 200
+_MOST_ROUNDS = 20
+
+
+def largest_alpha(values: Sparse, target: FloatArray, l1_ratio: float) -> float:
+    """The weakest penalty under which every weight is 0."""
+    pull = np.abs((target - target.mean()) @ values).max(initial=0) / len(target)
+    return float(pull / l1_ratio) or 1.0
+
+
+class NetPath:
+    """Solves each penalty from the last one's solution.
+
+    Few of a text's terms ever get a weight, so the solver sees only those that have one and
+    those that most break the conditions for an optimum, until none does.
+    """
+
+    def __init__(self, values: Sparse, target: FloatArray) -> None:
+        self._columns, self._target = values.tocsc(), target
+        self.weights, self.intercept = np.zeros(values.shape[1]), float(target.mean())
+
+    def solve(self, alpha: float, l1_ratio: float) -> None:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import ElasticNet
+
+        for attempt in range(_MOST_ROUNDS):
+            residuals = self._target - self._columns @ self.weights - self.intercept
+            pull = np.abs(residuals @ self._columns) / len(residuals)
+            active = np.flatnonzero(self.weights)
+            wanting = np.flatnonzero((pull > 1.01 * alpha * l1_ratio) & (self.weights == 0))
+            if not len(wanting) and (attempt or not len(active)):
+                return
+            added = wanting[
+                np.argsort(-pull[wanting], kind="stable")[: max(_FEWEST_ADDED, len(active))]
+            ]
+            working = np.union1d(active, added)
+            net = ElasticNet(alpha=alpha, l1_ratio=l1_ratio, warm_start=True, tol=1e-4)
+            net.coef_ = self.weights[working]
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                net.fit(self._columns[:, working], self._target)
+            self.weights = np.zeros(len(self.weights))
+            self.weights[working], self.intercept = net.coef_, float(net.intercept_)
+
+
+def entry_order(values: Sparse, target: FloatArray, wanted: int) -> FloatArray:
+    """For each column, how early it enters the lasso's path; 0 if it has not when `wanted` have."""
+    path, scores = NetPath(values, target), np.zeros(values.shape[1])
+    top = largest_alpha(values, target, 1.0)
+    for steps_left, share in zip(range(24, 0, -1), np.geomspace(0.8, 0.003, 24), strict=True):
+        path.solve(top * share, 1.0)
+        new = (scores == 0) & (path.weights != 0)
+        scores[new] = steps_left + np.abs(path.weights[new]) / (1 + np.abs(path.weights[new]))
+        if np.count_nonzero(scores) >= wanted:
+            break
+    return scores
