@@ -37,12 +37,12 @@ rule all:
 
 
 onstart:
-    hooks.remove_leftovers(plan)
+    hooks.before_jobs(plan)
 
 
 onsuccess:
-    hooks.print_summary()
+    hooks.after_success(plan)
 
 
 onerror:
-    hooks.print_mistakes()
+    hooks.after_failure()

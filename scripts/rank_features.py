@@ -10,9 +10,7 @@ from corpusmill.tables import write_parquet
 def main(target: str) -> None:
     task, rows = cache.read_task(target), cache.read_split().described
     k = cache.read_evaluation(target).fit.candidate.k
-    ranking, telling = rank_features(task, rows, stamps.SCALING.read(), k)
-    write_parquet(paths.ranking(target), ranking)
-    write_parquet(paths.telling(target), telling)
+    write_parquet(paths.ranking(target), rank_features(task, rows, stamps.SCALING.read(), k))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Check the study for flaws, and write the report with its figures and tables."""
 
 from corpusmill import paths
-from corpusmill.evaluate.audit import audit
+from corpusmill.evaluate.checks.audit import audit
 from corpusmill.evaluate.findings import Finding
 from corpusmill.files import write_json, write_text
 from corpusmill.report.exports import export
@@ -9,11 +9,11 @@ from corpusmill.report.methods import methods_paragraph
 from corpusmill.report.page import build_sections, render
 from corpusmill.report.summary import summary_text
 from corpusmill.script import run_step
-from corpusmill.study import cache
+from corpusmill.study.finished import read_results
 
 
 def main() -> None:
-    results = cache.read_results()
+    results = read_results()
     findings = audit(results)
     sections = build_sections(results, findings)
     export(sections, paths.FIGURES, paths.TABLES)

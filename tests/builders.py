@@ -7,8 +7,8 @@ from scipy import sparse
 
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
+from corpusmill.corpus.items import Item
 from corpusmill.corpus.shards import Entry
-from corpusmill.corpus.sources import Item
 from corpusmill.features.extraction import Extraction, extract
 from corpusmill.prepare.matrix import Matrix
 

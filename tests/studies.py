@@ -28,7 +28,9 @@ BASE = {
     "documents": {"path": "pages"},
     "labels": {"path": "labels.csv"},
     "targets": {"label": {"kind": "class"}},
+    "features": {"use": ["statistics", "words"]},
     "models": ["naive_bayes"],
+    "report": "brief",
 }
 
 
@@ -90,6 +92,36 @@ def check(study):
         return survey(*read_config([paths.CONFIG]))
 
 
+def jobs_of(plan):
+    yield from (("extract_features", shard) for shard in plan.shards)
+    yield from [("tabulate_features",)] + [("link_documents",)] * plan.has_network
+    yield from [("cluster_documents",)] * plan.has_clusters
+    if plan.targets:
+        yield from [("aggregate_features",), ("split_documents",), ("tabulate_scaled",)]
+        yield from (("scale_features", fold) for fold in plan.folds)
+        for target, models in plan.targets.items():
+            for fold in plan.folds:
+                yield "select_features", target, fold
+                yield from (("fit_model", target, fold, name) for name in models if name != "stack")
+                if "stack" in models:
+                    yield from (("fit_members", target, fold, block) for block in plan.blocks)
+                    yield "stack_models", target, fold
+            yield from (
+                (name, target) for name in ("evaluate_models", "rank_features", "save_model")
+            )
+        yield from (("predict_documents", shard) for shard in plan.unlabelled)
+        yield ("gather_results",)
+    if plan.is_full:
+        yield ("explore_corpus",)
+        yield from (
+            (name, target)
+            for target in plan.targets
+            for name in ("explain_models", "suggest_labels")
+        )
+        yield from (("estimate_shares", target) for target in plan.classed)
+    yield ("write_report",)
+
+
 def run_steps(study):
     """Run every script in this process, which spares each the time that its imports take."""
 
@@ -99,25 +131,8 @@ def run_steps(study):
     with contextlib.chdir(study):
         plan = lay_out(survey(*read_config([paths.CONFIG])))
         remove_leftovers(plan)
-        for shard in plan.shards:
-            step("extract_features", shard)
-        step("tabulate_features")
-        if plan.targets:
-            for name in ("aggregate_features", "split_documents", "tabulate_scaled"):
-                step(name)
-            for fold in plan.folds:
-                step("scale_features", fold)
-            for target, models in plan.targets.items():
-                for fold in plan.folds:
-                    step("select_features", target, fold)
-                    for model in models:
-                        step("fit_model", target, fold, model)
-                for name in ("evaluate_models", "rank_features", "save_model"):
-                    step(name, target)
-            for shard in plan.unlabelled:
-                step("predict_documents", shard)
-            step("gather_results")
-        step("write_report")
+        for name, *wildcards in jobs_of(plan):
+            step(name, *wildcards)
     return Outcome(study)
 
 

@@ -29,7 +29,10 @@ def build_parser() -> argparse.ArgumentParser:
     init.add_argument("study", type=Path, metavar="STUDY", help="the folder for the new study")
     data = init.add_mutually_exclusive_group(required=True)
     data.add_argument(
-        "--documents", type=Path, metavar="PATH", help="a folder of documents, or a table of texts"
+        "--documents",
+        type=Path,
+        metavar="PATH",
+        help="a folder or an archive of documents, or a table of texts",
     )
     data.add_argument("--example", choices=["profiles"], help="write the built-in example")
     init.add_argument("--labels", type=Path, metavar="FILE", help="the sheet of labels")
@@ -73,7 +76,11 @@ def build_parser() -> argparse.ArgumentParser:
         "model", type=Path, metavar="MODEL", help="as in results/targets/TARGET/model"
     )
     predict.add_argument(
-        "sources", type=Path, nargs="+", metavar="PATH", help="files, folders or tables of texts"
+        "sources",
+        type=Path,
+        nargs="+",
+        metavar="PATH",
+        help="files, folders, archives or tables of texts",
     )
     predict.add_argument("--output", type=Path, metavar="FILE", help="standard output by default")
     predict.add_argument(

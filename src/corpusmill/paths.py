@@ -30,6 +30,8 @@ LOGS = RESULTS / "logs"
 
 WORK = RESULTS / "work"
 LOCK = WORK / "lock"
+JOBS_LOCK = WORK / "jobs.lock"
+LEDGER = WORK / "ledger.json"
 MISTAKES = WORK / "mistakes"
 SOURCE = WORK / "source.json"
 HASHES = WORK / "hashes.json"
@@ -40,8 +42,10 @@ AGGREGATE = WORK / "aggregate.zip"
 FOLDS = WORK / "folds.zip"
 SHARDS = WORK / "shards"
 STAMPS = WORK / "stamps"
+SPOOL = WORK / "spool"
 STORE = WORK / "store"
 NETWORK = WORK / "network.zip"
+EXPLORATION = WORK / "exploration.zip"
 CLUSTERING = WORK / "clustering.zip"
 # In a network study, the later steps see two shards: the labelled nodes, and all the others.
 LINKED_KNOWN, LINKED_UNKNOWN = "network-1", "network-2"
@@ -87,8 +91,24 @@ def evaluation(target: str) -> Path:
     return target_work(target) / "evaluation.zip"
 
 
-def telling(target: str) -> Path:
-    return target_work(target) / "telling.parquet"
+def explanation(target: str) -> Path:
+    return target_work(target) / "explanation.zip"
+
+
+def suggestions(target: str) -> Path:
+    return target_work(target) / "suggestions.zip"
+
+
+def prevalence(target: str) -> Path:
+    return TARGETS / target / "prevalence.json"
+
+
+def review(target: str) -> Path:
+    return TARGETS / target / "review.csv"
+
+
+def label_next(target: str) -> Path:
+    return TARGETS / target / "label_next.csv"
 
 
 def metrics(target: str) -> Path:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.files import write_text
+from corpusmill.locks import announce_job
 
 
 def run_step(main: Callable[..., None]) -> None:
@@ -19,8 +20,10 @@ def run_step(main: Callable[..., None]) -> None:
     )
     for name in inspect.signature(main).parameters:
         parser.add_argument(f"--{name}", required=True)
+    options = vars(parser.parse_args())
+    announce_job()
     try:
-        main(**vars(parser.parse_args()))
+        main(**options)
     except UserError as error:
         # Named by content, so that many jobs that meet one mistake leave one message.
         write_text(paths.MISTAKES / hashlib.sha256(str(error).encode()).hexdigest(), str(error))

@@ -14,7 +14,9 @@ from corpusmill.formulas import disarm
 
 def write_parquet(path: Path, table: pa.Table) -> None:
     with replacing(path) as partial:
-        pq.write_table(table.combine_chunks(), partial, compression="zstd")
+        pq.write_table(
+            table.combine_chunks(), partial, compression="zstd", write_page_checksum=True
+        )
 
 
 def read_parquet(path: Path) -> pa.Table:

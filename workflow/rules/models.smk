@@ -59,8 +59,7 @@ rule rank_features:
     input:
         paths.evaluation("{target}"),
     output:
-        ranking=paths.ranking("{target}"),
-        telling=paths.telling("{target}"),
+        paths.ranking("{target}"),
     log:
         "results/logs/rank_features/{target}.log",
     shell:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -48,10 +49,11 @@ def main(
         raise UserError(f"{model} comes from a study with no network.\nLeave out --edges.")
     if saved.around and not edges:
         print("No --edges were given, so these predictions use the text alone.", file=sys.stderr)
-    source = _joined(sources, saved.inputs, [*others, *filter(None, [output])])
-    sheets = [sheet] if sheet else list(filter(is_table, sources))
-    entries, cells = _read_sheets(saved.inputs, sheets, source)
-    table = _predict(saved, _extract(entries, extraction, cells), edges, source.skipped)
+    with TemporaryDirectory() as scratch:
+        source = _joined(sources, saved.inputs, Path(scratch), [*others, *filter(None, [output])])
+        sheets = [sheet] if sheet else list(filter(is_table, sources))
+        entries, cells = _read_sheets(saved.inputs, sheets, source)
+        table = _predict(saved, _extract(entries, extraction, cells), edges, source.skipped)
     if output:
         write_csv(output, table)
     else:
@@ -84,14 +86,16 @@ def _with_code(extraction: Extraction, code: Sequence[Path]) -> Extraction:
     return replace(extraction, declared=declared)
 
 
-def _joined(given: Sequence[Path], inputs: Inputs, own: Sequence[Path]) -> Source:
+def _joined(given: Sequence[Path], inputs: Inputs, scratch: Path, own: Sequence[Path]) -> Source:
     """All sources as one. If two have an id in common, every id says where it is from."""
     for path in given:
         if not path.exists():
             raise UserError(f"There is no file or folder {path}.\nCheck the path.")
     sources = {
-        path: list_source(inputs.documents.model_copy(update={"path": str(path)}), own)
-        for path in given
+        path: list_source(
+            inputs.documents.model_copy(update={"path": str(path)}), scratch / str(place), own
+        )
+        for place, path in enumerate(given)
     }
     ids = Counter(item.id for source in sources.values() for item in source.items)
     if not ids:
@@ -104,7 +108,11 @@ def _joined(given: Sequence[Path], inputs: Inputs, own: Sequence[Path]) -> Sourc
         is_one_file = [item.path for item in source.items] == [path.name]
         prefix = f"{path.parent if is_one_file else path}/" if clash else ""
         for item in source.items:
-            file = item.path and str(source.root / item.path)
+            file = (
+                str((source.root / (item.path or "")).absolute())
+                if item.path or item.span
+                else None
+            )
             items.append(replace(item, id=prefix + item.id, path=file))
         skipped |= {prefix + id: reason for id, reason in source.skipped.items()}
     return Source(Path(), items, skipped)
@@ -140,7 +148,7 @@ def _read_sheets(
 def _extract(
     entries: Sequence[Entry], extraction: Extraction, cells: SheetCells
 ) -> Iterator[Extracted]:
-    items = [item for entry in entries for item in entry.items]
+    items = [item for entry in entries for item in entry.items if not item.span]
     for batch in batches(entries, hash_files(Path(), items, {})):
         extracted = extract(batch, Path(), extraction)
         yield replace(extracted, features=with_cells(extracted.features, cells))

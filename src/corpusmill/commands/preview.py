@@ -3,16 +3,19 @@
 import contextlib
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from corpusmill import paths
 from corpusmill.config.reading import Origin, read_config
 from corpusmill.config.sections import Config, Documents
+from corpusmill.corpus.archives import is_archive
+from corpusmill.corpus.items import Item
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.outline import Outline
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheet_files import is_table
-from corpusmill.corpus.sources import Item, list_source
+from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.features.declared import measurers
 from corpusmill.features.definitions import define_extraction, spelled_out
@@ -27,7 +30,7 @@ def main(file: str, study: Path | None) -> None:
     path = Path(file).absolute()
     if study and not study.is_dir():
         raise UserError(f"There is no folder {study}.\nGive --study the folder that holds config/.")
-    with contextlib.chdir(study or Path()):
+    with contextlib.chdir(study or Path()), TemporaryDirectory() as scratch:
         config, origin = Config(documents=Documents(path=file)), Origin()
         if study or paths.CONFIG.exists():
             config, origin = read_config([paths.CONFIG])
@@ -35,21 +38,21 @@ def main(file: str, study: Path | None) -> None:
         features = config.features.model_copy(update={"use": ["statistics"]})
         config = spelled_out(config.model_copy(update={"features": features}), origin, Outline())
         extraction = define_extraction(config, origin)
-        root, item = _find(path, file, config.documents)
+        root, item = _find(path, file, config.documents, Path(scratch))
         print(printable("\n".join(_describe(Entry(item.id, (item,)), root, extraction))))
 
 
-def _find(path: Path, given: str, documents: Documents) -> tuple[Path, Item]:
+def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[Path, Item]:
     folder = Path(documents.path).expanduser().absolute()
-    if is_table(path) and path.is_file():
-        raise UserError(f"{given} is a table of many documents.\nGive one row's id, with --study.")
+    if (is_table(path) or is_archive(path)) and path.is_file():
+        raise UserError(f"{given} holds many documents.\nGive the id of one, with --study.")
     if path.is_file():
         id = path.relative_to(folder).as_posix() if folder in path.parents else path.name
         return path.parent, Item(id, path.name)
     if folder.exists():
-        source = list_source(documents)
+        source = list_source(documents, scratch)
         items = {item.id: item for item in source.items}
-        if len(found := Matcher(items, are_files=folder.is_dir()).candidates(given)) == 1:
+        if len(found := Matcher(items, are_files=source.has_files).candidates(given)) == 1:
             return source.root, items[found[0]]
         raise UserError(
             f"{given} is neither a file nor one document's id.\nIds are like {listed(items)}."

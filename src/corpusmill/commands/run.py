@@ -2,14 +2,18 @@
 
 import os
 import re
-import subprocess
+import shutil
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
+from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from snakemake import cli as snakemake
 
 from corpusmill import paths
 from corpusmill.errors import UserError
@@ -17,7 +21,11 @@ from corpusmill.terminal import MISTAKE_FILE, printable, summary
 
 _RULE = re.compile(r"(?:local)?rule (\w+):")
 _STEPS = re.compile(r"(\d+) of (\d+) steps|total\s+(\d+)$")
-_DRY_RUN = {"-n", "--dry-run", "--dryrun"}
+# Options under which no results are made, so that there is no summary to give.
+_ONLY_ASKS = re.compile(
+    r"-n|--(dry-?run|dag|rulegraph|filegraph|summary|list.*|lint|until|help)|-U"
+)
+_FULL_DISK = 20_000_000
 
 
 def main(study: Path, cores: str, snakemake_options: list[str]) -> int:
@@ -27,50 +35,96 @@ def main(study: Path, cores: str, snakemake_options: list[str]) -> int:
         )
     if not re.fullmatch(r"all|[1-9]\d*", cores):
         raise UserError(f'--cores is "{cores}".\nGive a number from 1 up, or all.')
-    command = [
-        *(sys.executable, "-P", "-m", "snakemake", *snakemake_options),
-        *("--snakefile", str(paths.HOME / "Snakefile"), "--directory", str(study.absolute())),
+    study = study.absolute()
+    arguments = [
+        *_with_own_profiles(snakemake_options),
+        *("--snakefile", str(paths.HOME / "Snakefile"), "--directory", str(study)),
         *("--workflow-profile", str(paths.HOME / "profiles/default"), "--cores", cores),
     ]
+    lines: list[str] = []
     with tempfile.TemporaryDirectory() as folder:
         mistake = Path(folder) / "mistake"
-        environment = os.environ | {MISTAKE_FILE: str(mistake)}
+        os.environ[MISTAKE_FILE] = str(mistake)
         if snakemake_options:  # whoever gives Snakemake an option wants to hear its answer
-            status, transcript = subprocess.run(command, env=environment).returncode, ""
+            status = _snakemake(arguments)
         else:
-            status, transcript = _run_with_progress(command, environment)
+            with _output_as_progress(lines):
+                status = _snakemake([*arguments, "--show-failed-logs"])
         if mistake.exists():
             raise UserError(mistake.read_text(encoding="utf-8"))
+    transcript = "".join(lines)
     if status:
-        print(printable(transcript[-6000:]), file=sys.stderr)
-        print(f"The run failed. Each step's log is in {study / paths.LOGS}.", file=sys.stderr)
+        print(_failure(study, transcript), file=sys.stderr)
         return 1
     if "Nothing to be done" in transcript:
         print("Nothing to be done: the results are up to date.")
-    if not _DRY_RUN.intersection(snakemake_options):
-        print(summary(study), file=sys.stderr if "--dag" in snakemake_options else sys.stdout)
+    if not any(map(_ONLY_ASKS.fullmatch, snakemake_options)):
+        print(summary(study))
     return 0
 
 
-def _run_with_progress(command: list[str], environment: dict[str, str]) -> tuple[int, str]:
-    with subprocess.Popen(
-        [*command, "--show-failed-logs"],
-        env=environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as process:
-        transcript = _follow(process.stdout or ())
-    return process.returncode, transcript
+def _with_own_profiles(options: list[str]) -> Iterator[str]:
+    """Let --profile name one that comes with corpusmill, such as slurm."""
+    words = [
+        word
+        for each in options
+        for word in (each.split("=", 1) if each.startswith("--profile=") else [each])
+    ]
+    for before, word in zip(["", *words], words, strict=False):
+        own = paths.HOME / "profiles" / word.removeprefix("profiles/")
+        is_own = before == "--profile" and not Path(word).exists() and own.is_dir()
+        yield str(own) if is_own else word
 
 
-def _follow(output: Iterable[str]) -> str:
-    """Show a bar for as long as Snakemake's output lasts, and return that output."""
-    console, lines = Console(stderr=True), []
+def _snakemake(arguments: list[str]) -> object:
+    """Run it in this process, so that whatever ends the command ends the run."""
+    try:
+        snakemake.main(arguments)
+    except SystemExit as leaving:
+        return leaving.code
+    return 0
+
+
+def _failure(study: Path, transcript: str) -> str:
+    if shutil.disk_usage(study).free < _FULL_DISK or "No space left on device" in transcript:
+        return f"The disk that holds {study} is full.\nMake room, and run the same command again."
+    if "Terminating processes on user request" in transcript:
+        return "Stopped. The same command will pick up from here."
+    ending = printable(transcript[-6000:])
+    return f"{ending}\nThe run failed. Each step's log is in {study / paths.LOGS}."
+
+
+@contextmanager
+def _output_as_progress(lines: list[str]) -> Iterator[None]:
+    """Collect all that is printed meanwhile in `lines`, and show a bar in its place."""
+    reading, writing = os.pipe()
+    saved = {number: os.dup(number) for number in (1, 2)}
+    with os.fdopen(reading, errors="replace") as output, os.fdopen(os.dup(2), "w") as terminal:
+        follower = Thread(target=_follow, args=(output, terminal, lines), daemon=True)
+        follower.start()
+        for number in saved:
+            os.dup2(writing, number)
+        os.close(writing)
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            for number, original in saved.items():
+                os.dup2(original, number)
+            follower.join()
+
+
+def _follow(output: Iterable[str], terminal: TextIO, lines: list[str]) -> None:
+    console = Console(file=terminal)
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
     with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
+        *columns,
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task("checking the config, documents and labels", total=None)
         for line in output:
@@ -79,4 +133,3 @@ def _follow(output: Iterable[str]) -> str:
                 bar.update(task, description=rule[1].replace("_", " "))
             elif steps := _STEPS.match(line.strip()):
                 bar.update(task, completed=int(steps[1] or 0), total=int(steps[2] or steps[3]))
-    return "".join(lines)

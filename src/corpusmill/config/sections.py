@@ -35,6 +35,8 @@ class Documents(Section):
 class LabelSheets(Section):
     path: OneOrMore[str] = Field(min_length=1)
     id_column: str = "id"
+    coder_column: str | None = None
+    sampling: Literal["unknown", "random"] = "unknown"
     decimal: Decimal | None = None
     dates: Literal["day_first", "month_first"] | None = None
 
@@ -178,6 +180,7 @@ class Config(Section):
             **{("targets", name): name for name in self.targets},
             **{("features", "columns", name): name for name in self.features.columns},
             ("features", "url_column"): self.features.url_column,
+            ("labels", "coder_column"): self.labels.coder_column if self.labels else None,
             ("documents", "combine_by"): self.documents.combine_by,
             **{("split", key): value for key, value in self.split if key.endswith("column")},
         }

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from corpusmill.corpus.cells import spellings
+from corpusmill.corpus.items import Item
 from corpusmill.corpus.records import Records
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheets import fold
-from corpusmill.corpus.sources import Item
 from corpusmill.errors import UserError
 
 

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from bs4 import BeautifulSoup
@@ -18,7 +17,10 @@ from corpusmill.corpus.xml import XmlTree, parse_xml
 Form = Literal["html", "xml", "text"]
 
 _FORMS: dict[str, Form] = {
-    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml", ".php", ".asp", ".aspx", ".jsp"), "html"),
+    **dict.fromkeys(
+        (".html", ".htm", ".xhtml", ".shtml", ".mht", ".mhtml", ".php", ".asp", ".aspx", ".jsp"),
+        "html",
+    ),
     **dict.fromkeys((".xml", ".rss", ".atom", ".tei"), "xml"),
     **dict.fromkeys((".txt", ".text", ".md", ".rst", ".eml"), "text"),
 }
@@ -97,7 +99,11 @@ class Document:
 
 
 def form_by_name(name: str) -> Form | None:
-    return _FORMS.get(PurePosixPath(name).suffix.lower())
+    return (
+        _FORMS.get("." + name.lower().removesuffix(".gz").rpartition(".")[2])
+        if "." in name
+        else None
+    )
 
 
 def read_part(source: str, name: str = "") -> Part:

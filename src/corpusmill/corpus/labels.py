@@ -44,7 +44,7 @@ class Labels:
 
 def gather_labels(targets: Sequence[TargetLabels], records: Records, split: Splitting) -> Labels:
     ids = {id for labels in targets for id in labels.values}
-    is_test = records.by_document(split.column, _parts) if split.column else None
+    is_test = read_parts(records, split)
     if is_test is not None:
         ids &= is_test.keys()
         if all(is_test[id] for id in ids):
@@ -74,6 +74,11 @@ def gather_labels(targets: Sequence[TargetLabels], records: Records, split: Spli
         if values is not None:
             _check_filled(values, training, records.sheets[0].path, getattr(split, key), key)
     return labels
+
+
+def read_parts(records: Records, split: Splitting) -> dict[str, bool] | None:
+    """Whether each document that the user's own split places is for testing."""
+    return records.by_document(split.column, _parts) if split.column else None
 
 
 def _parts(cells: Cells) -> list[bool | None]:

@@ -1,5 +1,6 @@
 """The label sheets' rows, matched to documents."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -7,7 +8,7 @@ from typing import TypeVar
 from corpusmill.config.sections import LabelSheets
 from corpusmill.corpus.cells import Cells
 from corpusmill.corpus.matching import Matcher
-from corpusmill.corpus.sheets import Sheet
+from corpusmill.corpus.sheets import Sheet, fold
 from corpusmill.errors import UserError, listed
 
 T = TypeVar("T")
@@ -39,9 +40,35 @@ class Records:
                     raise UserError(
                         f'{sheet.place(row)}: {name} is "{cells.values[row]}" for {id}, but it is '
                         f'"{earlier.values[earlier_row]}" in {earlier.place(earlier_row)}.\n'
-                        "Make the two rows agree, or remove one."
+                        "Make the two rows agree, or remove one. For several coders' labels, set "
+                        "labels.coder_column."
                     )
         return values
+
+    def by_coder(
+        self, name: str, read: Callable[[Cells], Sequence[T | None]]
+    ) -> dict[str, list[T]]:
+        """Each coder's value for each document. Without labels.coder_column there is one coder."""
+        column = self.settings.coder_column
+        if column is None:
+            return {id: [value] for id, value in self.by_document(name, read).items()}
+        owners: dict[str | None, str | None] = {}
+        keys = []
+        for sheet, documents in zip(self.sheets, self.documents, strict=True):
+            coders = sheet.column(column) if sheet.has(column) else [""] * len(documents)
+            keys.append(
+                [
+                    id and f"{id} by {fold(coder)}"
+                    for id, coder in zip(documents, coders, strict=True)
+                ]
+            )
+            owners |= dict(zip(keys[-1], documents, strict=True))
+        values = defaultdict(list)
+        for key, value in sorted(
+            Records(self.sheets, keys, self.settings).by_document(name, read).items()
+        ):
+            values[owners[key] or ""].append(value)
+        return dict(values)
 
     def combined(self, owners: Mapping[str, str]) -> "Records":
         """The same rows, each now about the combined document that its own is part of."""

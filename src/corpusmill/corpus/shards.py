@@ -1,6 +1,6 @@
 """Cuts the documents into shards. A document stays in its shard from run to run."""
 
-import hashlib
+import os
 import stat
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -9,12 +9,12 @@ from itertools import count
 from pathlib import Path
 
 from corpusmill.corpus.document import form_by_name
-from corpusmill.corpus.sources import Item
+from corpusmill.corpus.items import LARGEST_DOCUMENT, Item, digest
 
-LARGEST_DOCUMENT = 50_000_000
 # A shard's budget, in bytes of markup: a few seconds of work, and a few hundred MB of memory.
 _BUDGET = 24_000_000
 _COST_PER_DOCUMENT = 1_000
+_UNPACKED = 5  # how much a gzipped file usually grows
 _COST_OF_TEXT = 4  # most of a page's bytes are markup, which is cheap
 
 # A file's size, times of modification and change, and digest, by its path.
@@ -29,16 +29,12 @@ class Entry:
     items: tuple[Item, ...]
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
-
-
 def hash_files(root: Path, items: Sequence[Item], known: Hashes) -> Hashes:
     """Hash each file whose size or times have changed. One that cannot be read has no digest."""
     hashes = {}
     for path in filter(None, (item.path for item in items)):
         try:
-            status = (root / path).stat()
+            status = os.stat(os.path.join(root, path))  # noqa: PTH116, PTH118 (twice as fast)
             state = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
             if path in known and known[path][:3] == state:
                 hashes[path] = known[path]
@@ -95,6 +91,13 @@ def batches(entries: Sequence[Entry], hashes: Hashes) -> Iterator[list[Entry]]:
 
 
 def _cost(item: Item, hashes: Hashes) -> int:
-    size = hashes[item.path][0] if item.path in hashes else len(item.text or "")
-    is_page = form_by_name(item.path or "") == "html"
+    size = (
+        hashes[item.path][0]
+        if item.path in hashes
+        else item.span[1]
+        if item.span
+        else len(item.text or "")
+    )
+    size *= _UNPACKED if item.id.endswith(".gz") else 1
+    is_page = form_by_name(item.id) == "html" or item.id.startswith("http")
     return _COST_PER_DOCUMENT + size * (1 if is_page else _COST_OF_TEXT)

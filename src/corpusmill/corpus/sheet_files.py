@@ -2,9 +2,11 @@
 
 import csv
 import datetime
+import gzip
 import io
 import json
 import re
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,22 +31,33 @@ class Grid:
 
 
 def is_table(path: Path) -> bool:
-    return path.suffix.lower() in (".csv", ".tsv", *_READERS)
+    return _suffix(path) in TABLE_SUFFIXES and not path.is_dir()
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _text_of(path: Path) -> str:
+    content = path.read_bytes()
+    return decode(gzip.decompress(content) if path.suffix.lower() == ".gz" else content)
 
 
 def read_grids(path: Path) -> list[Grid]:
     try:
-        return _READERS.get(path.suffix.lower(), _delimited)(path)
+        return _READERS.get(_suffix(path), _delimited)(path)
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.\nCheck the path.") from None
-    except (CalamineError, ValueError) as error:
+        raise UserError(
+            f"Cannot read {path}: {error.strerror or error}.\nCheck the path."
+        ) from None
+    except (CalamineError, EOFError, ValueError, zlib.error) as error:
         raise UserError(
             f"{path} cannot be read as a {path.suffix} file: {error}.\nSave it again, or as CSV."
         ) from None
 
 
 def _delimited(path: Path) -> list[Grid]:
-    text = decode(path.read_bytes())
+    text = _text_of(path)
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
 
     def rows(separator: str) -> Rows:
@@ -96,7 +109,7 @@ def _workbook(path: Path) -> list[Grid]:
 
 def _json_lines(path: Path) -> list[Grid]:
     records = []
-    for number, line in enumerate(re.split(r"\r?\n", decode(path.read_bytes())), start=1):
+    for number, line in enumerate(re.split(r"\r?\n", _text_of(path)), start=1):
         try:
             record = json.loads(line.strip() or "{}", parse_float=str)
         except ValueError:
@@ -141,3 +154,4 @@ _READERS: dict[str, Callable[[Path], list[Grid]]] = {
     **dict.fromkeys((".jsonl", ".ndjson"), _json_lines),
     ".parquet": _parquet,
 }
+TABLE_SUFFIXES = (".csv", ".tsv", *_READERS)

@@ -1,57 +1,56 @@
-"""Lists the documents of a folder or a table."""
+"""Lists the documents of a folder, a table or an archive."""
 
-import mimetypes
 import os
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from corpusmill.config.sections import Documents
-from corpusmill.corpus.document import form_by_name
+from corpusmill.corpus.archives import Spooled, is_archive, spool
+from corpusmill.corpus.items import Item
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import Sheet, read_sheet
+from corpusmill.corpus.skipping import reason_to_skip, reasons_to_skip
 from corpusmill.errors import UserError
-
-_SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
-# Python's own table, and not the machine's, so that every machine skips the same files.
-_MEDIA_TYPES = mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp"}
-_OTHER_SUFFIXES = {
-    *(".css", ".js", ".woff", ".woff2", ".ttf", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx"),
-    *(".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".warc", ".mht", ".mhtml"),
-}
+from corpusmill.files import read_json, update_json
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    """A file under the source's folder, or a table's cell."""
-
-    id: str
-    path: str | None = None
-    text: str | None = None
-    digest: str = ""
+@dataclass(frozen=True)
+class _Index:
+    # The sizes and times of the archive and its spooled contents.
+    state: list[int]
+    spooled: Spooled
 
 
 @dataclass(frozen=True)
 class Source:
+    # The folder that the items' paths start from, or the file that their spans lie in.
     root: Path
     items: list[Item]
     # Why each file that is not a document was passed over, by its id.
     skipped: dict[str, str]
 
+    @property
+    def has_files(self) -> bool:
+        """Whether its ids are names of files, which a sheet may spell more loosely."""
+        return any(item.text is None for item in self.items[:1])
 
-def list_source(documents: Documents, not_documents: Collection[Path] = ()) -> Source:
-    """List what `documents.path` holds. `not_documents` are the study's own files and folders."""
+
+def list_source(
+    documents: Documents, scratch: Path, not_documents: Collection[Path] = ()
+) -> Source:
+    """An archive is spooled into `scratch`. `not_documents` are the study's own files."""
     path = Path(documents.path).expanduser()
     if path.is_dir():
         return _list_folder(path, {each.resolve() for each in not_documents})
     if is_table(path):
         sheet = read_sheet(path, [documents.id_column, documents.text_column])
         return Source(path.parent, list_table(sheet, documents), {})
-    if reason := _reason_to_skip(path.name):
-        raise UserError(
-            f"{path} cannot be read as documents: {reason}.\n"
-            "Give a folder of pages or texts, or a table. Unpack an archive first."
-        )
+    if is_archive(path):
+        return _list_archive(path, scratch)
+    if reason := reason_to_skip(path.name):
+        return Source(path.parent, [], {path.name: reason})
     return Source(path.parent, [Item(path.name, path.name)], {})
 
 
@@ -77,26 +76,54 @@ def list_table(sheet: Sheet, documents: Documents) -> list[Item]:
     return [items[id] for id in sorted(items)]
 
 
+def _list_archive(archive: Path, scratch: Path) -> Source:
+    """Spool it only if it has changed since it was last spooled."""
+    contents, index = scratch / "contents", scratch / "index.json"
+
+    def state() -> list[int]:
+        ours, theirs = contents.stat(), archive.stat()
+        return [
+            ours.st_size,
+            ours.st_ctime_ns,
+            theirs.st_size,
+            theirs.st_mtime_ns,
+            theirs.st_ctime_ns,
+        ]
+
+    spooled = None
+    with suppress(OSError, ValueError):
+        known = read_json(index, _Index)
+        spooled = known.spooled if known.state == state() else None
+    if spooled is None:
+        spooled = spool(archive, contents)
+        update_json(index, _Index(state(), spooled))
+    return _sorted(contents, spooled.items, spooled.skipped)
+
+
 def _list_folder(root: Path, own: set[Path]) -> Source:
-    items, skipped = [], {}
     inside = {
         str(path.relative_to(root.resolve())) for path in own if root.resolve() in path.parents
     }
-    for path, reason in _walk(root, "", inside, (root.resolve(),)):
-        id = os.fsencode(path).decode(errors="backslashreplace")
-        if id != path:
-            skipped[id] = "its name is not valid UTF-8; rename it to have it read"
-        elif reason:
-            skipped[id] = reason
+    found = list(_walk(root, "", inside, (root.resolve(),)))
+    reasons = reasons_to_skip(found) | dict.fromkeys(inside, "one of the study's own files")
+    items, skipped = [], {}
+    for path in found:
+        id = path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+        if path in reasons:
+            skipped[id] = reasons[path]
+        elif id != path:
+            items.append(Item(id, fault="its name is not valid UTF-8; rename it"))
         else:
             items.append(Item(id, path))
+    return _sorted(root, items, skipped)
+
+
+def _sorted(root: Path, items: list[Item], skipped: dict[str, str]) -> Source:
     return Source(root, sorted(items, key=lambda item: item.id), dict(sorted(skipped.items())))
 
 
-def _walk(
-    root: Path, folder: str, own: set[str], above: tuple[Path, ...], inherited: str | None = None
-) -> Iterator[tuple[str, str | None]]:
-    """Each file's path, with the reason to skip it. Links are followed, but never in a circle."""
+def _walk(root: Path, folder: str, own: set[str], above: tuple[Path, ...]) -> Iterator[str]:
+    """Each file's path. Links to folders are followed, but never in a circle."""
     try:
         entries = list(os.scandir(root / folder))
     except OSError as error:
@@ -104,35 +131,15 @@ def _walk(
             f"Cannot open the folder {root / folder}: {error.strerror}.\n"
             "Make it readable, or move it out of the documents' folder."
         ) from None
-    pages = {Path(each.name).stem for each in entries if form_by_name(each.name) == "html"}
     for entry in entries:
         path = folder + entry.name
-        if not entry.is_dir():
-            own_file = "one of the study's own files" if path in own else None
-            yield path, inherited or own_file or _reason_to_skip(entry.name)
+        if not _is_folder(entry):
+            yield path
         elif path not in own and (real := Path(entry.path).resolve()) not in above:
-            reason = inherited or _reason_to_skip_folder(entry.name, pages)
-            yield from _walk(root, f"{path}/", own, (*above, real), reason)
+            yield from _walk(root, f"{path}/", own, (*above, real))
 
 
-def _reason_to_skip_folder(name: str, pages: set[str]) -> str | None:
-    if name.startswith(".") or name.lower() in _SYSTEM_NAMES:
-        return "in a hidden or system folder"
-    if name.endswith("_files") and name.removesuffix("_files") in pages:
-        return "part of the saved page beside its folder"
-    return None
-
-
-def _reason_to_skip(name: str) -> str | None:
-    if name.startswith((".", "~$")) or name.lower() in _SYSTEM_NAMES:
-        return "a hidden or system file"
-    if form_by_name(name):
-        return None
-    suffix = Path(name).suffix.lower()
-    if is_table(Path(name)):
-        return "a table, which is read only when documents.path names it"
-    if suffix in _OTHER_SUFFIXES or _MEDIA_TYPES.get(suffix, "").startswith(
-        ("image", "audio", "video")
-    ):
-        return f"a {suffix} file is not HTML, XML or text"
-    return None
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    with suppress(OSError):  # a link that leads to itself
+        return entry.is_dir()
+    return False

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from statistics import median, median_high, median_low, multimode
 
 from corpusmill.config.sections import METRICS, Kind, TargetSection
 from corpusmill.corpus.cells import Cells, is_missing, is_number, spellings
@@ -23,19 +24,52 @@ class Target:
 
 
 @dataclass(frozen=True)
+class Coded:
+    """How a target's labels came to be."""
+
+    # The other spellings that were taken for a class, by the class.
+    merged: dict[str, list[str]]
+    # Every coder's label, for the documents that have several.
+    codings: dict[str, list[float]]
+    # The documents on which the coders are tied. They count as unlabelled.
+    ties: list[str]
+
+
+@dataclass(frozen=True)
 class TargetLabels:
     target: Target
     # A number, or a class's position, by document.
     values: dict[str, float]
-    # The other spellings that were taken for a class, by the class.
-    merged: dict[str, list[str]]
+    coded: Coded
+
+
+def _settled(
+    target: Target, codings: dict[str, list[float]], merged: dict[str, list[str]]
+) -> TargetLabels:
+    several = {id: own for id, own in sorted(codings.items()) if len(own) > 1}
+    verdicts = {id: _verdict(own, target.kind) for id, own in several.items()}
+    labels = {id: verdicts.get(id, codings[id][0]) for id in sorted(codings)}
+    ties = [id for id, verdict in verdicts.items() if verdict is None]
+    values = {id: label for id, label in labels.items() if label is not None}
+    return TargetLabels(target, values, Coded(merged, several, ties))
+
+
+def _verdict(labels: list[float], kind: Kind) -> float | None:
+    """The coders' commonest class, or their median. None for a tie."""
+    if kind == "number":
+        return median(labels)
+    winners = (
+        multimode(labels) if kind == "class" else list({median_low(labels), median_high(labels)})
+    )
+    return winners[0] if len(winners) == 1 else None
 
 
 def read_target(name: str, section: TargetSection, records: Records) -> TargetLabels:
     metric = section.metric or METRICS[section.kind][0]
     if section.kind == "number":
-        numbers = records.by_document(name, Cells.numbers)
-        return TargetLabels(Target(name, "number", metric, []), numbers, {})
+        return _settled(
+            Target(name, "number", metric, []), records.by_coder(name, Cells.numbers), {}
+        )
 
     allowed = {fold(each) for each in section.classes or ()}
 
@@ -61,13 +95,13 @@ def read_target(name: str, section: TargetSection, records: Records) -> TargetLa
                 )
         return [found[cell] for cell in cells.values]
 
-    values = records.by_document(name, read)
+    codings = records.by_coder(name, read)
     merged: dict[str, list[str]] = {}
     for folded, ways in spelled.items():
         chosen = classes[int(positions[folded])]
         if others := [way for way in ways if way != chosen]:
             merged.setdefault(chosen, []).extend(others)
-    return TargetLabels(Target(name, section.kind, metric, classes), values, merged)
+    return _settled(Target(name, section.kind, metric, classes), codings, merged)
 
 
 def _found_classes(name: str, kind: Kind, spelled: dict[str, list[str]]) -> list[str]:

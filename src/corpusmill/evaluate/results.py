@@ -1,18 +1,30 @@
 """All that a finished run knows, as the audit and the report take it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from corpusmill.arrays import FloatArray
 from corpusmill.config.sections import Config
 from corpusmill.corpus.labels import Labels
-from corpusmill.corpus.targets import Target
+from corpusmill.corpus.targets import Coded, Target
+from corpusmill.evaluate.agreement import Agreement, agreement_of
+from corpusmill.evaluate.excerpts import Texts
+from corpusmill.evaluate.explanation import Explanation
+from corpusmill.evaluate.exploration import Exploration
+from corpusmill.evaluate.outlook import Suggestions
+from corpusmill.evaluate.prevalence import Share
 from corpusmill.evaluate.scores import Evaluation
+from corpusmill.features import statistics
+from corpusmill.features.feature_set import FeatureSet
+from corpusmill.models.clusters import Clustering
+from corpusmill.prepare.network import Network
 from corpusmill.prepare.split import Split
 from corpusmill.prepare.task import Task
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
 
 @dataclass(frozen=True)
@@ -32,8 +44,18 @@ class Intake:
     provenance: Provenance
     # The id of each sheet row that names no document, by the row's place.
     unmatched: dict[str, str]
-    # By target and class, the other spellings that were taken for it.
-    merged: dict[str, dict[str, list[str]]]
+    coded: dict[str, Coded]
+
+
+@dataclass(frozen=True)
+class Depth:
+    """What only a full report shows of a target."""
+
+    explanation: Explanation
+    ranking: "DataFrame"
+    coefficients: "DataFrame"
+    shares: dict[str, Share]
+    suggestions: Suggestions
 
 
 @dataclass(frozen=True)
@@ -42,8 +64,8 @@ class TargetResults:
     key: str
     task: Task
     evaluation: Evaluation
-    telling: "DataFrame"
-    coefficients: "DataFrame"
+    coded: Coded
+    depth: Depth | None
 
     @property
     def target(self) -> Target:
@@ -52,6 +74,12 @@ class TargetResults:
     @property
     def truth(self) -> FloatArray:
         return self.task.truth
+
+    @cached_property
+    def agreement(self) -> Agreement | None:
+        unseen, ids = self.evaluation.unseen, self.task.features.ids
+        predicted = {ids[row]: value for row, value in zip(unseen.rows, unseen.values, strict=True)}
+        return agreement_of(self.coded.codings, predicted, self.target.kind)
 
 
 @dataclass(frozen=True)
@@ -68,7 +96,27 @@ class Results:
     features: "DataFrame"
     labelled: Labelled | None
     targets: list[TargetResults]
+    network: Network | None
+    exploration: Exploration | None
+    clustering: Clustering | None
+    clusters: "DataFrame | None"
+    texts_of: Texts
+    words_of: Callable[[Sequence[str]], FeatureSet]
 
     @property
     def config(self) -> Config:
         return self.intake.provenance.config
+
+    def named_features(self, block: str) -> dict[str, "Series"]:
+        """A block's columns of `features`, whose titles may have the block's name before them."""
+        features = self.config.features
+        names = {
+            "declared": features.declared,
+            "columns": features.columns,
+            "statistics": statistics.NAMES,
+        }[block]
+        titles = {name: f"{block}.{name}" for name in names}
+        return {
+            name: self.features[title if title in self.features else name]
+            for name, title in titles.items()
+        }

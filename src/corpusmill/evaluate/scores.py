@@ -11,6 +11,7 @@ import pyarrow as pa
 from corpusmill.arrays import FloatArray
 from corpusmill.config.sections import METRICS, Kind
 from corpusmill.evaluate.bootstrap import Bootstrap, interval
+from corpusmill.evaluate.comparison import compare_with
 from corpusmill.metrics import best, merit, score
 from corpusmill.models.fits import Fit
 from corpusmill.models.out_of_fold import OutOfFold
@@ -29,6 +30,9 @@ class ModelScores:
     test: dict[str, float] | None
     interval: dict[str, tuple[float, float]] | None
     parameters: dict[str, Any]
+    # Of a difference in the target's metric on the test rows, adjusted by Holm's method.
+    p_against_chosen: float | None
+    p_against_baseline: float | None
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,7 @@ class Evaluation:
     # Its predictions for the test rows, and for every labelled row. None saw its own label.
     test: Predictions
     unseen: Predictions
-    # The 95% interval of its lead over the baseline on the test rows.
-    lead: tuple[float, float] | None
+    beats_guessing: bool
     test_groups: int
     # In a network study: text alone, links alone and both; and the first of these, to be saved.
     comparisons: dict[str, ModelScores]
@@ -83,24 +86,28 @@ def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
         for model, test in tests.items()
         if len(rows)
     }
+    by_metric = {model: resampled[model][metric] for model in rivals if resampled}
+    against_chosen, against_baseline = (
+        compare_with(each, by_metric) for each in (chosen, "baseline")
+    )
     models = {
         model: ModelScores(
             cv={name: float(np.mean([fold[name] for fold in cv[model]])) for name in names},
             test=_scores(tests[model], task) if resampled else None,
-            interval={name: interval(resampled[model][name]) for name in names}
+            interval={name: _interval(name, resampled[model][name], len(rows)) for name in names}
             if resampled
             else None,
             parameters=_typical(own).candidate.parameters(task.target),
+            p_against_chosen=against_chosen.get(model),
+            p_against_baseline=against_baseline.get(model),
         )
         for model, own in fits.items()
     }
-    lead = None
-    if resampled:
-        lead = interval(
-            merit(metric, 1) * (resampled[chosen][metric] - resampled["baseline"][metric])
-        )
     n_train = round(float(np.mean([len(task.training(fold.train)) for fold in split.outer])))
     fit = _typical(fits[chosen])
+    shown, guess = (
+        tests[each] if len(rows) else fits[each][0].train for each in (chosen, "baseline")
+    )
     return Evaluation(
         metrics=Metrics(
             task.target.name,
@@ -114,7 +121,7 @@ def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
         fit=fit,
         test=tests[chosen],
         unseen=pool([fit.train, fit.test, fit.left_out]) if split.is_holdout else tests[chosen],
-        lead=lead,
+        beats_guessing=_beats_guessing(shown, guess, task, split),
         test_groups=len(np.unique(split.groups[rows])),
         comparisons={model: models[model] for model in COMPARISONS if model in fits},
         text_alone=_typical(fits[TEXT_ALONE]) if TEXT_ALONE in fits else None,
@@ -148,6 +155,23 @@ def _scores(
         name: score(name, truth, predictions.values, predictions.scores, weights)
         for name in METRICS[task.target.kind]
     }
+
+
+def _interval(metric: str, resampled: FloatArray, size: int) -> tuple[float, float]:
+    low, high = interval(resampled)
+    # Resampling a faultless test finds no fault. This is the exact bound for no errors in `size`.
+    return (0.025 ** (1 / size), 1.0) if low == 1 and metric in METRICS["class"] else (low, high)
+
+
+def _beats_guessing(model: Predictions, baseline: Predictions, task: Task, split: Split) -> bool:
+    """Guessing at random beats a constant guess on macro-F1, so the model must beat both."""
+    metric, truth = task.target.metric, task.truth[model.rows]
+    association = "mcc" if task.target.kind == "class" else "spearman_r"
+    bootstrap = Bootstrap.over(split.groups[model.rows], task.seed)
+    own = bootstrap.scores(list({metric, association}), truth, model.values, model.scores)
+    constant = bootstrap.scores([metric], truth, baseline.values, baseline.scores)[metric]
+    lead = merit(metric, 1) * (own[metric] - constant)
+    return interval(lead)[0] > 0 and interval(own[association])[0] > 0
 
 
 def _typical(fits: Sequence[Fit]) -> Fit:

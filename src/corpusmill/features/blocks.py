@@ -21,3 +21,8 @@ def parts_of(blocks: Iterable[str]) -> list[str]:
 
 def block_of(part: str) -> str:
     return next((block for block, parts in _PARTS.items() if part in parts), part)
+
+
+def plain_blocks(blocks: Iterable[str]) -> list[str] | None:
+    """The words and what the user has named: what one simple model reads. None if none."""
+    return [block for block in blocks if block in ("declared", "columns", "words")] or None

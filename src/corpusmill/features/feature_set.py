@@ -47,6 +47,10 @@ class FeatureSet:
         }
         return replace(self, terms=terms)
 
+    def pruned(self) -> "FeatureSet":
+        """Without the terms that none of its documents has."""
+        return replace(self, terms={block: each.pruned() for block, each in self.terms.items()})
+
     def with_values(self, block: str, columns: dict[str, Column]) -> "FeatureSet":
         return replace(self, values=self.values | {block: columns})
 

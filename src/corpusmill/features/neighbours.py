@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from corpusmill.arrays import Column, Sparse, divide, row_of_each_value, unit_rows, with_values
@@ -27,15 +26,13 @@ class Neighbourhood:
 
 def lent_features(features: FeatureSet) -> FeatureSet:
     """Single words, and the declared and sheet features that are numbers."""
-    words = features.terms["words"]
-    single = words.vocabulary.filter(pc.invert(pc.match_substring(words.vocabulary, " ")))
     values = {
         block: {
             name: column for name, column in features.values[block].items() if _is_number(column)
         }
         for block in ("declared", "columns")
     }
-    return FeatureSet(features.ids, values, {"words": words.aligned(single)})
+    return FeatureSet(features.ids, values, {"words": features.terms["words"].single_words()})
 
 
 def with_neighbours(features: FeatureSet, around: Neighbourhood, relation: Relation) -> FeatureSet:

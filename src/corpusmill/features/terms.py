@@ -22,6 +22,16 @@ class TermCounts:
     def take(self, rows: IntArray) -> "TermCounts":
         return TermCounts(self.vocabulary, self.counts[rows], self.lengths[rows])
 
+    def pruned(self) -> "TermCounts":
+        used = np.bincount(self.counts.indices, minlength=len(self.vocabulary)) > 0
+        counts = _moved(self.counts, np.cumsum(used) - 1, int(used.sum()))
+        return TermCounts(self.vocabulary.filter(used), counts, self.lengths)
+
+    def single_words(self) -> "TermCounts":
+        return self.aligned(
+            self.vocabulary.filter(pc.invert(pc.match_substring(self.vocabulary, " ")))
+        )
+
     def aligned(self, vocabulary: Column) -> "TermCounts":
         """The same documents, with a column for each of the given terms and no others."""
         places = pc.index_in(self.vocabulary, vocabulary).fill_null(-1).to_numpy()

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from corpusmill.arrays import FloatArray
+from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.corpus.targets import Target
 
 COVERAGE = 0.9
@@ -57,7 +57,7 @@ def _per_class(scores: FloatArray, n_classes: int) -> FloatArray:
     return scores if scores.shape[1] > 1 else -((scores - np.arange(n_classes)) ** 2)
 
 
-def _learn_probabilities(scores: FloatArray, truth: np.ndarray) -> Probabilities:
+def _learn_probabilities(scores: FloatArray, truth: IntArray) -> Probabilities:
     from scipy.optimize import minimize
 
     size, n_classes = scores.shape

@@ -46,6 +46,10 @@ class Clustering:
     # Cluster 1 comes first, and is the largest in the sample.
     clusters: list[Cluster]
     silhouettes: dict[int, float]
+    # The sample's documents, with the cluster of each and its first two components.
+    ids: list[str]
+    numbers: IntArray
+    points: FloatArray
 
 
 def cluster_documents(
@@ -82,7 +86,7 @@ def cluster_documents(
         clusters.append(
             Cluster(int((assigned == number).sum()), telling, [sample.ids[row] for row in typical])
         )
-    return table, Clustering(clusters, silhouettes)
+    return table, Clustering(clusters, silhouettes, sample.ids, own + 1, points[:, :2].copy())
 
 
 def clustering_recipe(recipe: Recipe) -> Recipe:
@@ -99,14 +103,14 @@ def sample_of(shards: Iterable[FeatureSet], most: int, seed: int) -> FeatureSet:
 
     def lowest(features: FeatureSet) -> FeatureSet:
         lots = np.array([stable_hash(f"{seed}:{id}") for id in features.ids], dtype=np.uint64)
-        return features.take(np.sort(np.argsort(lots)[:most]))
+        return features.take(np.sort(np.argsort(lots)[:most])).pruned()
 
     parts: list[FeatureSet] = []
     for shard in shards:
         parts.append(lowest(shard))
         if sum(len(part.ids) for part in parts) > 2 * most:
             parts = [lowest(merge_features(parts, {}))]
-    return merge_features([lowest(merge_features(parts, {}))], {})
+    return lowest(merge_features(parts, {}))
 
 
 def learn_space(features: FeatureSet, recipe: Recipe, components: int, seed: int) -> Preparation:

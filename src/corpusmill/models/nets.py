@@ -9,7 +9,7 @@ from pydantic import Field
 from corpusmill.arrays import FloatArray
 from corpusmill.models.learner import Examples, Learner, Parameter, Positive, Settings
 from corpusmill.models.predictors import Linear
-from corpusmill.prepare.lasso import NetPath, largest_alpha
+from corpusmill.prepare.lasso import NetPath, entry_alphas
 from corpusmill.prepare.matrix import Matrix
 
 
@@ -18,12 +18,16 @@ def _standardised(examples: Examples) -> FloatArray:
 
 
 def _alphas(examples: Examples, settings: Settings) -> list[float]:
-    """Down from the penalty at which the first term gets a weight, or else the first value."""
+    """From the penalty at which the first term gets a weight, to well past the thousandth."""
     matrix = examples.matrix
     terms = np.flatnonzero(~matrix.is_value)
     values = matrix.values[:, terms] if len(terms) else matrix.values
-    top = largest_alpha(values, _standardised(examples), settings.get("l1_ratio", 1.0))
-    return [float(f"{alpha:.2g}") for alpha in top * np.geomspace(1, 0.03, 9)]
+    entries = np.sort(entry_alphas(values, _standardised(examples)))[::-1] / settings.get(
+        "l1_ratio", 1.0
+    )
+    entries = entries[entries > 0][:1000] if entries.any() else np.ones(1)
+    lowest = min(entries[0] / 30, entries[-1] / 10)
+    return [float(f"{alpha:.2g}") for alpha in np.geomspace(entries[0], lowest, 10)]
 
 
 def _path(examples: Examples, tried: Sequence[Settings]) -> Iterator[Linear]:

@@ -50,14 +50,17 @@ class OutOfFold:
         for fold in np.unique(self.folds):
             yield self.folds != fold, self.folds == fold
 
-    def score(self, scores: FloatArray) -> float:
+    def values(self, scores: FloatArray) -> FloatArray:
         values = np.empty(len(scores))
         for others, own in self.parts():
             decision = learn_decision(
                 scores[others], self.truth[others], self.target, self.may_shift
             )
             values[own] = decision.predict(scores[own])
-        return score(self.target.metric, self.truth, values, scores, self.weights)
+        return values
+
+    def score(self, scores: FloatArray) -> float:
+        return score(self.target.metric, self.truth, self.values(scores), scores, self.weights)
 
     def predictions(self, scores: FloatArray) -> Predictions:
         return pool(

@@ -10,7 +10,7 @@ from corpusmill.config.reading import Origin, explain
 from corpusmill.config.sections import Config
 from corpusmill.corpus.targets import Target
 from corpusmill.errors import suggest
-from corpusmill.features.blocks import parts_of
+from corpusmill.features.blocks import parts_of, plain_blocks
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.learner import Form
 from corpusmill.models.members import plan_members, stack_form
@@ -59,7 +59,7 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
     )
     linear = "ridge" if stack_form(target) == "number" else "svm"
     # The stack has to beat one plain model on the words and on what the user has named.
-    plain = parts_of(block for block in blocks if block in ("declared", "columns", "words"))
+    plain = plain_blocks(blocks)
     asked = given or {name: {} for name in (linear, STACK, *["wvrn"] * bool(network))}
     models = [
         ModelPlan(
@@ -67,7 +67,7 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
             name,
             forms,
             (relation if name == "wvrn" else {}) | asked.get(name, {}),
-            None if given else plain or None,
+            None if given else plain,
         )
         for name in LEARNERS
         if name in ("baseline", *asked) and (forms := _forms(name, target))

@@ -34,27 +34,10 @@ _MARGIN = 0.01
 
 
 def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> Fit:
-    *inner, outer = folds
-    form = members[0].candidate.form
-    pooled = replace(OutOfFold.of(task, [each.fold for each in inner]), may_shift=form == "classes")
-    transform: Transform = (
-        "sqrt" if task.target.kind == "number" and is_skewed(pooled.truth) else "none"
-    )
-    top = _Top(
-        task, pooled, side_by_side([each.train_scores for each in members], transform), transform
-    )
+    top, outer, form = Stacker.of(members, task, folds), folds[-1], members[0].candidate.form
+    pooled, transform = top.pooled, top.transform
     shares = _tree_shares(pooled, outer.scaling, is_number=form == "number")
-
-    scores = {share: np.empty_like(members[0].train_scores) for share in shares}
-    for others, own in pooled.parts():
-        combiner = top.learn(others, inner[pooled.folds[own][0]].scaling, max(shares))
-        matrix = tree_matrix(top.scores[own], task.matrix(pooled.rows[own], combiner.scaling))
-        blended, by_trees = (
-            combiner.blend.apply(top.scores[own]),
-            [each.scores(matrix) for each in combiner.trees],
-        )
-        for share in shares:
-            scores[share][own] = combiner.coding.decode(mix(blended, by_trees, share))
+    scores = top.cross_fit(shares)
     cv = {share: pooled.score(scores[share]) for share in shares}
     chosen = shares[0]
     for share in shares:
@@ -87,11 +70,40 @@ def _tree_shares(pooled: OutOfFold, scaling: Scaling, *, is_number: bool) -> lis
 
 
 @dataclass(frozen=True)
-class _Top:
+class Stacker:
     task: Task
     pooled: OutOfFold
     scores: FloatArray
     transform: Transform
+    scalings: list[Scaling]
+
+    @classmethod
+    def of(cls, members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> "Stacker":
+        pooled = OutOfFold.of(task, [each.fold for each in folds[:-1]])
+        pooled = replace(pooled, may_shift=members[0].candidate.form == "classes")
+        transform: Transform = (
+            "sqrt" if task.target.kind == "number" and is_skewed(pooled.truth) else "none"
+        )
+        scores = side_by_side([each.train_scores for each in members], transform)
+        return cls(task, pooled, scores, transform, [each.scaling for each in folds])
+
+    def cross_fit(self, tree_shares: Sequence[float]) -> dict[float, FloatArray]:
+        """Each row's scores under each share of trees, from a combiner of the other folds."""
+        scores = {share: np.empty_like(self.scores[:, 0]) for share in tree_shares}
+        for others, own in self.pooled.parts():
+            combiner = self.learn(
+                others, self.scalings[self.pooled.folds[own][0]], max(tree_shares)
+            )
+            matrix = tree_matrix(
+                self.scores[own], self.task.matrix(self.pooled.rows[own], combiner.scaling)
+            )
+            blended, by_trees = (
+                combiner.blend.apply(self.scores[own]),
+                [each.scores(matrix) for each in combiner.trees],
+            )
+            for share in tree_shares:
+                scores[share][own] = combiner.coding.decode(mix(blended, by_trees, share))
+        return scores
 
     def learn(self, among: BoolArray, scaling: Scaling, tree_share: float) -> Combiner:
         scores, truth, weights = (

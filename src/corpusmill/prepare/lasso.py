@@ -10,10 +10,9 @@ _FEWEST_ADDED = 200
 _MOST_ROUNDS = 20
 
 
-def largest_alpha(values: Sparse, target: FloatArray, l1_ratio: float) -> float:
-    """The weakest penalty under which every weight is 0."""
-    pull = np.abs((target - target.mean()) @ values).max(initial=0) / len(target)
-    return float(pull / l1_ratio) or 1.0
+def entry_alphas(values: Sparse, target: FloatArray) -> FloatArray:
+    """For each column, the L1 penalty below which it would get a weight if it were alone."""
+    return np.abs((target - target.mean()) @ values) / len(target)
 
 
 class NetPath:
@@ -53,7 +52,7 @@ class NetPath:
 def entry_order(values: Sparse, target: FloatArray, wanted: int) -> FloatArray:
     """For each column, how early it enters the lasso's path; 0 if it has not when `wanted` have."""
     path, scores = NetPath(values, target), np.zeros(values.shape[1])
-    top = largest_alpha(values, target, 1.0)
+    top = entry_alphas(values, target).max(initial=0) or 1.0
     for steps_left, share in zip(range(24, 0, -1), np.geomspace(0.8, 0.003, 24), strict=True):
         path.solve(top * share, 1.0)
         new = (scores == 0) & (path.weights != 0)

@@ -89,9 +89,9 @@ def learn_scale(values: FloatArray, scale: Scale) -> Scaled:
 
 
 def is_heavy_tailed(values: FloatArray) -> bool:
-    """Whether dividing by the maximum would press the usual value below a tenth."""
+    """Whether dividing by the maximum would press nine in ten values below a fifth."""
     sizes = np.abs(values[values != 0])
-    return len(sizes) > 0 and bool(sizes.max() > 10 * np.median(sizes))
+    return len(sizes) > 0 and bool(sizes.max() > 5 * np.quantile(sizes, 0.9, method="lower"))
 
 
 def _centre_and_spread(values: FloatArray, scale: Scale, log: bool) -> tuple[float, float]:

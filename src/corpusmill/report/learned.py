@@ -1,51 +1,202 @@
-"""What sets the classes apart, and what the chosen model weighs."""
+"""What sets the classes apart, and what the models make of it."""
 
-from collections.abc import Iterator
+import json
+import re
+from collections.abc import Iterator, Sequence
 
-from corpusmill.evaluate.results import Results, TargetResults
-from corpusmill.report.parts import Heading, Paragraph, Part, Row, Table
+import pandas as pd
+from matplotlib.axes import Axes
 
-_MOST_SIDES = 24
-_WEIGHTS_SHOWN = 15
+from corpusmill.evaluate.explanation import Explanation
+from corpusmill.evaluate.results import Depth, Results, TargetResults
+from corpusmill.evaluate.telling import STABLE_RANK, Telling
+from corpusmill.metrics import NAMES
+from corpusmill.models.registry import STACK
+from corpusmill.report.canvas import BLUE, compact_ticks, draw
+from corpusmill.report.parts import Cell, Code, Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.phrasing import span
+from corpusmill.report.tree import draw_tree
+
+_RANKS_SHOWN = 15
+_WEIGHTS_SHOWN = 10
+_ROWS_FOR_ALL_SIDES = 70
 
 
 def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
-        yield Heading(each.target.name)
-        yield Paragraph(
-            "The features that correlate most with the label in the training documents, each taken "
-            "alone. A term counts as present or absent. Documents is the number in which the "
-            f"feature is not zero. targets/{each.key}/ranking.parquet scores every feature."
-        )
-        yield Row(list(_telling(each)))
-        if len(each.coefficients) and not each.target.classes:
-            yield _weights(each)
+        if each.depth:
+            explanation = each.depth.explanation
+            yield Heading(f"What goes with {each.target.name}")
+            yield Paragraph(
+                "Each feature is taken alone, on the training documents. r is its correlation with "
+                "the label; a term counts as present or absent. Folds is in how many of the "
+                f"{explanation.n_folds} "
+                f"it is among the top {STABLE_RANK}: trust the features that always are."
+            )
+            yield from _telling(each, explanation.telling)
+            yield _ranks(each, each.depth.ranking)
+            yield from _selectors(explanation.telling)
+            yield Heading(f"The models of {each.target.name}")
+            yield from _models(each, each.depth)
 
 
-def _telling(results: TargetResults) -> Iterator[Table]:
-    sides = list(results.telling.groupby("side", sort=False))[:_MOST_SIDES]
-    for place, (side, top) in enumerate(sides, start=1):
-        name = results.target.name
-        yield Table(
-            f"{results.key}-top-features-{place}",
-            f"Marks {side}" if results.target.kind == "class" else f"Goes with {side} {name}",
-            ["Feature", "Block", "r", "Documents"],
-            top[["feature", "block", "strength", "documents"]].to_numpy().tolist(),
-        )
+def _top_of_each_side(telling: Sequence[Telling], family: str, most: int) -> list[Telling]:
+    own = [each for each in telling if each.family == family]
+    sides = dict.fromkeys(each.side for each in own)
+    most = min(most, max(3, _ROWS_FOR_ALL_SIDES // max(len(sides), 1)))
+    return [each for side in sides for each in [each for each in own if each.side == side][:most]]
 
 
-def _weights(results: TargetResults) -> Table:
-    weights = results.coefficients
-    raising, lowering = weights[weights["coefficient"] > 0], weights[weights["coefficient"] < 0]
-    columns = ["feature", "block", "coefficient", "per"]
+def _telling(results: TargetResults, telling: Sequence[Telling]) -> Iterator[Table]:
+    side = "Marks" if results.target.kind == "class" else "Goes with"
+    families = {
+        "values": ("Declared, sheet and statistics features.", 5),
+        "terms": ("Terms, each with an example.", 10),
+        "url": ("Parts of the address.", 3),
+    }
+    for family, (caption, most) in families.items():
+        if shown := _top_of_each_side(telling, family, most):
+            header = [side, "Feature", "r", "Documents", "Folds", "Example"][
+                : 5 + (family == "terms")
+            ]
+            rows = [
+                (
+                    each.side,
+                    each.feature,
+                    each.correlation,
+                    each.documents,
+                    each.stable_in,
+                    each.example,
+                )[: len(header)]
+                for each in shown
+            ]
+            yield Table(f"{results.key}-top-{family}", caption, header, rows, is_grouped=True)
+
+
+def _ranks(results: TargetResults, ranking: pd.DataFrame) -> Table:
+    whole = ranking[ranking["block"] != "characters"]
+    top = (whole if len(whole) else ranking).head(_RANKS_SHOWN)
+    chosen = (
+        f" {ranking['selected'].sum():,} were selected." if not ranking["selected"].all() else ""
+    )
+    columns = ["feature", "block", "chi2", "mutual_information", "correlation"]
     return Table(
-        f"{results.key}-coefficients",
-        f"What the saved model adds to {results.target.name}, other things being equal: the "
-        "features that raise it most, then those that lower it most.",
-        ["Feature", "Block", f"Change in {results.target.name}", "Per"],
+        f"{results.key}-ranks",
+        f"The highest of the {len(ranking):,} features in "
+        f"targets/{results.key}/ranking.parquet.{chosen}",
+        ["Rank", "Feature", "Block", "Chi-square", "Mutual information", "Correlation"],
         [
-            row
-            for side in (raising, lowering)
-            for row in side[columns].head(_WEIGHTS_SHOWN).to_numpy().tolist()
+            [int(rank) + 1, *row]
+            for rank, row in zip(top.index, top[columns].to_numpy().tolist(), strict=True)
         ],
     )
+
+
+def _selectors(telling: Sequence[Telling]) -> Iterator[Part]:
+    lines: dict[str, str] = {}
+    for each in _top_of_each_side(telling, "markup", 3):
+        name = "_".join(re.findall(r"[a-z0-9]{2,}", each.feature.lower())[-3:]) or each.feature[0]
+        selector = json.dumps(each.feature, ensure_ascii=False)
+        side = " ".join(each.side.split())
+        lines.setdefault(
+            f"n_{name}", f"{{count: {selector}}}  # {side}, r = {each.correlation:.2f}"
+        )
+    if lines:
+        yield Paragraph(
+            "The most telling markup. To track any of it by name, paste it into the config:"
+        )
+        yield Code(
+            "\n".join(
+                [
+                    "features:",
+                    "  declared:",
+                    *(f"    {name}: {rest}" for name, rest in lines.items()),
+                ]
+            )
+        )
+
+
+def _models(results: TargetResults, depth: Depth) -> Iterator[Part]:
+    explanation = depth.explanation
+    if explanation.shares:
+        shares = sorted(explanation.shares.items(), key=lambda item: -item[1])
+        width = 3 if results.evaluation.metrics.chosen == STACK else 2
+        yield Table(
+            f"{results.key}-stack",
+            "The stack's models, by their weight in its blend.",
+            ["Model of", "Weight", "Strongest features in the saved model"][:width],
+            [(name, share, _strongest(depth.coefficients, name))[:width] for name, share in shares],
+        )
+    if len(depth.coefficients) and results.evaluation.metrics.chosen != STACK:
+        yield _weights(results, depth.coefficients)
+    yield Row([*_added(results, explanation), *_curve(results, explanation)])
+    if explanation.tree:
+        yield draw_tree(f"{results.key}-tree", explanation.tree, is_model=explanation.tree_is_model)
+
+
+def _strongest(coefficients: pd.DataFrame, model: str) -> str:
+    own = coefficients[coefficients["model"] == model]
+    own = own[(own["coefficient"] > 0) | own["class"].isna()].sort_values(
+        "importance", ascending=False, kind="stable"
+    )
+    top = own.drop_duplicates("feature").head(6)
+    sides = top["class"].fillna(top["coefficient"].map(lambda value: "+" if value > 0 else "−"))
+    return "; ".join(f"{name} ({side})" for name, side in zip(top["feature"], sides, strict=True))
+
+
+def _weights(results: TargetResults, weights: pd.DataFrame) -> Table:
+    name, raising = results.target.name, weights["coefficient"] > 0
+    if weights["class"].notna().any():
+        sides, title = weights["class"][raising], "Weight"
+    else:
+        sides = raising.map({True: "raises", False: "lowers"})
+        title = "Steps on the scale" if results.target.classes else f"Change in {name}"
+    most = min(_WEIGHTS_SHOWN, max(3, _ROWS_FOR_ALL_SIDES // sides.nunique()))
+    rows: list[list[Cell]] = []
+    for side, own in weights.loc[sides.index].groupby(sides, sort=False):
+        # Named features and terms each get half of the rows, if there are both.
+        top = own.groupby(own["block"].isin(["declared", "columns"])).head(
+            most // min(2, own["block"].nunique())
+        )
+        rows += [
+            [side, *row]
+            for row in top[["feature", "block", "coefficient", "per"]].to_numpy().tolist()
+        ]
+    return Table(
+        f"{results.key}-coefficients",
+        "The saved model's most important weights, other things being equal. "
+        f"targets/{results.key}/coefficients.parquet has more.",
+        ["", "Feature", "Block", title, "Per"],
+        rows,
+        is_grouped=True,
+    )
+
+
+def _added(results: TargetResults, explanation: Explanation) -> Iterator[Table]:
+    if explanation.contributions:
+        yield Table(
+            f"{results.key}-blocks",
+            "What each kind of evidence adds: the stack's cross-validation "
+            f"{NAMES[results.target.metric]} "
+            "with and without it. An interval that holds 0 shows no clear gain.",
+            ["Evidence", "With", "Without", "Gain, 95% interval"],
+            [
+                [each.kind, each.with_it, each.without, span(each.gain)]
+                for each in explanation.contributions
+            ],
+        )
+
+
+def _curve(results: TargetResults, explanation: Explanation) -> Iterator[Figure]:
+    def paint(axes: Axes) -> None:
+        axes.plot(*zip(*explanation.curve, strict=True), "o-", color=BLUE)
+        axes.set(xlabel="training documents", ylabel=NAMES[results.target.metric], xlim=(0, None))
+        axes.yaxis.set_major_formatter(compact_ticks())
+        axes.grid(axis="y")
+
+    caption = (
+        "The learning curve of one untuned linear model. If it has not levelled off, more labels "
+        "will help."
+    )
+    if explanation.curve:
+        yield draw(f"{results.key}-learning-curve", caption, paint, (4.2, 2.6))

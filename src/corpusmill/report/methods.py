@@ -17,7 +17,11 @@ _WEIGHTINGS = {
     "count": "as counts",
     "frequency": "as relative frequencies",
 }
-_SELECTIONS = {"frequency": "document frequency", "chi2": "the chi-square statistic"}
+_SELECTIONS = {
+    "frequency": "document frequency",
+    "chi2": "the chi-square statistic",
+    "lasso": "the lasso",
+}
 
 
 def parts(results: Results) -> Iterator[Part]:
@@ -33,6 +37,7 @@ def methods_paragraph(results: Results) -> str:
         f"{results.config.seed}).",
         f"Each document was described by {_joined(list(_features(results.config)))}.",
     ]
+    sentences += _preparation(results.config)
     if results.labelled:
         sentences += _split(results.config, results.labelled)
     for each in results.targets:
@@ -66,6 +71,36 @@ def _features(config: Config) -> Iterator[str]:
         ]
         unit = "words" if words.ngrams == 1 else f"word 1–{words.ngrams}-grams"
         yield f"{unit} ({', '.join(notes)})"
+    others = {
+        "characters": f"character 1–{features.characters.ngrams}-grams",
+        "zones": "the words of its title, headings and link texts",
+        "markup": "counts of its markup",
+        "url": "the parts of its address",
+        "neighbours": "the features and training labels of linked documents",
+        "linguistic": f"parts of speech and named entities (spaCy, {features.linguistic.model})",
+        "embeddings": f"a sentence embedding ({features.embeddings.model})",
+    }
+    yield from (phrase for block, phrase in others.items() if block in blocks)
+
+
+def _preparation(config: Config) -> Iterator[str]:
+    sample = config.sample
+    if config.documents.combine_by:
+        yield f"Texts with the same {config.documents.combine_by} were joined into one document."
+    if config.labels and config.labels.coder_column:
+        yield "A document's label was its coders' majority, or their median on a scale."
+    if sample.method == "balanced":
+        yield "In each fold, the training documents were sampled down to classes of equal size."
+    elif sample.method:
+        kind = (
+            f"network sample ({sample.method})" if sample.is_network else f"{sample.method} sample"
+        )
+        yield f"The labelled documents were those of a {kind}."
+    if reduction := config.reduction:
+        yield (
+            f"Within each fold, the features were reduced to at most {reduction.components} "
+            f"components by {'truncated SVD' if reduction.method == 'svd' else 'PCA'}."
+        )
 
 
 def _split(config: Config, labelled: Labelled) -> Iterator[str]:
@@ -76,6 +111,7 @@ def _split(config: Config, labelled: Labelled) -> Iterator[str]:
         yield f"Each of the {total} was tested once, in {len(split.outer)} {how} outer folds."
     elif len(first.held):
         how = "by a given split" if settings.column else "by stratified sampling"
+        how = f"as the latest by {settings.time_column}" if settings.time_column else how
         yield (
             f"Of the {total}, {len(first.held):,} were held out for testing {how}, and "
             f"{len(first.train):,} were used for training."
@@ -84,7 +120,7 @@ def _split(config: Config, labelled: Labelled) -> Iterator[str]:
         yield f"All {total} were used for training, so there is no independent score."
     if len(split.left_out):
         yield f"Copies of test documents ({len(split.left_out):,}) were left out of training."
-    elif not (settings.column or settings.fold_column):
+    elif not (settings.column or settings.fold_column or settings.time_column):
         also = (
             f", and documents with the same {settings.group_column},"
             if settings.group_column
@@ -116,3 +152,5 @@ def _models(results: TargetResults) -> Iterator[str]:
             f"Its intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of "
             f"the test documents{', in whole groups' if by_group else ''}."
         )
+    if agreement := results.agreement:
+        yield f"Krippendorff's alpha among the coders was {agreement.among_coders:.2f}."

@@ -1,27 +1,33 @@
 """Every model's scores, and where the chosen one errs."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from corpusmill.arrays import FloatArray, IntArray, divide
-from corpusmill.config.sections import METRICS
 from corpusmill.evaluate.bootstrap import FEWEST_GROUPS
+from corpusmill.evaluate.excerpts import opening
+from corpusmill.evaluate.next_steps import doubts, highest_first
+from corpusmill.evaluate.prevalence import confusion_counts
 from corpusmill.evaluate.results import Results, TargetResults
-from corpusmill.metrics import NAMES
-from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
+from corpusmill.metrics import NAMES, score
+from corpusmill.models.calibration import COVERAGE
+from corpusmill.models.predictions import Predictions, as_labels
+from corpusmill.report.canvas import BLUE, GREY, MOST_POINTS, compact_ticks, draw, short
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
-from corpusmill.report.phrasing import span
+from corpusmill.report.scores import score_table
 
-_MOST_POINTS = 2000
+_MOST_GROUPS = 12
+_WORST_SHOWN = 8
 
 
 def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
         evaluation = each.evaluation
         yield Heading(each.target.name)
-        yield _scores(each)
+        yield score_table(each)
         if 0 < evaluation.test_groups < min(FEWEST_GROUPS, evaluation.metrics.n_test):
             yield Paragraph(
                 f"The test documents come from only {evaluation.test_groups} of the groups, too "
@@ -33,38 +39,23 @@ def parts(results: Results) -> Iterator[Part]:
         )
         truth = each.truth[shown.rows]
         if each.target.classes:
-            counts = np.zeros((len(each.target.classes),) * 2, dtype=int)
-            np.add.at(counts, (truth.astype(int), shown.values.astype(int)), 1)
+            counts = confusion_counts(truth, shown.values, len(each.target.classes))
             yield Row([_confusion(each, counts, which), _by_class(each, counts, which)])
+            yield Row([_reliability(each, shown, which), *_by_group(results, each, shown)])
         else:
-            yield _against_actual(each, truth, shown.values, which)
-
-
-def _scores(results: TargetResults) -> Table:
-    metrics = results.evaluation.metrics
-    metric = metrics.metric
-    others = [name for name in METRICS[metrics.kind] if name != metric][:4]
-    rows: list[list[Cell]] = []
-    for name, scores in metrics.models.items():
-        tested: list[Cell] = []
-        if scores.test and scores.interval:
-            tested = [scores.test[metric], span(scores.interval[metric])]
-            tested += [scores.test[other] for other in others]
-        settings = [
-            f"{key} {value}" for key, value in scores.parameters.items() if value is not None
-        ]
-        rows.append(
-            [name, scores.cv[metric], *tested, "" if name == "baseline" else ", ".join(settings)]
-        )
-    titles = [f"Test {NAMES[metric]}", "95% interval", *(NAMES[name] for name in others)]
-    return Table(
-        f"{results.key}-scores",
-        f"The model in bold was chosen by its cross-validation {NAMES[metric]} on the training "
-        "documents." + (" The other scores are from the test documents." if metrics.n_test else ""),
-        ["Model", "Cross-validation", *(titles if metrics.n_test else []), "Settings"],
-        rows,
-        marked_row=list(metrics.models).index(metrics.chosen),
-    )
+            yield Row(
+                [
+                    _against_actual(each, truth, shown.values, which),
+                    *_by_group(results, each, shown),
+                ]
+            )
+            inside = (shown.certainty[:, 0] <= truth) & (truth <= shown.certainty[:, 1])
+            yield Paragraph(
+                "Each prediction comes with a range that should hold the true value "
+                f"{COVERAGE:.0%} "
+                f"of the time. It does for {inside.mean():.0%} of the {which}."
+            )
+        yield from _worst(results, each, shown, which)
 
 
 def _confusion(results: TargetResults, counts: IntArray, which: str) -> Table:
@@ -95,7 +86,7 @@ def _by_class(results: TargetResults, counts: IntArray, which: str) -> Table:
 def _against_actual(
     results: TargetResults, truth: FloatArray, predicted: FloatArray, which: str
 ) -> Figure:
-    every = -(-len(truth) // _MOST_POINTS)
+    every = -(-len(truth) // MOST_POINTS)
 
     def paint(axes: Axes) -> None:
         axes.axline((truth.mean(), truth.mean()), slope=1, color=GREY, linewidth=1)
@@ -108,3 +99,74 @@ def _against_actual(
     sample = f" One in {every} is drawn." if every > 1 else ""
     caption = f"Predicted against actual values of the {which}. On the line, they agree.{sample}"
     return draw(f"{results.key}-predicted", caption, paint, (4.6, 4))
+
+
+def _reliability(results: TargetResults, shown: Predictions, which: str) -> Figure:
+    confidence = shown.certainty[np.arange(len(shown.rows)), shown.values.astype(int)]
+    right = shown.values == results.truth[shown.rows]
+    bands = np.array_split(
+        np.argsort(confidence, kind="stable"), int(np.clip(len(right) // 40, 1, 10))
+    )
+
+    def paint(axes: Axes) -> None:
+        axes.plot([0, 1], [0, 1], color=GREY, linewidth=1)
+        axes.plot(
+            [confidence[band].mean() for band in bands],
+            [right[band].mean() for band in bands],
+            "o-",
+            color=BLUE,
+        )
+        axes.set(xlabel="stated confidence", ylabel="share that is right")
+
+    caption = (
+        f"Calibration on the {which}, in bands of equal size. On the line, confidence can be "
+        "taken at its word."
+    )
+    return draw(f"{results.key}-calibration", caption, paint, (3.6, 3.2))
+
+
+def _by_group(results: Results, target: TargetResults, shown: Predictions) -> Iterator[Table]:
+    groups = results.labelled.labels.groups if results.labelled else None
+    if not groups:
+        return
+    names = np.array([groups.get(target.task.features.ids[row], "") for row in shown.rows])
+    metric = "accuracy" if target.target.kind == "class" else "mae"
+    rows: list[list[Cell]] = []
+    for name, size in Counter(filter(None, names.tolist())).most_common(_MOST_GROUPS):
+        rows.append(
+            [
+                name,
+                size,
+                score(metric, target.truth[shown.rows][names == name], shown.values[names == name]),
+            ]
+        )
+    column = results.config.split.group_column or ""
+    yield Table(
+        f"{target.key}-by-group",
+        f"Scores in the largest groups of {column}.",
+        [column, "Documents", NAMES[metric]],
+        rows,
+    )
+
+
+def _worst(
+    results: Results, target: TargetResults, shown: Predictions, which: str
+) -> Iterator[Table]:
+    truth = target.truth[shown.rows]
+    is_class = target.target.kind == "class"
+    worst = highest_first(
+        doubts(shown, truth, is_number=False) if is_class else np.abs(truth - shown.values),
+        _WORST_SHOWN,
+    )
+    ids = [target.task.features.ids[row] for row in shown.rows[worst]]
+    texts = results.texts_of(ids)
+    labels = (
+        as_labels(values[worst], target.target).to_pylist() for values in (truth, shown.values)
+    )
+    if ids:
+        yield Table(
+            f"{target.key}-worst-errors",
+            f"The {'most confident' if is_class else 'largest'} errors among the {which}.",
+            ["Document", "Label", "Predicted", "Opening"],
+            list(zip(ids, *labels, (opening(texts[id]) for id in ids), strict=True)),
+        )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from matplotlib.axes import Axes
 
+from corpusmill.evaluate.comparison import SIGNIFICANCE
 from corpusmill.evaluate.findings import Finding
 from corpusmill.evaluate.results import Results, TargetResults
 from corpusmill.metrics import ERRORS, NAMES
@@ -27,10 +28,19 @@ def _model_chart(results: TargetResults) -> Figure:
 
     def paint(axes: Axes) -> None:
         for place, (name, scores) in enumerate(metrics.models.items()):
-            colour, mark = (BLUE, "D") if name == metrics.chosen else (GREY, "o")
+            is_close = (scores.p_against_chosen or 0) >= SIGNIFICANCE
+            colour, mark = (
+                (BLUE, "D") if name == metrics.chosen else (BLUE if is_close else GREY, "o")
+            )
             if scores.interval:
                 axes.plot(scores.interval[metric], [place, place], color=colour, linewidth=2)
-            axes.plot((scores.test or scores.cv)[metric], place, mark, color=colour)
+            axes.plot(
+                (scores.test or scores.cv)[metric],
+                place,
+                mark,
+                color=colour,
+                mfc="white" if is_close else colour,
+            )
         names = [f"{name} (chosen)" if name == metrics.chosen else name for name in metrics.models]
         axes.set_yticks(range(len(names)), names)
         axes.set_ylim(len(names) - 0.5, -0.5)
@@ -40,8 +50,8 @@ def _model_chart(results: TargetResults) -> Figure:
         axes.grid(axis="x")
 
     caption = (
-        "Test scores with 95% intervals. The model was chosen before these were seen, so it need "
-        "not be the best here."
+        "Test scores with 95% intervals. A hollow mark cannot be told apart from the chosen model, "
+        "which was picked before these scores were seen."
         if metrics.n_test
         else "Cross-validation scores from tuning. They are not independent."
     )

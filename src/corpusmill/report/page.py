@@ -8,15 +8,18 @@ import jinja2
 from corpusmill.evaluate.findings import Finding
 from corpusmill.evaluate.results import Results
 from corpusmill.paths import RESOURCES
-from corpusmill.report import corpus, learned, methods, mistakes, overview
+from corpusmill.report import corpus, learned, methods, mistakes, network, outlook, overview
 from corpusmill.report.parts import Section
 from corpusmill.report.phrasing import cell_text
 
 # Each section after the first, and whether a brief report has it.
 _SECTIONS = (
     ("The corpus", corpus.parts, False),
+    ("The network", network.parts, False),
     ("What the model learned", learned.parts, False),
-    ("Scores and errors", mistakes.parts, True),
+    ("Where it errs", mistakes.parts, True),
+    ("What the corpus holds", outlook.holdings, False),
+    ("What to do next", outlook.next_steps, False),
     ("Methods", methods.parts, True),
 )
 
@@ -41,7 +44,7 @@ def render(results: Results, sections: Sequence[Section]) -> str:
     environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
     names = ", ".join(each.target.name for each in results.targets)
     return environment.get_template("page.html").render(
-        title=f"Predicting {names}" if names else "What the corpus holds",
+        title=f"Predicting {names}" if names else "A corpus, described",
         note=results.config.note,
         sections=sections,
     )

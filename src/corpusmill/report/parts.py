@@ -23,6 +23,12 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Code:
+    kind: ClassVar = "code"
+    text: str
+
+
+@dataclass(frozen=True)
 class Findings:
     kind: ClassVar = "findings"
     findings: Sequence[Finding]
@@ -45,6 +51,8 @@ class Table:
     # How dark each cell after the first of a row is drawn, from 0 to 1.
     shades: Sequence[Sequence[float]] | None = None
     marked_row: int | None = None
+    # Whether runs of rows share their first cell, which is then shown once.
+    is_grouped: bool = False
 
     @property
     def numeric(self) -> list[bool]:
@@ -69,7 +77,7 @@ class Row:
     parts: Sequence[Table | Figure]
 
 
-Part = Heading | Paragraph | Findings | Counts | Table | Figure | Row
+Part = Heading | Paragraph | Code | Findings | Counts | Table | Figure | Row
 
 
 @dataclass(frozen=True)

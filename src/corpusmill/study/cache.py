@@ -6,7 +6,6 @@ from corpusmill import paths
 from corpusmill.bundle import read_bundle
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.labels import Labels
-from corpusmill.evaluate.results import Labelled, Results, TargetResults
 from corpusmill.evaluate.scores import Evaluation
 from corpusmill.features.aggregation import Aggregate
 from corpusmill.features.columns import with_cells
@@ -22,7 +21,6 @@ from corpusmill.prepare.split import Fold, Split
 from corpusmill.prepare.strata import truth_of
 from corpusmill.prepare.task import Task
 from corpusmill.study import stamps
-from corpusmill.tables import read_parquet
 
 
 def read_shard(shard: str) -> Extracted:
@@ -82,26 +80,3 @@ def read_fits(target: str, model: str) -> list[Fit]:
 
 def read_evaluation(target: str) -> Evaluation:
     return read_bundle(paths.evaluation(target), Evaluation)
-
-
-def read_results() -> Results:
-    keys, labelled, targets = stamps.PREDICTION.read(), None, []
-    if keys:
-        features = read_aggregate().features
-        labelled = Labelled(
-            read_labels(), read_split(), read_parquet(paths.PREDICTIONS).to_pandas()
-        )
-        targets = [
-            TargetResults(
-                key,
-                read_task(key, features),
-                read_evaluation(key),
-                read_parquet(paths.telling(key)).to_pandas(),
-                read_parquet(paths.coefficients(key)).to_pandas(),
-            )
-            for key in keys
-        ]
-    documents, values = (
-        read_parquet(path).to_pandas() for path in (paths.DOCUMENTS, paths.FEATURES)
-    )
-    return Results(stamps.REPORT.read(), documents, values, labelled, targets)

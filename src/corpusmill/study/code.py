@@ -35,13 +35,14 @@ def code_hash(stage: str) -> str:
         before = versions()["corpusmill"]
         files += [
             *_PACKAGE.glob("*.py"),
+            _PACKAGE / "study/lookup.py",
             *(HOME / "scripts").glob("*.py"),
             _PACKAGE / "study/cache.py",
         ]
     else:
         before = code_hash(stages[stages.index(stage) - 1])
     if stage == "report":
-        files += (RESOURCES / "report").iterdir()
+        files += [*(RESOURCES / "report").iterdir(), _PACKAGE / "study/finished.py"]
     digest = hashlib.sha256(
         " ".join([before, *map(versions().__getitem__, _STAGES[stage])]).encode()
     )

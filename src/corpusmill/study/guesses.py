@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from corpusmill.config.sections import Documents, Kind
 from corpusmill.corpus.cells import is_missing, is_number
@@ -32,7 +33,10 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
         if not path.exists():
             raise UserError(f"There is no file or folder {path}.\nCheck the path.")
     columns = _table_columns(read_sheet(documents, ["id", "text"])) if is_table(documents) else {}
-    source = list_source(Documents(path=str(documents), **columns), [labels] if labels else [])
+    with TemporaryDirectory() as scratch:
+        source = list_source(
+            Documents(path=str(documents), **columns), Path(scratch), [labels] if labels else []
+        )
     if not source.items:
         raise UserError(
             f"{documents} holds no documents.\nGive a folder of HTML, XML or text files."

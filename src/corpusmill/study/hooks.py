@@ -1,6 +1,5 @@
 """What the Snakefile calls before and after the jobs."""
 
-import fcntl
 import os
 import shlex
 import shutil
@@ -14,13 +13,13 @@ from corpusmill.config.reading import read_config
 from corpusmill.errors import UserError
 from corpusmill.example.study import ensure_pages
 from corpusmill.files import read_json
+from corpusmill.locks import hold_study
+from corpusmill.study.integrity import note_files, remove_damaged
 from corpusmill.study.layout import lay_out
 from corpusmill.study.leftovers import remove_leftovers
 from corpusmill.study.plan import Plan
 from corpusmill.study.survey import survey
 from corpusmill.terminal import MISTAKE_FILE, printable, summary
-
-__all__ = ["print_mistakes", "print_summary", "remove_leftovers", "script_prefix", "start_up"]
 
 
 def start_up(
@@ -34,10 +33,11 @@ def start_up(
             [Path(each) for each in config_files or [paths.CONFIG]], overrides
         )
         ensure_pages(config)
-        surveyed = survey(config, origin)
-        _lock()
+        hold_study()
+        plan = lay_out(survey(config, origin))
         shutil.rmtree(paths.MISTAKES, ignore_errors=True)
-        return lay_out(surveyed)
+        remove_damaged(plan)
+        return plan
     except UserError as error:
         _tell(str(error))
     except OSError as error:
@@ -53,14 +53,19 @@ def script_prefix() -> str:
     return shlex.join([sys.executable, "-P", str(paths.HOME / "scripts")])
 
 
-def print_summary() -> None:
+def before_jobs(plan: Plan) -> None:
+    remove_leftovers(plan)
+
+
+def after_success(plan: Plan) -> None:
+    note_files(plan)
     if MISTAKE_FILE not in os.environ:  # else `corpusmill run` prints it, after all other output
         print(f"\n{summary(Path())}\n")
 
 
-def print_mistakes() -> None:
-    if paths.MISTAKES.is_dir():
-        first = min(paths.MISTAKES.iterdir(), key=lambda path: path.stat().st_mtime_ns)
+def after_failure() -> None:
+    if mistakes := list(paths.MISTAKES.glob("[0-9a-f]*")):
+        first = min(mistakes, key=lambda path: path.stat().st_mtime_ns)
         _tell(first.read_text(encoding="utf-8"))
 
 
@@ -69,16 +74,3 @@ def _tell(message: str) -> None:
         Path(os.environ[MISTAKE_FILE]).write_text(message, encoding="utf-8", errors="replace")
     else:
         print(f"\n{printable(message)}\n", file=sys.stderr)
-
-
-def _lock() -> None:
-    """Hold the study for as long as this process lives, however it ends."""
-    paths.WORK.mkdir(parents=True, exist_ok=True)
-    try:
-        fcntl.flock(
-            os.open(paths.LOCK, os.O_CREAT | os.O_RDWR, 0o666), fcntl.LOCK_EX | fcntl.LOCK_NB
-        )
-    except BlockingIOError:
-        raise UserError(
-            f"Another run is at work in {Path.cwd()}.\nWait for it to end, or stop it."
-        ) from None

@@ -8,6 +8,7 @@ from typing import Any
 from corpusmill import paths
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.shards import Entry, Hashes, assign_shards, hash_files, with_digests
+from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake, Provenance
 from corpusmill.features.blocks import parts_of
 from corpusmill.features.definitions import pruning_of
@@ -38,16 +39,19 @@ def lay_out(survey: Survey) -> Plan:
         blocks=config.features.blocks,
         has_network=config.network is not None,
         has_clusters=config.clustering is not None or not config.targets,
+        is_full=config.report == "full",
+        classed=[keys[target.name] for target in sheets.labels.targets if target.classes],
     )
     update_json(paths.SOURCE, survey.source.root, Path)
     update_json(paths.LABELS, sheets.labels)
     update_json(paths.PLAN, plan)
     provenance = _provenance(survey, entries)
     _stamp_study(survey, plan, provenance.inputs)
+    coded = {labels.target.name: labels.coded for labels in sheets.given}
     for name, key in keys.items():
         _stamp_target(key, survey.tasks[name], survey.models[name])
-    merged = {labels.target.name: labels.merged for labels in sheets.given}
-    stamps.REPORT.write(Intake(provenance, sheets.unmatched, merged))
+        stamps.OUTLOOK.write(_outlook(survey, coded[name].ties), key)
+    stamps.REPORT.write(Intake(provenance, sheets.unmatched, coded))
     return plan
 
 
@@ -96,6 +100,8 @@ def _stamp_study(survey: Survey, plan: Plan, digests: dict[str, str]) -> None:
     stamps.SAVING.write(_inputs(survey, averaging))
     stamps.PREDICTION.write(list(plan.targets))
     stamps.GATHERING.write((plan.unlabelled, survey.sheets.given))
+    explored = [] if plan.targets else plan.shards
+    stamps.EXPLORATION.write(ClusterSettings(explored, recipe, None, config.seed))
     if plan.has_clusters:
         k = config.clustering.k if config.clustering else None
         stamps.CLUSTERING.write(ClusterSettings(plan.shards, recipe, k, config.seed))
@@ -125,6 +131,27 @@ def _inputs(survey: Survey, averaging: Relation | None) -> Inputs:
         columns={name: each.kind for name, each in survey.sheets.columns.items() if is_used},
         url_column=features.url_column if "url" in features.blocks else None,
         averaging=averaging,
+    )
+
+
+def _outlook(survey: Survey, ties: list[str]) -> OutlookSettings:
+    config, split = survey.config, survey.config.split
+    assert config.labels
+    cells = {
+        split.column: "train",
+        split.fold_column: "",
+        split.time_column: "",
+        config.labels.coder_column: "",
+    }
+    return OutlookSettings(
+        is_random=config.labels.sampling == "random",
+        ties=ties,
+        reserved=survey.sheets.reserved,
+        id_columns=[config.labels.id_column],
+        other_columns={name: cell for name, cell in cells.items() if name},
+        stand_ins={
+            each.id: each.items[0].id for each in survey.entries if each.id != each.items[0].id
+        },
     )
 
 

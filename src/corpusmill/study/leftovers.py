@@ -17,6 +17,9 @@ _PER_TARGET = (
     "evaluate_models",
     "rank_features",
     "save_model",
+    "explain_models",
+    "estimate_shares",
+    "suggest_labels",
 )
 
 
@@ -48,6 +51,11 @@ def remove_leftovers(plan: Plan) -> None:
         paths.PREDICTIONS_CSV,
         paths.EDGES,
         paths.CLUSTERS,
+    }
+    optional |= {
+        path(target)
+        for target in plan.targets
+        for path in (paths.prevalence, paths.review, paths.label_next)
     }
     _remove(optional - set(plan.results()))
     _remove([] if plan.has_network else [paths.NETWORK])

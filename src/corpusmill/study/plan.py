@@ -1,12 +1,13 @@
 """The shape of a study's DAG."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from corpusmill import paths
 from corpusmill.corpus.shards import is_labelled
+from corpusmill.models.registry import STACK
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Plan:
     blocks: list[str]
     has_network: bool
     has_clusters: bool
+    is_full: bool
+    # The targets that have classes.
+    classed: list[str]
 
     @property
     def labelled(self) -> list[str]:
@@ -46,12 +50,32 @@ class Plan:
         files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
         if self.targets:
             files += [paths.SPLIT, paths.SCALED, paths.PREDICTIONS, paths.PREDICTIONS_CSV]
-        per_target = (paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients)
+        per_target = [paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients]
+        if self.is_full:
+            per_target += [paths.explanation, paths.suggestions, paths.review, paths.label_next]
+            files += [paths.EXPLORATION, *map(paths.prevalence, self.classed)]
         return files + [path(target) for target in self.targets for path in per_target]
 
     def results(self) -> list[Path]:
         texts = [paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS, paths.PROVENANCE]
-        return [*self.tables(), *texts, paths.FIGURES, paths.TABLES]
+        return [*self.tables(), *texts, paths.FIGURES, paths.TABLES, *self._cached()]
+
+    def _cached(self) -> Iterator[Path]:
+        """Asked for like results, so that one that is lost is made again before a step needs it."""
+        yield from map(
+            paths.extracted, dict.fromkeys([*self.shards, *self.labelled, *self.unlabelled])
+        )
+        yield from [paths.NETWORK] * self.has_network + [paths.CLUSTERING] * self.has_clusters
+        if self.targets:
+            yield from (paths.AGGREGATE, paths.FOLDS, *map(paths.scalings, self.folds))
+            yield from map(paths.predicted, self.unlabelled)
+        for target, models in self.targets.items():
+            yield from (paths.evaluation(target), *self.fits(target))
+            for fold in self.folds:
+                yield paths.selections(target, fold)
+                yield from (
+                    paths.members(target, fold, each) for each in self.blocks if STACK in models
+                )
 
 
 def file_names(targets: Iterable[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 from corpusmill import paths
 from corpusmill.config.sections import Splitting
 from corpusmill.corpus.targets import TargetLabels
+from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake
 from corpusmill.features.extraction import Extraction
 from corpusmill.files import read_json, update_json
@@ -75,6 +76,8 @@ STACK = Stamp("stack", "models", list[str])
 EVALUATION = Stamp("evaluation", "evaluate", list[str])
 SAVING = Stamp("saving", "evaluate", Inputs)
 CLUSTERING = Stamp("clustering", "models", ClusterSettings)
+EXPLORATION = Stamp("exploration", "evaluate", ClusterSettings)
+OUTLOOK = Stamp("outlook", "evaluate", OutlookSettings)
 # The targets.
 PREDICTION = Stamp("prediction", "evaluate", list[str])
 # The unlabelled shards, and every label that the sheets give.

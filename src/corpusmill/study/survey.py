@@ -1,4 +1,4 @@
-"""Reads and checks all of a study's inputs. It writes nothing, so a mistake harms no result."""
+"""Reads and checks all of a study's inputs. It writes no result, so a mistake harms none."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +9,7 @@ from corpusmill.config.sections import Config
 from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.edges import check_edge_header
-from corpusmill.corpus.labels import FEWEST_LABELS, Labels, gather_labels
+from corpusmill.corpus.labels import FEWEST_LABELS, Labels, gather_labels, read_parts
 from corpusmill.corpus.outline import outline_of
 from corpusmill.corpus.records import Records, match_records
 from corpusmill.corpus.shards import Entry
@@ -23,6 +23,7 @@ from corpusmill.models.planning import TargetPlan, plan_models
 from corpusmill.prepare.sampling import sample_labels
 from corpusmill.prepare.selection import settle_selection
 from corpusmill.prepare.task import TaskSettings
+from corpusmill.study.unsaved import check_no_labels_in_results
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Sheets:
     columns: dict[str, SheetColumn] = field(default_factory=dict)
     urls: dict[str, str] = field(default_factory=dict)
     unmatched: dict[str, str] = field(default_factory=dict)
+    # The documents of the user's own test part, whether or not they have a label.
+    reserved: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,10 @@ def _read_sheets(config: Config, records: Records) -> Sheets:
         )
     columns = {name: read_column(name, records) for name in features.columns}
     urls = read_urls(features.url_column, records) if features.url_column else {}
-    return Sheets(given, labels, columns, urls, records.unmatched())
+    reserved = sorted(
+        id for id, is_test in (read_parts(records, config.split) or {}).items() if is_test
+    )
+    return Sheets(given, labels, columns, urls, records.unmatched(), reserved)
 
 
 def _task(config: Config, target: Target, origin: Origin) -> TaskSettings:
@@ -135,23 +141,25 @@ def _source(config: Config, origin: Origin) -> Source:
         *sheet_paths(config),
         *code_paths(config),
     ]
-    source = list_source(config.documents, own)
+    source = list_source(config.documents, paths.SPOOL, own)
     if not source.items:
         reasons = (f"{id} ({reason})" for id, reason in source.skipped.items())
         found = f" It has only {listed(reasons)}." if source.skipped else ""
         raise origin.mistake(
             key,
             f'is "{config.documents.path}", which holds no documents.{found}\n'
-            "Point it at a folder of HTML, XML or text files, or at a table of texts.",
+            "Point it at a folder of HTML, XML or text files, an archive of them, or a table of "
+            "texts.",
         )
     return source
 
 
 def _records(config: Config, source: Source, origin: Origin) -> Records | None:
-    if config.labels is None:
-        return None
     for path in sheet_paths(config):
         _check_exists(path, ("labels", "path"), origin)
+    check_no_labels_in_results(sheet_paths(config))
+    if config.labels is None:
+        return None
     known = [config.labels.id_column, *config.sheet_columns.values()]
     sheets = [read_sheet(path, known) for path in sheet_paths(config)]
     for key, name in config.sheet_columns.items():
@@ -160,7 +168,7 @@ def _records(config: Config, source: Source, origin: Origin) -> Records | None:
             message = f'needs a column "{name}", but {sheets[0].path} has none.'
             raise origin.mistake(key, f"{message}\n{suggest(name, titles)}")
     ids = [item.id for item in source.items]
-    return match_records(sheets, config.labels, ids, are_files=source.items[0].path is not None)
+    return match_records(sheets, config.labels, ids, are_files=source.has_files)
 
 
 def _check_enough(labels: Labels, origin: Origin) -> None:

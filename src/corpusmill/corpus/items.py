@@ -1,0 +1,25 @@
+"""Where a document's content lies."""
+
+import hashlib
+from dataclasses import dataclass
+
+LARGEST_DOCUMENT = 50_000_000
+TOO_LARGE = f"larger than the limit of {LARGEST_DOCUMENT // 10**6} MB"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A file under the source's folder, a table's cell, or a member of an archive."""
+
+    id: str
+    path: str | None = None
+    text: str | None = None
+    digest: str = ""
+    # A member's start and length in the file that its archive was spooled to.
+    span: tuple[int, int] | None = None
+    # Why a member could not be unpacked.
+    fault: str | None = None
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]

@@ -1,0 +1,28 @@
+"""Whether two models' scores differ by more than the luck of the test sample."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from corpusmill.arrays import FloatArray
+
+SIGNIFICANCE = 0.05
+
+
+def paired_p(first: FloatArray, second: FloatArray) -> float:
+    """The two-sided p-value, from two models' scores on the same resamples."""
+    differences = (first - second).round(12)
+    tail = min((differences <= 0).sum(), (differences >= 0).sum())
+    return min(1.0, 2 * (int(tail) + 1) / (len(differences) + 1))
+
+
+def holm(values: Mapping[str, float]) -> dict[str, float]:
+    """Adjust p-values so that the chance of any false alarm among them stays at the level."""
+    names = sorted(values, key=values.__getitem__)
+    steps = [values[name] * (len(names) - place) for place, name in enumerate(names)]
+    return dict(zip(names, np.minimum(1, np.maximum.accumulate(steps)).tolist(), strict=True))
+
+
+def compare_with(reference: str, resampled: Mapping[str, FloatArray]) -> dict[str, float]:
+    others = (name for name in resampled if name != reference)
+    return holm({name: paired_p(resampled[name], resampled[reference]) for name in others})

@@ -1,0 +1,109 @@
+"""What each block and each further label adds, measured on the training rows alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.config.sections import Sampling
+from corpusmill.evaluate.bootstrap import Bootstrap, interval
+from corpusmill.features.blocks import block_of, parts_of, plain_blocks
+from corpusmill.metrics import merit, score
+from corpusmill.models.candidates import Candidate, ModelPlan, grid
+from corpusmill.models.decisions import learn_decision
+from corpusmill.models.members import stack_form
+from corpusmill.models.registry import LEARNERS
+from corpusmill.models.stack import Stacker
+from corpusmill.models.tuning import Bench, PreparedFold, Tuned
+from corpusmill.prepare.selection import Selection
+from corpusmill.prepare.split import Fold
+from corpusmill.prepare.task import Task
+
+_KINDS = {
+    "text": ("words", "characters", "zones", "statistics", "linguistic", "embeddings"),
+    "declared features": ("declared",),
+    "metadata": ("columns",),
+    "address": ("url",),
+    "markup": ("markup",),
+    "links": ("neighbours",),
+}
+_CURVE_SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
+_CURVE_FOLDS = 3
+_MOST_ROWS_FOR_CURVE = 20_000
+
+
+@dataclass(frozen=True)
+class Contribution:
+    kind: str
+    with_it: float
+    without: float
+    # The 95% interval of how much better the score is with it.
+    gain: tuple[float, float]
+
+
+def contributions(
+    members: Sequence[Tuned],
+    tree_share: float,
+    task: Task,
+    folds: Sequence[PreparedFold],
+    groups: IntArray,
+) -> Iterator[Contribution]:
+    """Cross-fit the stack again without each kind of evidence. No member is refitted."""
+    metric = task.target.metric
+
+    def resampled(kept: Sequence[Tuned], own: Sequence[PreparedFold]) -> tuple[float, FloatArray]:
+        stacker = Stacker.of(kept, task, own)
+        pooled, scores = stacker.pooled, stacker.cross_fit([tree_share])[tree_share]
+        values = pooled.values(scores)
+        draws = Bootstrap.over(groups[pooled.rows], task.seed).scores(
+            [metric], pooled.truth, values, scores
+        )
+        return score(metric, pooled.truth, values, scores), draws[metric]
+
+    owners = [block_of((each.plan.blocks or ["neighbours"])[0]) for each in members]
+    kinds = {kind: blocks for kind, blocks in _KINDS.items() if set(blocks) & set(owners)}
+    if len(kinds) < 2:
+        return
+    whole, whole_draws = resampled(members, folds)
+    for kind, blocks in kinds.items():
+        kept = [each for each, owner in zip(members, owners, strict=True) if owner not in blocks]
+        rest = set(folds[0].scaling.blocks) - set(parts_of(blocks))
+        without, draws = resampled(
+            kept, [replace(fold, scaling=fold.scaling.only(rest)) for fold in folds]
+        )
+        yield Contribution(kind, whole, without, interval(merit(metric, 1) * (whole_draws - draws)))
+
+
+def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int, float]]:
+    """One untuned linear model's score by the number of training documents."""
+    form = stack_form(task.target)
+    name = "svm" if form == "classes" else "ridge"
+    blocks = plain_blocks(inner[0].scaling.blocks)
+    plan = ModelPlan(name, name, [form], {"class_weight": ["balanced"]}, blocks)
+    plain = replace(task, reducing=None, sampling=Sampling())
+    # The largest training sets, since a fold that holds out one huge group has little left.
+    folds = sorted(inner, key=lambda each: -len(each.fold.train))[:_CURVE_FOLDS]
+    folds = [each for each in folds if len(task.labelled(each.fold.held))]
+    points = []
+    for share in _CURVE_SHARES if folds else ():
+        sizes: list[int] = []
+        scores: list[FloatArray] = []
+        for each in folds:
+            order = np.random.default_rng(task.seed).permutation(task.labelled(each.fold.train))
+            train = np.sort(order[: max(2, round(share * min(len(order), _MOST_ROWS_FOR_CURVE)))])
+            bench = Bench(
+                plan, plain, PreparedFold(Fold(train, train[:0]), each.scaling, Selection())
+            )
+            settings = grid(LEARNERS[name], plan, bench.trainer(Candidate(form))[1].examples)[1]
+            scores += bench.scores(
+                task.labelled(each.fold.held), [Candidate(form, settings=settings)]
+            )
+            sizes.append(len(train))
+        truth = task.truth[np.concatenate([task.labelled(each.fold.held) for each in folds])]
+        pooled = np.concatenate(scores)
+        values = learn_decision(pooled, truth, task.target).predict(pooled)
+        points.append(
+            (round(float(np.mean(sizes))), score(task.target.metric, truth, values, pooled))
+        )
+    return points

@@ -1,0 +1,26 @@
+"""Short pieces of documents, for a person to read."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from corpusmill.features.tokens import plain
+
+# The texts of documents, by id.
+Texts = Callable[[Sequence[str]], dict[str, str]]
+_OPENING, _AROUND = 200, 45
+
+
+def opening(text: str) -> str:
+    words = " ".join(text[: 20 * _OPENING].split())
+    return words if len(words) <= _OPENING else f"{words[:_OPENING]}…"
+
+
+def in_context(term: str, text: str) -> str:
+    """A term with the words around it. A stem finds the word that it starts."""
+    words = [re.sub(r"/number(\d+)/", r"\\d{\1}", re.escape(word)) for word in term.split()]
+    text = " ".join(plain(text).split())
+    for start, gap, end in ((r"\b", r"\W+", r"\b"), (r"\b", r"\w*\W+", ""), ("", r"\W*", "")):
+        if found := re.search(start + gap.join(words) + end, text, re.IGNORECASE):
+            first, last = max(found.start() - _AROUND, 0), found.end() + _AROUND
+            return "…" * (first > 0) + text[first:last] + "…" * (last < len(text))
+    return ""

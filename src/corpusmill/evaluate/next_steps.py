@@ -1,0 +1,47 @@
+"""Which labels to check, and which documents to label next."""
+
+import numpy as np
+
+from corpusmill.arrays import FloatArray, IntArray, Sparse
+from corpusmill.models.predictions import Predictions
+
+_CANDIDATES_PER_PICK = 5
+
+
+def doubts(predictions: Predictions, truth: FloatArray, *, is_number: bool) -> FloatArray:
+    """How strongly the model speaks against each label. Above 0, it would have given another.
+
+    For a class, this is the lead of the likeliest class over the label. For a number, it is how
+    far the label lies outside the predicted range, in widths of that range.
+    """
+    if is_number:
+        low, high = predictions.certainty.T
+        return np.maximum(low - truth, truth - high) / np.maximum(high - low, 1e-12)
+    given = predictions.certainty[np.arange(len(truth)), truth.astype(int)]
+    return np.where(
+        predictions.values == truth, 0, predictions.certainty.max(axis=1) - given + 1e-12
+    )
+
+
+def highest_first(values: FloatArray, most: int) -> IntArray:
+    """The positions of the values above 0."""
+    order = np.argsort(-values.round(12), kind="stable")[:most]
+    return order[values[order] > 0]
+
+
+def candidates(uncertainty: FloatArray, wanted: int) -> IntArray:
+    return np.sort(
+        np.argsort(-uncertainty.round(9), kind="stable")[: wanted * _CANDIDATES_PER_PICK]
+    )
+
+
+def unlike_each_other(uncertainty: FloatArray, vectors: Sparse, wanted: int) -> IntArray:
+    """Pick the most uncertain, marking down those whose words are like an earlier pick's."""
+    likeness = (vectors @ vectors.T).toarray()
+    nearest, picks = np.zeros(len(uncertainty)), []
+    worth = uncertainty + 1e-6
+    for _ in range(min(wanted, len(uncertainty))):
+        picks.append(int((worth * (1.001 - nearest)).round(12).argmax()))
+        worth[picks[-1]] = -np.inf
+        nearest = np.maximum(nearest, np.minimum(likeness[picks[-1]], 1))
+    return np.array(picks, dtype=int)

@@ -1,0 +1,97 @@
+"""The features that mark each class or direction, whatever the model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.evaluate.excerpts import Texts, in_context
+from corpusmill.evaluate.next_steps import highest_first
+from corpusmill.models.tuning import PreparedFold
+from corpusmill.prepare.association import pearson, presence
+from corpusmill.prepare.task import Task
+
+MOST_SIDES = 24
+_SHOWN = 10
+# A feature is stable in a fold if that fold's training rows rank it at least this high.
+STABLE_RANK = 30
+# Blocks that are ranked together. Markup would otherwise crowd out the words.
+_FAMILIES = {
+    "values": ("declared", "columns", "statistics"),
+    "terms": ("words", "title", "headings", "link_texts", "linguistic"),
+    "markup": ("markup",),
+    "url": ("url",),
+}
+
+
+@dataclass(frozen=True)
+class Telling:
+    family: str
+    side: str
+    feature: str
+    block: str
+    correlation: float
+    documents: int
+    stable_in: int = 0
+    example: str = ""
+
+
+def telling_features(task: Task, folds: Sequence[PreparedFold], texts: Texts) -> list[Telling]:
+    """Ranked on the outer fold's training rows, and checked against each inner fold's."""
+    *inner, outer = folds
+    ranked = list(_ranked(task, outer, _SHOWN))
+    tops = [
+        {(each.side, each.block, each.feature) for each, _ in _ranked(task, fold, STABLE_RANK)}
+        for fold in inner
+    ]
+    found = texts(sorted({id for each, id in ranked if each.block in ("words", "zones")}))
+    return [
+        replace(
+            each,
+            stable_in=sum((each.side, each.block, each.feature) in top for top in tops),
+            example=in_context(each.feature.rpartition(": ")[2], found[id])
+            if each.block in ("words", "zones")
+            else "",
+        )
+        for each, id in ranked
+    ]
+
+
+def sides_of(task: Task, rows: IntArray) -> dict[str, FloatArray]:
+    truth = task.truth[rows]
+    if task.target.kind != "class":
+        return {"higher": truth, "lower": -truth}
+    largest = np.argsort(-np.bincount(truth.astype(int)), kind="stable")[:MOST_SIDES]
+    return {
+        task.target.classes[place]: (truth == place).astype(float) for place in np.sort(largest)
+    }
+
+
+def _ranked(task: Task, fold: PreparedFold, count: int) -> Iterator[tuple[Telling, str]]:
+    """Each with the id of a document that shows it. A term counts as present or absent."""
+    rows = task.labelled(fold.fold.train)
+    sides = sides_of(task, rows)
+    vocabularies = {block: each.vocabulary for block, each in task.features.terms.items()}
+    for family, blocks in _FAMILIES.items():
+        scaling = fold.scaling.only(blocks)
+        names = scaling.names(vocabularies)
+        if not len(names):
+            continue
+        values = presence(task.matrix(rows, scaling))
+        strengths = pearson(values, np.column_stack(list(sides.values())))
+        # Pieces of an address only repeat, less readably, what its words say.
+        strengths[:, pc.starts_with(names["feature"], "piece: ").to_numpy()] = 0
+        for (side, leaning), strength in zip(sides.items(), strengths, strict=True):
+            top = highest_first(strength, count)
+            present = values[:, top].toarray() != 0
+            for place, (column, name) in enumerate(
+                zip(top, names.take(top).to_pylist(), strict=True)
+            ):
+                showing = rows[np.where(present[:, place], leaning, -np.inf).argmax()]
+                documents = int(present[:, place].sum())
+                telling = Telling(
+                    family, side, name["feature"], name["block"], float(strength[column]), documents
+                )
+                yield telling, task.features.ids[showing]

@@ -1,0 +1,85 @@
+"""How the labels are distributed, singly and jointly."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+import numpy as np
+
+from corpusmill.arrays import IntArray
+from corpusmill.evaluate.results import Results, TargetResults
+from corpusmill.prepare.split import Split
+from corpusmill.prepare.strata import quantile_bins
+from corpusmill.report.canvas import COLOURS
+from corpusmill.report.parts import Cell, Heading, Part, Row, Table
+from corpusmill.report.phrasing import number
+
+_MOST_PAIRS = 6
+
+
+def parts(results: Results) -> Iterator[Part]:
+    if results.labelled:
+        sides = _sides(results.labelled.split)
+        yield Heading("Labels")
+        yield Row([_distribution(each, sides) for each in results.targets])
+        for first, second in islice(combinations(results.targets, 2), _MOST_PAIRS):
+            yield Heading(f"{first.target.name} and {second.target.name} together")
+            yield Row([_joint(first, second, side, rows) for side, rows in sides.items()])
+
+
+def _sides(split: Split) -> dict[str, IntArray]:
+    sides = {"all": np.arange(len(split.ids))}
+    fold = split.outer[0]
+    return sides | (
+        {"training": fold.train, "test": fold.held} if split.is_holdout and len(fold.held) else {}
+    )
+
+
+def levels_of(results: TargetResults) -> tuple[list[str], IntArray]:
+    """The classes, or a number's quarters, and each document's; -1 where it has no label."""
+    truth = results.truth
+    if results.target.classes:
+        return results.target.classes, np.nan_to_num(truth, nan=-1).astype(int)
+    bins = quantile_bins(truth, 4)
+    filled = np.unique(bins[bins >= 0])
+    ends = [(truth[bins == each].min(), truth[bins == each].max()) for each in filled]
+    names = [f"{number(low)} to {number(high)}" for low, high in ends]
+    return names, np.where(bins < 0, -1, np.searchsorted(filled, bins))
+
+
+def shown_levels(results: TargetResults) -> tuple[list[str], IntArray]:
+    """No more levels than there are colours: the smallest classes are drawn as one."""
+    names, levels = levels_of(results)
+    if len(names) <= len(COLOURS):
+        return names, levels
+    sizes = np.bincount(levels[levels >= 0], minlength=len(names))
+    kept = np.sort(np.argsort(-sizes, kind="stable")[: len(COLOURS) - 1])
+    places = np.full(len(names) + 1, len(kept))
+    places[kept], places[-1] = np.arange(len(kept)), -1
+    return [*(names[place] for place in kept), "all others"], places[levels]
+
+
+def _distribution(results: TargetResults, sides: dict[str, IntArray]) -> Table:
+    names, levels = levels_of(results)
+    rows: list[list[Cell]] = [[name] for name in names]
+    header = [results.target.name]
+    for side, members in sides.items():
+        counts = np.bincount(levels[members] + 1, minlength=len(names) + 1)[1:]
+        header += [side.capitalize(), "%"]
+        for row, count in zip(rows, counts.tolist(), strict=True):
+            row += [count, round(100 * count / max(int(counts.sum()), 1))]
+    caption = f"Labelled documents by {results.target.name}."
+    return Table(f"{results.key}-labels", caption, header, rows)
+
+
+def _joint(first: TargetResults, second: TargetResults, side: str, rows: IntArray) -> Table:
+    (down, down_levels), (across, across_levels) = levels_of(first), levels_of(second)
+    counts = np.zeros((len(down) + 1, len(across) + 1), dtype=int)
+    np.add.at(counts, (down_levels[rows] + 1, across_levels[rows] + 1), 1)
+    counts = counts[1:, 1:]
+    return Table(
+        f"{first.key}-{second.key}-{side}",
+        f"{side.capitalize()} documents: {first.target.name} down, {second.target.name} across.",
+        ["", *across],
+        [[name, *row] for name, row in zip(down, counts.tolist(), strict=True)],
+        shades=(counts / max(counts.max(), 1)).tolist(),
+    )

@@ -1,0 +1,50 @@
+"""The corpus's words."""
+
+from collections.abc import Iterator
+
+from corpusmill.evaluate.results import Results
+from corpusmill.evaluate.telling import MOST_SIDES
+from corpusmill.report.clouds import word_cloud
+from corpusmill.report.parts import Heading, Paragraph, Part, Row, Table
+
+
+def parts(results: Results) -> Iterator[Part]:
+    exploration = results.exploration
+    if not (exploration and exploration.commonest):
+        return
+    which = "training documents" if results.targets else "documents"
+    yield Heading("Words")
+    yield Paragraph(f"Counted in {exploration.n_documents:,} {which}.")
+    tables = [
+        Table(
+            "term-frequencies",
+            "The commonest words.",
+            ["Word", "Occurrences", "Documents"],
+            exploration.commonest,
+        )
+    ]
+    if exploration.collocations:
+        caption = "Words that occur together far more than by chance, by log-likelihood."
+        tables.append(
+            Table(
+                "word-associations",
+                caption,
+                ["Pair", "Occurrences", "G²"],
+                exploration.collocations,
+            )
+        )
+    yield Row(tables)
+    clouds = [(name, weights) for name, weights in exploration.clouds.items() if weights]
+    target = results.targets[0].target.name if results.targets else ""
+    yield Row(
+        [
+            word_cloud(
+                f"word-cloud-{place}",
+                f"Words that mark {target} {name}."
+                if name
+                else "Words that are frequent, but not everywhere.",
+                weights,
+            )
+            for place, (name, weights) in enumerate(clouds[: MOST_SIDES + 1], 1)
+        ]
+    )
