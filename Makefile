@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format schema
+.PHONY: run test test-cluster lint format schema
 
 run: .venv/installed
 	$(BIN)/corpusmill run
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+test-cluster: .venv/installed-dev
+	tests/cluster/with_slurm.sh $(BIN)/pytest tests/cluster/test_slurm.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -37,7 +37,7 @@ rule all:
 
 
 onstart:
-    hooks.before_jobs(plan)
+    hooks.before_jobs(plan, is_local=workflow.local_exec)
 
 
 onsuccess:

@@ -3,20 +3,23 @@
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
+from corpusmill.corpus.edges import link_matrix
 from corpusmill.corpus.items import Item
 from corpusmill.corpus.shards import Entry
 from corpusmill.features.extraction import Extraction, extract
+from corpusmill.features.graph import Graph
 from corpusmill.prepare.matrix import Matrix
 
 
 def extracted(texts, declared=None, keep=None, drop=None, **word_rules):
     entries = [Entry(f"{n:05}", (Item(f"{n:05}", text=text),)) for n, text in enumerate(texts)]
     features = {name: Declared(**feature) for name, feature in (declared or {}).items()}
-    extraction = Extraction(keep, drop, features, WordRules(**word_rules))
+    extraction = Extraction(keep, drop, features, ["words"], WordRules(**word_rules))
     return extract(entries, Path(), extraction, fingerprints=True)
 
 
@@ -28,3 +31,8 @@ def counts_of(terms, row=0):
 def matrix_of(values, block="words"):
     values = sparse.csr_array(np.array(values, dtype=float))
     return Matrix(values, {block: values.shape[1]})
+
+
+def graph_of(size, edges):
+    pairs = ((edge[0], edge[1], edge[2] if len(edge) > 2 else 1.0) for edge in edges)
+    return Graph(pa.array(map(str, range(size))), link_matrix(pairs, size)[0])

@@ -58,7 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="STUDY",
         help="the study's folder; this one by default",
     )
-    run.add_argument("--cores", "-c", default="all", metavar="N", help="all by default")
+    run.add_argument("--cores", "-c", metavar="N", help="all by default")
 
     preview = command("preview", "Show one document as the pipeline sees it.")
     preview.add_argument(

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import inspect
+import os
 import sys
 from collections.abc import Callable
 
@@ -22,6 +23,9 @@ def run_step(main: Callable[..., None]) -> None:
         parser.add_argument(f"--{name}", required=True)
     options = vars(parser.parse_args())
     announce_job()
+    # Snakemake limits the threads of BLAS, OpenMP and Arrow's computing. These two are the rest.
+    if threads := os.environ.get("OMP_NUM_THREADS"):
+        os.environ.update(RAYON_NUM_THREADS=threads, ARROW_IO_THREADS=threads)
     try:
         main(**options)
     except UserError as error:

@@ -30,12 +30,15 @@ def init(data, *options, documents="my: pages"):
 def test_init_finds_the_ids_and_the_label_and_says_so(data, capsys, documents):
     assert init(data, documents=documents) == 0
     assert "Guessed that label is a target of kind class" in capsys.readouterr().out
-    assert len(check(data / "study").labels.ids) == 30
+    assert len(check(data / "study").sheets.labels.ids) == 30
 
 
 def test_init_guesses_each_targets_kind(data):
     init(data, "--target", "stars", "--target", "price")
-    assert [target.kind for target in check(data / "study").labels.targets] == ["ordinal", "number"]
+    assert [target.kind for target in check(data / "study").sheets.labels.targets] == [
+        "ordinal",
+        "number",
+    ]
 
 
 def test_init_never_overwrites_a_config(data, capsys):

@@ -31,6 +31,8 @@ def predict(capsys):
 @pytest.mark.parametrize(
     ("target", "kind", "model"),
     [
+        ("label", "class", "stack"),
+        ("price", "number", "stack"),
         ("label", "class", "svm"),
         ("label", "class", "knn"),
         ("stars", "ordinal", "ridge"),
@@ -95,7 +97,8 @@ def test_the_output_may_not_replace_an_input(tmp_path, predict):
 def test_a_model_saved_by_a_release_still_predicts_the_same(predict, model):
     assert model.stem in read_config([model.with_name("config.yaml")])[0].targets
     expected = pd.read_csv(model.with_suffix(".csv"), dtype={"id": str}).set_index("id")
-    pd.testing.assert_frame_equal(predict(model, model.with_name("new.csv")), expected)
+    edges = [option for path in model.parent.glob("edges.csv") for option in ("--edges", path)]
+    pd.testing.assert_frame_equal(predict(model, model.with_name("new.csv"), *edges), expected)
 
 
 def test_a_model_from_the_future_or_a_damaged_one_is_refused(tmp_path, predict):

@@ -20,7 +20,8 @@ def study(finished, tmp_path):
 
 
 def everything(study):
-    return {path: path.stat().st_mtime_ns for path in (study / "results").rglob("*")}
+    files = (path for path in (study / "results").rglob("*") if path.is_file())
+    return {path: path.stat().st_mtime_ns for path in files if not path.name.endswith("lock")}
 
 
 @pytest.mark.parametrize(

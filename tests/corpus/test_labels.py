@@ -26,7 +26,7 @@ def labels(cells, **section):
 def test_spellings_of_a_class_are_merged_into_the_commonest():
     names, read = labels(["spam", "spam ", "Spam", "ham"])
     assert names == ["spam", "spam", "spam", "ham"]
-    assert read.merged == {"spam": ["Spam"]}
+    assert read.coded.merged == {"spam": ["Spam"]}
 
 
 def test_only_a_blank_is_a_missing_class():

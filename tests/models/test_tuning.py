@@ -2,7 +2,7 @@ import pytest
 from studies import check, invent_rows, make_study, run_steps
 
 from corpusmill.errors import UserError
-from corpusmill.models.registry import LEARNERS
+from corpusmill.models.registry import MODELS
 
 KINDS = {"label": {}, "stars": {"kind": "ordinal"}, "price": {"kind": "number"}}
 
@@ -18,7 +18,7 @@ def every_model(tmp_path_factory):
         tmp_path_factory.mktemp("all"),
         invent_rows(150),
         targets=KINDS,
-        models=list(LEARNERS),
+        models=[name for name in MODELS if name != "wvrn"],
         features=features,
     )
     return run_steps(study)
@@ -71,6 +71,12 @@ def test_a_default_grid_is_extended_past_its_edge_and_a_given_one_is_not(tmp_pat
             "price is a number",
         ),
         ({"selection": {"method": "correlation"}}, "needs an order"),
+        ({"models": ["wvrn"]}, "the study has no links"),
+        ({"reduction": {"method": "pca"}}, "naive_bayes needs counts of terms"),
+        ({"targets": KINDS, "sample": {"method": "balanced"}}, "price is a number"),
+        ({"sample": {"method": "random", "size": 99}}, "only 60 documents are labelled"),
+        ({"split": {"time_column": "price", "column": "part"}}, "needs a holdout split"),
+        ({"features": {"words": {"stem": "klingon"}}}, "no stemmer"),
     ],
 )
 def test_a_method_that_cannot_work_is_refused_at_the_start(tmp_path, sections, message):

@@ -50,4 +50,4 @@ def test_selection_keeps_the_best(method, kept):
     matrix = matrix_of([[1, 1, 1], [1, 0, 1], [1, 1, 0], [1, 0, 0]])
     target = Target("y", "class", "accuracy", ["a", "b"])
     selection = select(matrix, np.array([0.0, 0, 1, 1]), target, Selecting(method=method, k=1))
-    assert selection.columns(1).tolist() == [kept]
+    assert selection.kept(1)["words"].tolist() == [kept]

@@ -11,6 +11,8 @@ from studies import (
     write_pages,
 )
 
+from corpusmill.paths import HOME
+
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
@@ -83,3 +85,27 @@ def test_new_labels_deleted_pages_and_another_target_equal_a_cold_run(study):
     configure(study, targets={"stars": {"kind": "ordinal"}})
     run_snakemake(study)
     assert_equals_a_cold_run(study)
+
+
+def test_changed_code_reruns_its_own_stage_and_no_earlier_one(study, tmp_path, monkeypatch):
+    clone = tmp_path / "clone"
+    for name in ("src", "scripts", "workflow", "resources", "profiles"):
+        shutil.copytree(HOME / name, clone / name)
+    shutil.copy(HOME / "Snakefile", clone)
+    with (clone / "src/corpusmill/models/knn.py").open("a") as source:
+        source.write("# upgraded\n")
+    monkeypatch.setenv("PYTHONPATH", str(clone / "src"))
+    jobs = rules(run_snakemake(study))
+    assert "fit_model" in jobs
+    assert not jobs & {"extract_features", "split_documents"}
+
+
+def test_an_archive_gives_the_folders_results_and_is_spooled_once(study):
+    expected = Outcome(study).table("predictions")
+    shutil.make_archive(study / "pages", "gztar", study / "pages")
+    configure(study, models=["naive_bayes", "knn"], documents={"path": "pages.tar.gz"})
+    run_snakemake(study)
+    spooled = (study / "results/work/spool/contents").stat().st_mtime_ns
+    assert Outcome(study).table("predictions").equals(expected)
+    assert run_snakemake(study) == []
+    assert (study / "results/work/spool/contents").stat().st_mtime_ns == spooled

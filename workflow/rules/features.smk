@@ -9,6 +9,9 @@ rule extract_features:
         "results/logs/extract_features/{shard}.log",
     wildcard_constraints:
         shard=r"(?:un)?labelled-\d+",
+    resources:
+        mem_mb=plan.memory("shard"),
+        runtime=plan.minutes("shard"),
     shell:
         "{SCRIPTS}/extract_features.py --shard {wildcards.shard} &> {log:q}"
 
@@ -25,6 +28,9 @@ rule link_documents:
         edges=paths.EDGES,
     log:
         "results/logs/link_documents.log",
+    resources:
+        mem_mb=plan.memory("corpus"),
+        runtime=plan.minutes("corpus"),
     shell:
         "{SCRIPTS}/link_documents.py &> {log:q}"
 
@@ -38,6 +44,9 @@ rule aggregate_features:
         paths.AGGREGATE,
     log:
         "results/logs/aggregate_features.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/aggregate_features.py &> {log:q}"
 
@@ -52,5 +61,8 @@ rule tabulate_features:
         features=paths.FEATURES,
     log:
         "results/logs/tabulate_features.log",
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("rows"),
     shell:
         "{SCRIPTS}/tabulate_features.py &> {log:q}"

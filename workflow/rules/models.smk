@@ -7,6 +7,9 @@ rule fit_model:
         paths.fit("{target}", "{fold}", "{model}"),
     log:
         "results/logs/fit_model/{target}/{fold}/{model}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/fit_model.py --target {wildcards.target:q} --fold {wildcards.fold}"
         " --model {wildcards.model} &> {log:q}"
@@ -21,6 +24,9 @@ rule fit_members:
         paths.members("{target}", "{fold}", "{block}"),
     log:
         "results/logs/fit_members/{target}/{fold}/{block}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/fit_members.py --target {wildcards.target:q} --fold {wildcards.fold}"
         " --block {wildcards.block} &> {log:q}"
@@ -35,6 +41,9 @@ rule stack_models:
         paths.fit("{target}", "{fold}", "stack"),
     log:
         "results/logs/stack_models/{target}/{fold}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/stack_models.py --target {wildcards.target:q} --fold {wildcards.fold} &> {log:q}"
 
@@ -50,6 +59,9 @@ rule evaluate_models:
         predictions=paths.held_out("{target}"),
     log:
         "results/logs/evaluate_models/{target}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/evaluate_models.py --target {wildcards.target:q} &> {log:q}"
 
@@ -62,6 +74,9 @@ rule rank_features:
         paths.ranking("{target}"),
     log:
         "results/logs/rank_features/{target}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/rank_features.py --target {wildcards.target:q} &> {log:q}"
 
@@ -76,6 +91,9 @@ rule save_model:
         coefficients=paths.coefficients("{target}"),
     log:
         "results/logs/save_model/{target}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/save_model.py --target {wildcards.target:q} &> {log:q}"
 
@@ -90,6 +108,9 @@ rule predict_documents:
         paths.predicted("{shard}"),
     log:
         "results/logs/predict_documents/{shard}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/predict_documents.py --shard {wildcards.shard} &> {log:q}"
 
@@ -106,6 +127,9 @@ rule gather_results:
         csv=paths.PREDICTIONS_CSV,
     log:
         "results/logs/gather_results.log",
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("rows"),
     shell:
         "{SCRIPTS}/gather_results.py &> {log:q}"
 
@@ -120,5 +144,8 @@ rule cluster_documents:
         description=paths.CLUSTERING,
     log:
         "results/logs/cluster_documents.log",
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("rows"),
     shell:
         "{SCRIPTS}/cluster_documents.py &> {log:q}"

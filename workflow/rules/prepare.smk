@@ -9,6 +9,9 @@ rule split_documents:
         table=paths.SPLIT,
     log:
         "results/logs/split_documents.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/split_documents.py &> {log:q}"
 
@@ -23,6 +26,9 @@ rule scale_features:
         paths.scalings("{fold}"),
     log:
         "results/logs/scale_features/{fold}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/scale_features.py --fold {wildcards.fold} &> {log:q}"
 
@@ -37,6 +43,9 @@ rule tabulate_scaled:
         paths.SCALED,
     log:
         "results/logs/tabulate_scaled.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/tabulate_scaled.py &> {log:q}"
 
@@ -50,6 +59,9 @@ rule select_features:
         paths.selections("{target}", "{fold}"),
     log:
         "results/logs/select_features/{target}/{fold}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/select_features.py --target {wildcards.target:q} --fold {wildcards.fold}"
         " &> {log:q}"

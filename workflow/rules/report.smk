@@ -13,6 +13,9 @@ rule write_report:
         tables=directory(paths.TABLES),
     log:
         "results/logs/write_report.log",
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("rows"),
     shell:
         "{SCRIPTS}/write_report.py &> {log:q}"
 
@@ -27,6 +30,9 @@ rule explore_corpus:
         paths.EXPLORATION,
     log:
         "results/logs/explore_corpus.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/explore_corpus.py &> {log:q}"
 
@@ -39,6 +45,9 @@ rule explain_models:
         paths.explanation("{target}"),
     log:
         "results/logs/explain_models/{target}.log",
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
     shell:
         "{SCRIPTS}/explain_models.py --target {wildcards.target:q} &> {log:q}"
 
@@ -52,6 +61,9 @@ rule estimate_shares:
         paths.prevalence("{target}"),
     log:
         "results/logs/estimate_shares/{target}.log",
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("rows"),
     shell:
         "{SCRIPTS}/estimate_shares.py --target {wildcards.target:q} &> {log:q}"
 
@@ -67,5 +79,8 @@ rule suggest_labels:
         label_next=paths.label_next("{target}"),
     log:
         "results/logs/suggest_labels/{target}.log",
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("rows"),
     shell:
         "{SCRIPTS}/suggest_labels.py --target {wildcards.target:q} &> {log:q}"

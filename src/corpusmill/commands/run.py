@@ -17,6 +17,7 @@ from snakemake import cli as snakemake
 
 from corpusmill import paths
 from corpusmill.errors import UserError
+from corpusmill.extras import require_extra
 from corpusmill.terminal import MISTAKE_FILE, printable, summary
 
 _RULE = re.compile(r"(?:local)?rule (\w+):")
@@ -28,18 +29,20 @@ _ONLY_ASKS = re.compile(
 _FULL_DISK = 20_000_000
 
 
-def main(study: Path, cores: str, snakemake_options: list[str]) -> int:
+def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
     if not study.is_dir():
         raise UserError(
             f"There is no folder {study}.\n`corpusmill init {study} ...` makes a study."
         )
-    if not re.fullmatch(r"all|[1-9]\d*", cores):
+    if cores and not re.fullmatch(r"all|[1-9]\d*", cores):
         raise UserError(f'--cores is "{cores}".\nGive a number from 1 up, or all.')
     study = study.absolute()
+    has_profile = any(option.startswith("--profile") for option in snakemake_options)
     arguments = [
         *_with_own_profiles(snakemake_options),
         *("--snakefile", str(paths.HOME / "Snakefile"), "--directory", str(study)),
-        *("--workflow-profile", str(paths.HOME / "profiles/default"), "--cores", cores),
+        *("--workflow-profile", str(paths.HOME / "profiles/default")),
+        *(("--cores", cores or "all") if cores or not has_profile else ()),
     ]
     lines: list[str] = []
     with tempfile.TemporaryDirectory() as folder:
@@ -73,6 +76,8 @@ def _with_own_profiles(options: list[str]) -> Iterator[str]:
     for before, word in zip(["", *words], words, strict=False):
         own = paths.HOME / "profiles" / word.removeprefix("profiles/")
         is_own = before == "--profile" and not Path(word).exists() and own.is_dir()
+        if is_own and own.name == "slurm":
+            require_extra("slurm", "snakemake_executor_plugin_slurm")
         yield str(own) if is_own else word
 
 

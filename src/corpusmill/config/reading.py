@@ -100,6 +100,8 @@ def _written_key(detail: ErrorDetails, given: Any) -> Key:
         if isinstance(given, dict) and part in given:
             key.append(part)
             given = given[part]
+        elif isinstance(given, list) and isinstance(part, str) and key == ["models"]:
+            key.append(part)
     return tuple(key)
 
 

@@ -18,4 +18,5 @@ def decode(content: bytes) -> str:
     reading = UnicodeDammit(
         content, user_encodings=["utf-8"], is_html=True, exclude_encodings=_PASSED_OVER
     )
-    return reading.unicode_markup or ""
+    # A page can declare a codec that yields halves of characters, which nothing could store.
+    return (reading.unicode_markup or "").encode(errors="replace").decode()

@@ -66,7 +66,7 @@ class HtmlTree:
         if part is None:
             return ""
         part.remove(_UNSEEN).strip_tags(_INLINE).normalize()
-        return join_blocks(part.strings)
+        return join_blocks(part.stripped_strings)
 
     def view(self, keep: str | None, drop: str | None) -> "HtmlView":
         """What documents.keep and documents.drop leave of the page."""

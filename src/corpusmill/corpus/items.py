@@ -1,7 +1,8 @@
-"""Where a document's content lies."""
+"""Where a document's content lies, and what can come of reading it."""
 
 import hashlib
 from dataclasses import dataclass
+from typing import Literal
 
 LARGEST_DOCUMENT = 50_000_000
 TOO_LARGE = f"larger than the limit of {LARGEST_DOCUMENT // 10**6} MB"
@@ -23,3 +24,13 @@ class Item:
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
+
+
+Status = Literal["ok", "empty", "skipped", "failed"]
+
+
+# Not an Exception, so that a Python feature's own `except Exception` cannot swallow a time-out.
+class Unreadable(BaseException):
+    def __init__(self, status: Status, detail: str) -> None:
+        super().__init__(detail)
+        self.status, self.detail = status, detail

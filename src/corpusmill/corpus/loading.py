@@ -7,19 +7,18 @@ import re
 import signal
 import stat
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, cast
+from typing import cast
 
 from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, Part, read_part
-from corpusmill.corpus.items import LARGEST_DOCUMENT, TOO_LARGE, Item, digest
+from corpusmill.corpus.items import LARGEST_DOCUMENT, TOO_LARGE, Item, Unreadable, digest
 from corpusmill.corpus.shards import Entry
 from corpusmill.errors import UserError
 
-Status = Literal["ok", "empty", "skipped", "failed"]
-SECONDS_PER_DOCUMENT = 10.0
+SECONDS_PER_DOCUMENT = 5.0
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _MHTML = re.compile(
     rb"(?=[\w-]+:)(?:[^\r\n]+\r?\n)*?content-type:\s*multipart/related"
@@ -28,30 +27,27 @@ _MHTML = re.compile(
 )
 
 
-# Not an Exception, so that a Python feature's own `except Exception` cannot swallow a time-out.
-class Unreadable(BaseException):
-    def __init__(self, status: Status, detail: str) -> None:
-        super().__init__(detail)
-        self.status, self.detail = status, detail
-
-
 def load_document(entry: Entry, root: Path, keep: str | None, drop: str | None) -> Document:
     return Document(entry.id, [load_part(item, root) for item in entry.items], keep, drop)
 
 
 @contextmanager
-def time_limit(task: str) -> Iterator[None]:
-    """Fail the document if a user's pattern or function takes too long over it."""
+def stopwatch() -> Iterator[Callable[[str | None], None]]:
+    """Gives a function that times a task, or stops for None. Overtime fails the document."""
+    current: list[str | None] = [None]
+
+    def start(task: str | None) -> None:
+        current[0] = task
+        signal.setitimer(signal.ITIMER_REAL, SECONDS_PER_DOCUMENT if task else 0)
 
     def give_up(*_: object) -> None:
-        raise Unreadable("failed", f"{task} took more than {SECONDS_PER_DOCUMENT:g} seconds")
+        raise Unreadable("failed", f"{current[0]} took more than {SECONDS_PER_DOCUMENT:g} seconds")
 
     previous = signal.signal(signal.SIGALRM, give_up)
-    signal.setitimer(signal.ITIMER_REAL, SECONDS_PER_DOCUMENT)
     try:
-        yield
+        yield start
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        start(None)
         signal.signal(signal.SIGALRM, previous)
 
 

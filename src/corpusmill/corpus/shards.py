@@ -12,7 +12,7 @@ from corpusmill.corpus.document import form_by_name
 from corpusmill.corpus.items import LARGEST_DOCUMENT, Item, digest
 
 # A shard's budget, in bytes of markup: a few seconds of work, and a few hundred MB of memory.
-_BUDGET = 24_000_000
+_BUDGET = 16_000_000
 _COST_PER_DOCUMENT = 1_000
 _UNPACKED = 5  # how much a gzipped file usually grows
 _COST_OF_TEXT = 4  # most of a page's bytes are markup, which is cheap

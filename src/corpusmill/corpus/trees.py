@@ -21,4 +21,4 @@ class Tree(Protocol):
 
 
 def join_blocks(blocks: Iterable[str]) -> str:
-    return BLOCK_BREAK.join(filter(None, (" ".join(block.split()) for block in blocks)))
+    return BLOCK_BREAK.join(map(" ".join, filter(None, map(str.split, blocks))))

@@ -1,16 +1,31 @@
 """XML, read by Beautiful Soup. Names keep their letter case, and every element parts words."""
 
 import re
+import warnings
 
 from bs4 import BeautifulSoup
 from bs4.element import CData, NavigableString, Tag
+from lxml import etree
 
+from corpusmill.corpus.items import Unreadable
 from corpusmill.corpus.trees import join_blocks
+
+DEEPEST = 256
 
 
 def parse_xml(source: str) -> BeautifulSoup:
     # The text is decoded already, so the encoding that it declares no longer holds.
-    return BeautifulSoup(re.sub(r"\A\s*<\?xml\s.*?\?>", "", source, flags=re.DOTALL), "xml")
+    source = re.sub(r"\A\s*<\?xml\s.*?\?>", "", source, flags=re.DOTALL)
+    try:
+        etree.fromstring(source, etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError as error:
+        if "depth" in str(error):
+            raise Unreadable("failed", f"XML nested more than {DEEPEST} deep") from None
+        # An XML parser drops what follows a fault, such as the & of AT&T. This one keeps it.
+        with warnings.catch_warnings(action="ignore"):
+            # It gives up at any <![ but that of CDATA, so those are made plain text.
+            return BeautifulSoup(re.sub(r"<!\[(?!CDATA\[)", "&lt;![", source), "html.parser")
+    return BeautifulSoup(source, "xml")
 
 
 class XmlTree:

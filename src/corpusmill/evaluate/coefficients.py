@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from corpusmill.arrays import FloatArray, column_variances
+from corpusmill.evaluate.next_steps import highest_first
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models.predictors import Linear
 from corpusmill.models.saved import Member, SavedModel
@@ -69,9 +70,7 @@ def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterato
     spreads = np.sqrt(column_variances(predictor.values(matrix)))
     for name, own in zip(classes, weights.T, strict=True):
         importance = np.abs(own) * spreads
-        top = np.argsort(-importance, kind="stable")[
-            : min(_MOST_PER_CLASS, np.count_nonzero(importance))
-        ]
+        top = highest_first(importance, _MOST_PER_CLASS)
         columns = dict(zip(names.column_names, names.take(top).columns, strict=True))
         for title, text in (
             ("model", member.name),

@@ -22,5 +22,12 @@ def in_context(term: str, text: str) -> str:
     for start, gap, end in ((r"\b", r"\W+", r"\b"), (r"\b", r"\w*\W+", ""), ("", r"\W*", "")):
         if found := re.search(start + gap.join(words) + end, text, re.IGNORECASE):
             first, last = max(found.start() - _AROUND, 0), found.end() + _AROUND
+            # Whole words at both ends, where the script has spaces.
+            first = (text.find(" ", first, found.start()) + 1 or first) if first else 0
+            last = (
+                max(text.rfind(" ", found.end(), last), found.end())
+                if last < len(text) and " " in text[found.end() : last]
+                else last
+            )
             return "…" * (first > 0) + text[first:last] + "…" * (last < len(text))
     return ""

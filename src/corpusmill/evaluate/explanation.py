@@ -20,6 +20,7 @@ class Explanation:
     telling: list[Telling]
     # The share of each of the stack's members in its result.
     shares: dict[str, float]
+    tree_share: float
     contributions: list[Contribution]
     curve: list[tuple[int, float]]
     tree: Node | None
@@ -36,16 +37,18 @@ def explain(
 ) -> Explanation:
     """All of it comes from the training rows of one outer fold."""
     shares: dict[str, float] = {}
-    added = []
+    added, tree_share = [], 0.0
     if (stack := fits.get(STACK)) and stack.combiner:
         for (plan, _), share in zip(stack.members, stack.combiner.blend.shares, strict=True):
             shares[plan.name] = shares.get(plan.name, 0) + share
-        added = list(contributions(members, stack.combiner.tree_share, task, folds, groups))
+        tree_share = stack.combiner.tree_share
+        added = list(contributions(members, tree_share, task, folds, groups))
     tree = fits["tree"].members[0] if "tree" in fits else None
     return Explanation(
         n_folds=len(folds) - 1,
         telling=telling_features(task, folds, texts),
         shares=shares,
+        tree_share=tree_share,
         contributions=added,
         curve=learning_curve(task, folds[:-1]),
         tree=outline_tree(task, folds[-1], tree),

@@ -19,14 +19,16 @@ def doubts(predictions: Predictions, truth: FloatArray, *, is_number: bool) -> F
         return np.maximum(low - truth, truth - high) / np.maximum(high - low, 1e-12)
     given = predictions.certainty[np.arange(len(truth)), truth.astype(int)]
     return np.where(
-        predictions.values == truth, 0, predictions.certainty.max(axis=1) - given + 1e-12
+        predictions.values == truth, 0, predictions.certainty.max(axis=1) - given + 1e-9
     )
 
 
 def highest_first(values: FloatArray, most: int) -> IntArray:
-    """The positions of the values above 0."""
-    order = np.argsort(-values.round(12), kind="stable")[:most]
-    return order[values[order] > 0]
+    """The positions of the highest values above 0. The first wins a tie."""
+    values = values.round(12)
+    floor = np.partition(values, -most)[-most] if len(values) > most else 0
+    among = np.flatnonzero((values >= floor) & (values > 0))
+    return among[np.argsort(-values[among], kind="stable")[:most]]
 
 
 def candidates(uncertainty: FloatArray, wanted: int) -> IntArray:

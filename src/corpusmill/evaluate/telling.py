@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.arrays import BoolArray, FloatArray, IntArray
 from corpusmill.evaluate.excerpts import Texts, in_context
 from corpusmill.evaluate.next_steps import highest_first
 from corpusmill.models.tuning import PreparedFold
@@ -41,9 +41,9 @@ class Telling:
 def telling_features(task: Task, folds: Sequence[PreparedFold], texts: Texts) -> list[Telling]:
     """Ranked on the outer fold's training rows, and checked against each inner fold's."""
     *inner, outer = folds
-    ranked = list(_ranked(task, outer, _SHOWN))
+    ranked = list(_ranked(task, outer, distinct=True))
     tops = [
-        {(each.side, each.block, each.feature) for each, _ in _ranked(task, fold, STABLE_RANK)}
+        {(each.side, each.block, each.feature) for each, _ in _ranked(task, fold, distinct=False)}
         for fold in inner
     ]
     found = texts(sorted({id for each, id in ranked if each.block in ("words", "zones")}))
@@ -69,7 +69,7 @@ def sides_of(task: Task, rows: IntArray) -> dict[str, FloatArray]:
     }
 
 
-def _ranked(task: Task, fold: PreparedFold, count: int) -> Iterator[tuple[Telling, str]]:
+def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple[Telling, str]]:
     """Each with the id of a document that shows it. A term counts as present or absent."""
     rows = task.labelled(fold.fold.train)
     sides = sides_of(task, rows)
@@ -84,14 +84,31 @@ def _ranked(task: Task, fold: PreparedFold, count: int) -> Iterator[tuple[Tellin
         # Pieces of an address only repeat, less readably, what its words say.
         strengths[:, pc.starts_with(names["feature"], "piece: ").to_numpy()] = 0
         for (side, leaning), strength in zip(sides.items(), strengths, strict=True):
-            top = highest_first(strength, count)
+            top = highest_first(strength, STABLE_RANK)
             present = values[:, top].toarray() != 0
+            if distinct and family != "values":
+                kept = _unlike_earlier(present)
+                top, present = top[kept], present[:, kept]
+            top = top[:_SHOWN] if distinct else top
             for place, (column, name) in enumerate(
                 zip(top, names.take(top).to_pylist(), strict=True)
             ):
                 showing = rows[np.where(present[:, place], leaning, -np.inf).argmax()]
                 documents = int(present[:, place].sum())
                 telling = Telling(
-                    family, side, name["feature"], name["block"], float(strength[column]), documents
+                    family,
+                    side,
+                    name["feature"],
+                    name["block"],
+                    float(strength[column])
+                    * (-1 if side == "lower" and task.target.kind != "class" else 1),
+                    documents,
                 )
                 yield telling, task.features.ids[showing]
+
+
+def _unlike_earlier(present: BoolArray) -> BoolArray:
+    """Leave out a term that marks nearly the same documents as a better one, as its parts do."""
+    both = present.T.astype(float) @ present
+    either = both.diagonal()[:, None] + both.diagonal() - both
+    return np.tril(both >= 0.9 * either, -1).sum(axis=1) == 0

@@ -45,7 +45,13 @@ def outline_tree(
         fitted = plan, Candidate(form, settings={"max_depth": DEPTH, "min_samples_leaf": 5})
         rows = task.labelled(outer.fold.train)
         rows = rows[:: len(rows) // _MOST_ROWS + 1]
-        outer = PreparedFold(Fold(rows, rows[:0]), outer.scaling, Selection())
+        binary = {
+            block: replace(each, weighting="binary")
+            for block, each in outer.scaling.weights.items()
+        }
+        outer = PreparedFold(
+            Fold(rows, rows[:0]), replace(outer.scaling, weights=binary), Selection()
+        )
         task = replace(task, reducing=None, sampling=Sampling())
     preparation, model = Bench(fitted[0], task, outer).fit(fitted[1])
     tree = model.predictor

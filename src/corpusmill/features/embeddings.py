@@ -15,7 +15,7 @@ from scipy import sparse
 
 from corpusmill.arrays import FloatArray
 from corpusmill.errors import UserError
-from corpusmill.features.extras import require_extra
+from corpusmill.extras import require_extra
 from corpusmill.features.terms import TermCounts
 from corpusmill.files import replacing
 
@@ -74,12 +74,10 @@ class Encoder:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, set_max_threads
 
-        tokenizer = Tokenizer.from_file(str(self._tokenizer_file))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
+        set_max_threads(1)
+        return Tokenizer.from_file(str(self._tokenizer_file)).compile()
 
     @cached_property
     def _session(self) -> Any:
@@ -91,17 +89,17 @@ class Encoder:
 
     def embed(self, text: str) -> FloatArray:
         """The mean over all tokens of all chunks, at unit length."""
-        whole = self._tokenizer.encode(text, add_special_tokens=False)
-        whole.truncate(CHUNK_TOKENS - self._tokenizer.num_special_tokens_to_add(False))
-        whole = self._tokenizer.post_process(whole)
-        total = sum(self._token_sum(chunk) for chunk in (whole, *whole.overflowing))
+        opening, *ids, closing = self._tokenizer.encode(text, padding=None, truncation=None).ids
+        room = CHUNK_TOKENS - 2
+        chunks = (ids[start : start + room] for start in range(0, max(len(ids), 1), room))
+        total = sum(self._token_sum([opening, *chunk, closing]) for chunk in chunks)
         return total / np.linalg.norm(total)
 
-    def _token_sum(self, chunk: Any) -> FloatArray:
+    def _token_sum(self, ids: list[int]) -> FloatArray:
         given = {
-            "input_ids": chunk.ids,
-            "attention_mask": chunk.attention_mask,
-            "token_type_ids": chunk.type_ids,
+            "input_ids": ids,
+            "attention_mask": [1] * len(ids),
+            "token_type_ids": [0] * len(ids),
         }
         inputs = {each.name: np.array([given[each.name]]) for each in self._session.get_inputs()}
         return self._session.run(None, inputs)[0][0].sum(axis=0, dtype=float)

@@ -7,17 +7,17 @@ from pathlib import Path
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
 from corpusmill.corpus.document import Document
+from corpusmill.corpus.items import Status, Unreadable
 from corpusmill.corpus.links import PageLinks
-from corpusmill.corpus.loading import Status, Unreadable, load_document, time_limit
+from corpusmill.corpus.loading import load_document, stopwatch
 from corpusmill.corpus.shards import Entry
 from corpusmill.features.characters import count_characters
-from corpusmill.features.declared import Measurer, declared_columns, measurers
+from corpusmill.features.declared import declared_columns, measurers
 from corpusmill.features.embeddings import embed_texts
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import Fingerprints, fingerprint
 from corpusmill.features.linguistic import count_linguistic
 from corpusmill.features.markup import count_markup
-from corpusmill.features.python import Value
 from corpusmill.features.statistics import text_statistics
 from corpusmill.features.terms import TermCounts
 from corpusmill.features.tokens import Tokens, tokenise
@@ -95,15 +95,20 @@ def extract(
 ) -> Extracted:
     measure = measurers(extraction.declared)
     readings, documents, measured = [], [], []
-    for entry in entries:
-        try:
-            document = load_document(entry, root, extraction.keep, extraction.drop)
-            reading = _reading(document)
-            measured.append({name: _value(name, each, document) for name, each in measure.items()})
-            documents.append(document)
-        except Unreadable as fault:
-            reading = Reading(entry.id, fault.status, fault.detail)
-        readings.append(reading)
+    with stopwatch() as time:
+        for entry in entries:
+            try:
+                document = load_document(entry, root, extraction.keep, extraction.drop)
+                reading, values = _reading(document), {}
+                for name, measurer in measure.items():
+                    time(f"the feature {name}")
+                    values[name] = measurer(document).value
+                time(None)
+                measured.append(values)
+                documents.append(document)
+            except Unreadable as fault:
+                reading = Reading(entry.id, fault.status, fault.detail)
+            readings.append(reading)
 
     tokens = tokenise([document.part_texts for document in documents])
     batch = _Batch(documents, [document.text for document in documents], tokens, store)
@@ -120,7 +125,7 @@ def extract(
             for part, counts in _COUNTERS[block](batch, extraction).items()
         },
     )
-    prints = fingerprint(batch.texts, tokens) if fingerprints else None
+    prints = fingerprint(tokens) if fingerprints else None
     links = [[view.links() for view in each.views] for each in documents if extraction.reads_links]
     return Extracted(readings, features, prints, links)
 
@@ -130,8 +135,3 @@ def _reading(document: Document) -> Reading:
         return Reading(document.id, "ok")
     detail = "no text in what documents.keep selects" if document.keep else "no text"
     return Reading(document.id, "empty", detail)
-
-
-def _value(name: str, measurer: Measurer, document: Document) -> Value:
-    with time_limit(f"the feature {name}"):
-        return measurer(document).value

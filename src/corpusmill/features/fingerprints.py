@@ -1,8 +1,9 @@
 """Fingerprints of texts, by which copies and near copies find each other."""
 
 import hashlib
-from collections.abc import Sequence
+import zlib
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from rensa import RMinHash
@@ -26,22 +27,32 @@ class Fingerprints:
 
 
 def stable_hash(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+    return _hash(text.encode())
 
 
-def fingerprint(texts: Sequence[str], tokens: Tokens) -> Fingerprints:
-    plain = (" ".join(text.lower().split()) for text in texts)
-    exact = np.array([stable_hash(text) if text else 0 for text in plain], dtype=np.uint64)
+def _hash(content: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
 
-    is_word = tokens.is_word[tokens.codes]
-    hashes = np.array([stable_hash(word) for word in tokens.lower.to_pylist()], dtype=np.uint64)
-    words, documents = hashes[tokens.codes[is_word]], tokens.documents[is_word]
+
+def fingerprint(tokens: Tokens) -> Fingerprints:
+    hashes = np.fromiter(map(zlib.crc32, map(str.encode, tokens.lower_list)), np.uint64)
+    is_shown = tokens.matching(r"[^\p{C}]")[tokens.codes]
+    stream = hashes[tokens.codes[is_shown]]
+    ends = np.searchsorted(tokens.documents[is_shown], np.arange(tokens.n_documents + 1))
+    exact = np.array(
+        [_hash(stream[start:end].tobytes()) if end > start else 0 for start, end in pairwise(ends)],
+        np.uint64,
+    )
+
+    words, documents = hashes[tokens.codes[tokens.words]], tokens.documents[tokens.words]
     size = max(len(words) - SHINGLE + 1, 0)
     shingles = np.zeros(size, dtype=np.uint64)
     for offset in range(SHINGLE):
         shingles = shingles * np.uint64(0x9E3779B97F4A7C15) + words[offset : offset + size]
     whole = documents[:size] == documents[SHINGLE - 1 :]
-    starts = np.searchsorted(documents[:size][whole], np.arange(len(texts) + 1)).astype(np.uint64)
+    starts = np.searchsorted(documents[:size][whole], np.arange(tokens.n_documents + 1)).astype(
+        np.uint64
+    )
     matrix = RMinHash.digest_matrix_from_flat_token_hashes(shingles[whole], starts, PERMUTATIONS, 0)
     sketches = np.array(matrix.to_rows(), dtype=np.uint32).reshape(-1, PERMUTATIONS)
     sketches[starts[1:] == starts[:-1]] = 0

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill.errors import UserError
-from corpusmill.features.extras import require_extra
+from corpusmill.extras import require_extra
 from corpusmill.features.terms import TermCounts, count_named
 
 _LONGEST_TAG_RUN = 3

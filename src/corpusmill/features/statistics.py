@@ -1,15 +1,14 @@
 """The `statistics` block: length, readability, punctuation and pronouns."""
 
 import re
-from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusmill.arrays import BoolArray, Column, FloatArray, IntArray, divide
+from corpusmill.arrays import BoolArray, Column, FloatArray, IntArray, Sparse, divide
 from corpusmill.features.terms import tally
-from corpusmill.features.tokens import Tokens, encode
+from corpusmill.features.tokens import END_OF_PARAGRAPH, END_OF_PART, Tokens, encode
 
 _PER_WORD = {
     "punctuation_rate": r"^\p{P}+$",
@@ -37,10 +36,9 @@ _SILENT_E = re.compile(r"(?:[^aeiouyl]e|[^aeiouyscxzgl]es|[^aeiouytdl]ed|[aeiouy
 _SOUNDED_E = re.compile(r"(?:[cs]hes|[bcdfgkpt]re[sd]?)$")
 
 
-@lru_cache(maxsize=200_000)
 def syllables(word: str) -> int:
     """An estimate from a lower-case word's runs of vowels, with English's silent final e."""
-    silent = bool(_SILENT_E.search(word)) and not _SOUNDED_E.search(word)
+    silent = "e" in word[-2:] and bool(_SILENT_E.search(word)) and not _SOUNDED_E.search(word)
     return max(1, len(_VOWELS.findall(word)) - silent)
 
 
@@ -56,7 +54,7 @@ def text_statistics(tokens: Tokens) -> dict[str, Column]:
 
     lengths = pc.utf8_length(tokens.distinct).to_numpy()
     words, sentences = total(tokens.is_word), _sentences(tokens)
-    beats = np.fromiter(map(syllables, tokens.lower.to_pylist()), int, len(tokens.distinct))
+    beats = np.fromiter(map(syllables, tokens.lower_list), int, len(tokens.distinct))
     syllable_count = total(beats * tokens.is_word)
     word_length, sentence_length = per_word(syllable_count), divide(words, sentences, np.nan)
     values = {
@@ -67,7 +65,7 @@ def text_statistics(tokens: Tokens) -> dict[str, Column]:
         "characters_per_word": per_word(total(lengths * tokens.is_word)),
         "syllables_per_word": word_length,
         "words_per_sentence": sentence_length,
-        "type_token_ratio": per_word(_distinct_words(tokens)),
+        "type_token_ratio": per_word(_distinct_words(tokens, counts)),
         "flesch_reading_ease": 206.835 - 1.015 * sentence_length - 84.6 * word_length,
         "flesch_kincaid_grade": 0.39 * sentence_length + 11.8 * word_length - 15.59,
         **{name: per_word(total(tokens.matching(pattern))) for name, pattern in _PER_WORD.items()},
@@ -75,11 +73,10 @@ def text_statistics(tokens: Tokens) -> dict[str, Column]:
     return {name: pa.array(values[name], mask=np.isnan(values[name])) for name in NAMES}
 
 
-def _distinct_words(tokens: Tokens) -> IntArray:
+def _distinct_words(tokens: Tokens, counts: Sparse) -> IntArray:
     kinds, places = encode(tokens.lower)
-    is_word = tokens.is_word[tokens.codes]
-    shape = (tokens.n_documents, len(kinds))
-    return np.diff(tally(tokens.documents[is_word], places[tokens.codes[is_word]], shape).indptr)
+    words = np.flatnonzero(tokens.is_word)
+    return np.diff((counts @ tally(words, places[words], (len(places), len(kinds)))).indptr)
 
 
 def _sentences(tokens: Tokens) -> IntArray:
@@ -88,10 +85,7 @@ def _sentences(tokens: Tokens) -> IntArray:
     def mask(pattern: str) -> BoolArray:
         return tokens.matching(pattern)[tokens.codes]
 
-    line_end = mask(r"^\r?\n$")
-    ends = mask(r"^[.!?…。！？؟।\x{1e}\x{1f}]$")
+    ends = mask(f"^[.!?…。！？؟।{END_OF_PARAGRAPH}{END_OF_PART}]$")
     ends[1:] &= ~(mask(r"^\.$")[1:] & mask(_ABBREVIATION)[:-1])
-    ends[1:] |= line_end[1:] & line_end[:-1]
-    is_word = tokens.is_word[tokens.codes]
-    opens = np.diff(np.cumsum(ends, dtype=np.int32)[is_word], prepend=-1) > 0
-    return np.bincount(tokens.documents[is_word][opens], minlength=tokens.n_documents)
+    opens = np.diff(np.cumsum(ends, dtype=np.int32)[tokens.words], prepend=-1) > 0
+    return np.bincount(tokens.documents[tokens.words[opens]], minlength=tokens.n_documents)

@@ -41,7 +41,8 @@ class TermCounts:
 def tally(rows: IntArray, columns: IntArray, shape: tuple[int, int]) -> Sparse:
     ones = np.ones(len(rows), dtype=np.int32)
     places = (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))
-    return sparse.coo_array((ones, places), shape=shape).tocsr()
+    # Rows mostly come in order, so by way of columns nothing needs sorting.
+    return sparse.coo_array((ones, places), shape=shape).tocsc().tocsr()
 
 
 def count_named(documents: Sequence[Mapping[str, int]]) -> TermCounts:
@@ -111,5 +112,4 @@ def _moved(counts: Sparse, places: IntArray, width: int) -> Sparse:
     kept = columns >= 0
     starts = np.concatenate([[0], np.cumsum(kept)])[counts.indptr].astype(np.int32)
     moved = sparse.csr_array((counts.data[kept], columns[kept], starts), (counts.shape[0], width))
-    moved.sum_duplicates()
-    return moved
+    return moved.tocsc().tocsr()  # which sorts each row in linear time

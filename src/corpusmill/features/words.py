@@ -15,7 +15,7 @@ _DIGITS = re.compile(r"\d+")
 
 def count_words(tokens: Tokens, rules: WordRules) -> TermCounts:
     """Stop words and dropped numbers are taken out first, so n-grams close over them."""
-    words = tokens.lower.to_pylist()
+    words = tokens.lower_list
     terms = _terms(
         [word if is_word else None for word, is_word in zip(words, tokens.is_word, strict=True)],
         rules,

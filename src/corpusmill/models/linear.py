@@ -23,7 +23,7 @@ def fit_quietly(estimator: Any, *data: Any) -> Any:
 
 def liblinear_options(examples: Examples, settings: Settings) -> dict[str, Any]:
     rows, columns = examples.matrix.values.shape
-    dual = rows < columns
+    dual = rows < columns or examples.matrix.values.nnz < rows * columns / 10
     # 0.1 is LIBLINEAR's own tolerance for its dual solvers.
     tolerance = 0.1 if dual else 1e-4
     # On a large text matrix, passes after the first few dozen change under 1% of predictions.
@@ -67,7 +67,12 @@ def _fit_svm(examples: Examples, settings: Settings) -> Linear:
 
     if examples.form == "number":
         return regress(LinearSVR(C=settings["C"], tol=0.01, random_state=examples.seed), examples)
-    return _classify(LinearSVC(**liblinear_options(examples, settings)), examples, settings)
+    svm = LinearSVC(**liblinear_options(examples, settings))
+    if examples.truth.max() == 1:
+        return _classify(svm, examples, settings)
+    # One call does the same for every class, and copies the matrix only once.
+    fit_quietly(svm, examples.matrix.values, examples.truth, examples.weights(settings))
+    return Linear(svm.coef_.T.copy(), svm.intercept_)
 
 
 def _fit_logistic(examples: Examples, settings: Settings) -> Linear:

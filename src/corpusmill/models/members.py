@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
+
+import numpy as np
 
 from corpusmill.corpus.targets import Target
 from corpusmill.features.blocks import parts_of
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.learner import Form
+from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.transforms import Transform, is_skewed
-from corpusmill.models.tuning import PreparedFold, Tuned, tune
+from corpusmill.models.tuning import Bench, PreparedFold, Tuned, tune
+from corpusmill.prepare.split import Fold
 from corpusmill.prepare.task import Task
+
+# Ten pairs of five folds, at 2,000 training documents.
+_MOST_NESTED_ROWS = 20_000
 
 
 def stack_form(target: Target) -> Form:
@@ -44,7 +52,36 @@ def tune_members(
 ) -> list[Tuned]:
     """A skewed number is learned plainly and transformed too, since the views err differently."""
     skewed = is_skewed(task.truth[task.training(folds[-1].fold.train)])
-    return [tune(plan, task, folds) for plan in plans if skewed or plan.transform == "none"]
+    members = [tune(plan, task, folds) for plan in plans if skewed or plan.transform == "none"]
+    return _nested(members, task, folds[:-1])
+
+
+def _nested(members: list[Tuned], task: Task, inner: Sequence[PreparedFold]) -> list[Tuned]:
+    """Score each pair of folds by models that saw neither.
+
+    The stack is scored on one fold after learning from the others' scores. Plain out-of-fold
+    scores come from models that saw that fold's labels, and on 100 documents of noise that lifts
+    the stack's accuracy by about five points. The lift shrinks as the data grows, and this work
+    does not, so large studies go without.
+    """
+    pooled = OutOfFold.of(task, [each.fold for each in inner])
+    pairs = list(combinations(np.unique(pooled.folds).tolist(), 2))
+    if len(pairs) * len(pooled.rows) > _MOST_NESTED_ROWS:
+        return members
+    nested = [np.repeat(member.train_scores[None], len(inner), axis=0) for member in members]
+    for first, second in pairs:
+        train = np.intersect1d(inner[first].fold.train, inner[second].fold.train)
+        if not len(task.labelled(train)):
+            continue
+        scaling, is_held = inner[first].scaling, np.isin(pooled.folds, (first, second))
+        prepared = PreparedFold(Fold(train, train[:0]), scaling, task.select(train, scaling))
+        for member, own in zip(members, nested, strict=True):
+            [scores] = Bench(member.plan, task, prepared).scores(
+                pooled.rows[is_held], [member.candidate]
+            )
+            for scored, other in ((first, second), (second, first)):
+                own[scored, pooled.folds == other] = scores[pooled.folds[is_held] == other]
+    return [replace(member, nested_scores=own) for member, own in zip(members, nested, strict=True)]
 
 
 def _members(block: str, form: Form, relation: dict[str, list[Any]]) -> Iterator[ModelPlan]:

@@ -76,6 +76,7 @@ class Stacker:
     scores: FloatArray
     transform: Transform
     scalings: list[Scaling]
+    members: Sequence[Tuned]
 
     @classmethod
     def of(cls, members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> "Stacker":
@@ -85,15 +86,14 @@ class Stacker:
             "sqrt" if task.target.kind == "number" and is_skewed(pooled.truth) else "none"
         )
         scores = side_by_side([each.train_scores for each in members], transform)
-        return cls(task, pooled, scores, transform, [each.scaling for each in folds])
+        return cls(task, pooled, scores, transform, [each.scaling for each in folds], members)
 
     def cross_fit(self, tree_shares: Sequence[float]) -> dict[float, FloatArray]:
         """Each row's scores under each share of trees, from a combiner of the other folds."""
         scores = {share: np.empty_like(self.scores[:, 0]) for share in tree_shares}
         for others, own in self.pooled.parts():
-            combiner = self.learn(
-                others, self.scalings[self.pooled.folds[own][0]], max(tree_shares)
-            )
+            fold = self.pooled.folds[own][0]
+            combiner = self._without(fold).learn(others, self.scalings[fold], max(tree_shares))
             matrix = tree_matrix(
                 self.scores[own], self.task.matrix(self.pooled.rows[own], combiner.scaling)
             )
@@ -104,6 +104,12 @@ class Stacker:
             for share in tree_shares:
                 scores[share][own] = combiner.coding.decode(mix(blended, by_trees, share))
         return scores
+
+    def _without(self, fold: int) -> "Stacker":
+        nested = [
+            each.nested_scores[fold] for each in self.members if each.nested_scores is not None
+        ]
+        return replace(self, scores=side_by_side(nested, self.transform)) if nested else self
 
     def learn(self, among: BoolArray, scaling: Scaling, tree_share: float) -> Combiner:
         scores, truth, weights = (

@@ -35,6 +35,8 @@ class Tuned:
     # For the rows of `OutOfFold`, and for the labelled rows outside the outer fold's training.
     train_scores: FloatArray
     unseen_scores: FloatArray
+    # For each inner fold, out-of-fold scores that owe nothing to its labels. See members.py.
+    nested_scores: FloatArray | None = None
 
 
 class Bench:

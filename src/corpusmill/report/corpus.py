@@ -12,7 +12,12 @@ from corpusmill.report.parts import Paragraph, Part, Table
 
 
 def parts(results: Results) -> Iterator[Part]:
-    yield _statuses(results.documents)
+    if (results.documents["status"] == "ok").all():
+        yield Paragraph(
+            f"All {counted(len(results.documents), 'document')} were read, and had text."
+        )
+    else:
+        yield _statuses(results.documents)
     if results.labelled:
         sizes = np.bincount(results.labelled.split.copies)
         yield Paragraph(

@@ -1,6 +1,7 @@
 """The report's figures and tables as files."""
 
 import io
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,8 +26,9 @@ _LATEX = str.maketrans(
 
 
 def export(sections: Sequence[Section], figures: Path, tables: Path) -> None:
-    figures.mkdir(parents=True, exist_ok=True)
-    tables.mkdir(parents=True, exist_ok=True)
+    for folder in (figures, tables):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
     for outer in (part for section in sections for part in section.parts):
         for part in outer.parts if isinstance(outer, Row) else [outer]:
             if isinstance(part, Figure):

@@ -142,7 +142,7 @@ def _histogram(
 ) -> Figure:
     known = ~np.isnan(values)
     placed, distinct = _placed(values), np.unique(values[known])
-    is_count = not _is_logged(values) and np.ptp(distinct) <= 30 and bool((distinct % 1 == 0).all())
+    is_count = _is_count(values)
     edges = (
         np.arange(distinct[0] - 0.5, distinct[-1] + 1)
         if is_count
@@ -170,8 +170,8 @@ def _histogram(
         axes.set_ylabel("% of documents")
         legend(axes, names)
 
-    caption = f"{name}: all documents as bars" + (
-        ", and each level's density." if len(names) > 1 else "."
+    caption = f"{name}: bars for all documents" + (
+        ", and a line for each label." if len(names) > 1 else "."
     )
     return draw(f"histogram-{place}", caption, paint, SMALL)
 
@@ -211,6 +211,17 @@ def _bars(place: int, name: str, column: pd.Series, names: list[str], levels: In
     return draw(f"bars-{place}", f"{name}: its commonest values.", paint, SMALL)
 
 
+def _is_count(values: FloatArray) -> bool:
+    known = values[~np.isnan(values)]
+    return bool(not _is_logged(values) and np.ptp(known) <= 30 and (known % 1 == 0).all())
+
+
+def _parted(values: FloatArray, seed: int) -> FloatArray:
+    """Small counts are nudged apart, or their points would hide each other."""
+    nudges = np.random.default_rng(seed).uniform(-0.3, 0.3, len(values))
+    return _placed(values) + nudges * _is_count(values)
+
+
 def _scatter(
     place: int,
     across: tuple[str, FloatArray],
@@ -219,7 +230,7 @@ def _scatter(
     levels: IntArray,
 ) -> Figure:
     def paint(axes: Axes) -> None:
-        scatter_by(axes, np.column_stack([_placed(across[1]), _placed(up[1])]), names, levels)
+        scatter_by(axes, np.column_stack([_parted(across[1], 0), _parted(up[1], 1)]), names, levels)
         _label_axis(axes.xaxis, *across)
         _label_axis(axes.yaxis, *up)
 

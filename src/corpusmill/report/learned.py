@@ -123,9 +123,18 @@ def _models(results: TargetResults, depth: Depth) -> Iterator[Part]:
         width = 3 if results.evaluation.metrics.chosen == STACK else 2
         yield Table(
             f"{results.key}-stack",
-            "The stack's models, by their weight in its blend.",
+            "The stack's models, by their weight in its linear blend."
+            + f" Trees over their scores and the named features make {explanation.tree_share:.0%} "
+            "of the result." * bool(explanation.tree_share),
             ["Model of", "Weight", "Strongest features in the saved model"][:width],
-            [(name, share, _strongest(depth.coefficients, name))[:width] for name, share in shares],
+            [
+                (
+                    name,
+                    round(share, 3),
+                    _strongest(depth.coefficients, name) if share >= 0.001 else "",
+                )[:width]
+                for name, share in shares
+            ],
         )
     if len(depth.coefficients) and results.evaluation.metrics.chosen != STACK:
         yield _weights(results, depth.coefficients)
@@ -141,7 +150,7 @@ def _strongest(coefficients: pd.DataFrame, model: str) -> str:
     )
     top = own.drop_duplicates("feature").head(6)
     sides = top["class"].fillna(top["coefficient"].map(lambda value: "+" if value > 0 else "−"))
-    return "; ".join(f"{name} ({side})" for name, side in zip(top["feature"], sides, strict=True))
+    return "; ".join(f"“{name}” ({side})" for name, side in zip(top["feature"], sides, strict=True))
 
 
 def _weights(results: TargetResults, weights: pd.DataFrame) -> Table:

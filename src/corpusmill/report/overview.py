@@ -12,6 +12,20 @@ from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
 from corpusmill.report.parts import Counts, Figure, Findings, Paragraph, Part, Row
 from corpusmill.report.phrasing import document_counts, headline
 
+_MEANINGS = {
+    "accuracy": "is the share of documents that get the right class",
+    "macro_f1": "runs from 0 to 1, and counts mistakes on a rare class as much as on a common one",
+    "weighted_f1": "runs from 0 to 1, and counts each class by its size",
+    "mcc": "is 0 for guessing and 1 for no mistakes",
+    "roc_auc": "is 0.5 for guessing and 1 if every member of a class is ranked above the rest",
+    "quadratic_kappa": "is 0 for guessing and 1 for no mistakes, and near misses cost little",
+    "mae": "is how far off a prediction is on average, in the target's units",
+    "rmse": "is how far off a prediction is, in the target's units, large errors counting more",
+    "pearson_r": "is 0 if the predictions say nothing and 1 if they follow the truth in a line",
+    "spearman_r": "is 0 if the predictions say nothing and 1 if they are in the true order",
+    "r2": "is the share of the variance that the predictions explain",
+}
+
 
 def parts(results: Results, findings: Sequence[Finding]) -> Iterator[Part]:
     yield Findings([each for each in findings if each.severity == "serious"])
@@ -19,6 +33,11 @@ def parts(results: Results, findings: Sequence[Finding]) -> Iterator[Part]:
         yield Paragraph(headline(each.evaluation.metrics), lead=True)
     yield Counts(document_counts(results))
     yield Row([_model_chart(each) for each in results.targets])
+    if metrics := dict.fromkeys(each.target.metric for each in results.targets):
+        meanings = (
+            f"{NAMES[name][0].upper()}{NAMES[name][1:]} {_MEANINGS[name]}." for name in metrics
+        )
+        yield Paragraph(f"{' '.join(meanings)} The baseline gives every document the same answer.")
     yield Findings([each for each in findings if each.severity != "serious"])
 
 

@@ -9,13 +9,13 @@ from corpusmill.report.parts import Cell
 
 
 def number(value: float) -> str:
-    """Three digits that matter, and never an exponent for a large value."""
+    """The digits that matter, and never an exponent for a large value."""
     size = abs(value)
-    if size == 0 or 0.01 <= size < 1:
+    if size == 0 or 0.001 <= size <= 1:
         return f"{value:z.3f}"
     if size < 1e-5:
         return f"{value:.1e}"
-    return f"{value:,.{max(0, 2 - math.floor(math.log10(size)))}f}"
+    return f"{value:,.{max(0, (2 if size > 1 else 1) - math.floor(math.log10(size)))}f}"
 
 
 def cell_text(cell: Cell) -> str:

@@ -10,7 +10,7 @@ from corpusmill.report.phrasing import span
 def score_table(results: TargetResults) -> Table:
     metrics = results.evaluation.metrics
     metric = metrics.metric
-    others = [name for name in METRICS[metrics.kind] if name != metric][:3]
+    others = [name for name in METRICS[metrics.kind] if name != metric][:2]
     rows: list[list[Cell]] = []
     for name, scores in metrics.models.items():
         tested: list[Cell] = []

@@ -36,9 +36,7 @@ def draw_tree(name: str, root: Node, *, is_model: bool) -> Figure:
             height = sum(heights) / len(heights) if heights else next(lines)
             for answer, end in zip(("no", "yes"), heights, strict=False):
                 axes.plot([depth, depth, depth + 1], [height, end, end], color=GREY, linewidth=0.8)
-                axes.annotate(
-                    answer, (depth, end), (4, 3), textcoords="offset points", color=GREY, fontsize=8
-                )
+                axes.text(depth + 0.5, end - 0.04, answer, ha="center", color=GREY, fontsize=8)
             box = {"boxstyle": "round", "fc": "white" if heights else "#dcedf8", "ec": GREY}
             axes.text(depth, height, _text(node), ha="center", va="center", fontsize=8, bbox=box)
             return height

@@ -14,6 +14,7 @@ from corpusmill.errors import UserError
 from corpusmill.example.study import ensure_pages
 from corpusmill.files import read_json
 from corpusmill.locks import hold_study
+from corpusmill.study import warm
 from corpusmill.study.integrity import note_files, remove_damaged
 from corpusmill.study.layout import lay_out
 from corpusmill.study.leftovers import remove_leftovers
@@ -34,26 +35,32 @@ def start_up(
         )
         ensure_pages(config)
         hold_study()
+        warm.start()
         plan = lay_out(survey(config, origin))
         shutil.rmtree(paths.MISTAKES, ignore_errors=True)
         remove_damaged(plan)
         return plan
     except UserError as error:
         _tell(str(error))
+        sys.exit(1)
     except OSError as error:
-        _tell(
-            f"Cannot write {Path(error.filename or paths.RESULTS).absolute()}: {error.strerror}.\n"
-            "Make room on the disk, or move the study to a folder that you may write to."
+        print(
+            f"Cannot use {Path(error.filename or paths.RESULTS).absolute()}: {error.strerror}.\n"
+            "Make room on the disk, or move the study to a folder that you may write to.",
+            file=sys.stderr,
         )
-    sys.exit(1)
+        sys.exit(1)
 
 
 def script_prefix() -> str:
     """The start of a step's command. -P keeps users' files from shadowing a library."""
-    return shlex.join([sys.executable, "-P", str(paths.HOME / "scripts")])
+    scripts = paths.HOME / "scripts"
+    return shlex.join([sys.executable, "-P", "-S", str(scripts / "launch.py"), str(scripts)])
 
 
-def before_jobs(plan: Plan) -> None:
+def before_jobs(plan: Plan, *, is_local: bool) -> None:
+    if not is_local:
+        warm.withdraw()
     remove_leftovers(plan)
 
 

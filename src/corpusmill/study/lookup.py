@@ -9,7 +9,8 @@ import numpy as np
 
 from corpusmill import paths
 from corpusmill.bundle import read_bundle
-from corpusmill.corpus.loading import Unreadable, load_document
+from corpusmill.corpus.items import Unreadable
+from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.shards import Entry
 from corpusmill.features.extraction import Extracted
 from corpusmill.features.feature_set import FeatureSet, merge_features

@@ -1,13 +1,26 @@
 """The shape of a study's DAG."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from corpusmill import paths
 from corpusmill.corpus.shards import is_labelled
 from corpusmill.models.registry import STACK
+
+# What a job holds: one shard, the labelled documents, a row of every document, or every document.
+Scope = Literal["shard", "labelled", "rows", "corpus"]
+# Megabytes and minutes for each shard, on top of what any job needs.
+_PER_SHARD = {
+    "shard": (1000, 20.0),
+    "labelled": (250, 3.0),
+    "rows": (25, 0.1),
+    "corpus": (250, 1.0),
+}
+_BASE_MB, _BASE_MINUTES = 1000, 10
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,22 @@ class Plan:
         """All that reading the shards depends on."""
         cells = [paths.cells(shard) for shard in shards if shard in self.shards]
         return [*map(paths.extracted, shards), *cells]
+
+    def memory(self, scope: Scope) -> Callable[..., int]:
+        """Megabytes for a job that holds so much of the study; twice as many at each retry."""
+        needed = _BASE_MB + _PER_SHARD[scope][0] * self._shards_in(scope)
+        if scope == "rows":  # these jobs read the labelled documents too
+            needed += _PER_SHARD["labelled"][0] * self._shards_in("labelled")
+        return lambda wildcards, attempt: needed * 2 ** (attempt - 1)
+
+    def minutes(self, scope: Scope) -> Callable[..., int]:
+        needed = _BASE_MINUTES + math.ceil(_PER_SHARD[scope][1] * self._shards_in(scope))
+        return lambda wildcards, attempt: needed * attempt
+
+    def _shards_in(self, scope: Scope) -> int:
+        if scope == "labelled" and not self.has_network:
+            return len(self.labelled)
+        return 1 if scope == "shard" else len(self.shards)
 
     def fits(self, target: str) -> list[Path]:
         models = self.targets[target]

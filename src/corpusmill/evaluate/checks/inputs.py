@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.errors import counted, listed
@@ -93,19 +94,21 @@ def edges(results: Results) -> Iterator[Finding]:
 
 
 def missing_values(results: Results) -> Iterator[Finding]:
-    for name, column in (
-        results.named_features("declared") | results.named_features("columns")
-    ).items():
-        if _MUCH_MISSING <= (share := column.isna().mean()) < 1:
-            yield Finding(
-                "missing_values",
-                "warning" if share > 0.5 else "note",
-                None,
-                f"The feature {name} is missing for {share:.0%} of the documents. The models are "
-                "told where, and a number gets the training median, so they may learn from the "
-                "gaps themselves. If none should be missing, check its selector or its column.",
-                results.features["id"][column.isna()].tolist(),
-            )
+    columns = results.named_features("declared") | results.named_features("columns")
+    gaps = {
+        name: own.isna() for name, own in columns.items() if _MUCH_MISSING <= own.isna().mean() < 1
+    }
+    if gaps:
+        shares = listed((f"{name} ({own.mean():.0%})" for name, own in gaps.items()), 10)
+        yield Finding(
+            "missing_values",
+            "warning" if any(own.mean() > 0.5 for own in gaps.values()) else "note",
+            None,
+            f"Many documents have no value for {shares}. The models are told where, and a number "
+            "gets the training median, so they may learn from the gaps themselves. If none should "
+            "be missing, check the selector or the column.",
+            results.features["id"][pd.DataFrame(gaps).any(axis=1)].tolist(),
+        )
 
 
 def far_out(values: FloatArray) -> IntArray:
@@ -117,9 +120,7 @@ def far_out(values: FloatArray) -> IntArray:
 
 def outliers(results: Results) -> Iterator[Finding]:
     columns = results.named_features("declared") | results.named_features("columns")
-    columns["word_count"] = columns.get(
-        "word_count", results.named_features("statistics")["word_count"]
-    )
+
     ids = results.features["id"].to_numpy()
     named = [
         (name, own.to_numpy(float), ids) for name, own in columns.items() if own.dtype.kind in "if"

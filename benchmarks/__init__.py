@@ -1,0 +1,1 @@
+"""Benchmarks. Each prints a table that stands in docs/benchmarks.md."""

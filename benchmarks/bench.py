@@ -1,0 +1,154 @@
+"""Sets up studies on the reference corpora, runs them, and measures the runs."""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import tarfile
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import psutil
+import yaml
+
+from corpusmill import paths
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    # The peak resident memory of the largest process.
+    gigabytes: float
+    output: str
+
+
+def measure(*command: object, cores: int = 2) -> Cost:
+    """Run a Python command on the first so many cores."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    start, peak = time.perf_counter(), 0
+    with tempfile.TemporaryFile("w+") as output:
+        process = psutil.Popen(
+            [sys.executable, *map(str, command)],
+            stdout=output,
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+        )
+        while True:
+            try:
+                status = process.wait(0.25)
+                break
+            except psutil.TimeoutExpired:
+                peak = max(
+                    peak, *map(_high_water_mark, [process, *process.children(recursive=True)])
+                )
+        if status:
+            raise SystemExit(f"Failed: {command}")
+        output.seek(0)
+        return Cost(time.perf_counter() - start, peak / 1e6, output.read())
+
+
+def _high_water_mark(process: psutil.Process) -> int:
+    try:
+        lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+    except OSError:
+        return 0
+    return next((int(line.split()[1]) for line in lines if line.startswith("VmHWM")), 0)
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: Path
+
+    def run(self, *options: str, cores: int = 2) -> Cost:
+        return measure(
+            "-m", "corpusmill", "run", self.folder, "--cores", cores, *options, cores=cores
+        )
+
+    def result(self, name: str) -> Path:
+        """The one result that a pattern names."""
+        [path] = (self.folder / paths.RESULTS).glob(name)
+        return path
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.result(name).read_text(encoding="utf-8"))
+
+    def model(self, name: str | None = None) -> Any:
+        """A model's entry in metrics.json; the chosen one's by default."""
+        metrics = self.json("targets/*/metrics.json")
+        return metrics["models"][name or metrics["chosen"]]
+
+    def findings(self, code: str) -> list[Any]:
+        return [finding for finding in self.json("findings.json") if finding["code"] == code]
+
+
+class Bench:
+    def __init__(self, description: str | None) -> None:
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument(
+            "--shared",
+            type=Path,
+            default=Path("../shared"),
+            help="the folder that holds corpora/ and baseline/",
+        )
+        parser.add_argument(
+            "--work",
+            type=Path,
+            default=Path(tempfile.gettempdir()) / "corpusmill-benchmarks",
+            help="where to unpack and run",
+        )
+        options = parser.parse_args()
+        self.shared: Path = options.shared.absolute()
+        self.work: Path = options.work.absolute()
+
+    def corpus(self, name: str) -> Path:
+        folder = self.work / "corpora" / name
+        if not folder.exists():
+            with tarfile.open(self.shared / "corpora" / f"{name}.tar.xz") as archive:
+                archive.extractall(folder.parent, filter="data")
+        return folder
+
+    def labels(self, corpus: str) -> pd.DataFrame:
+        return pd.read_csv(self.corpus(corpus) / "labels.csv", dtype=str, keep_default_na=False)
+
+    def study(
+        self,
+        corpus: str,
+        example: str | None = None,
+        labels: pd.DataFrame | None = None,
+        **sections: Any,
+    ) -> Study:
+        """A cold study from config/examples/, with any sections or the label sheet replaced."""
+        name = example or corpus
+        config = yaml.safe_load((paths.HOME / f"config/examples/{name}.yaml").read_text())
+        study = self._cold(
+            name + "-varied" * bool(sections or labels is not None), config | sections
+        )
+        for entry in self.corpus(corpus).iterdir():
+            if entry.name == "labels.csv" and labels is not None:
+                labels.to_csv(study.folder / entry.name, index=False)
+            else:
+                (study.folder / entry.name).symlink_to(entry)
+        return study
+
+    def invented(self, documents: Path, labels: Path) -> Study:
+        sources = {"documents": {"path": str(documents)}, "labels": {"path": str(labels)}}
+        return self._cold("invented", sources | {"targets": {"label": {}}})
+
+    def _cold(self, name: str, config: dict[str, Any]) -> Study:
+        folder = self.work / "studies" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        (folder / "config").mkdir(parents=True)
+        (folder / paths.CONFIG).write_text(yaml.safe_dump(config, sort_keys=False))
+        return Study(folder)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """As Markdown, each row as soon as it is measured."""
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)

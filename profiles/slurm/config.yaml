@@ -1,0 +1,33 @@
+# Runs the jobs on a SLURM cluster. docs/cluster.md says how to add your partition and account.
+executor: slurm
+jobs: 200
+# The most cores that one submitted group of jobs asks for.
+cores: 2
+# Each retry has twice the memory, and more time.
+retries: 2
+latency-wait: 60
+
+# Steps of a few seconds share a submission, since each submission waits in the queue.
+groups:
+  - extract_features=extract
+  - aggregate_features=prepare
+  - split_documents=prepare
+  - scale_features=prepare
+  - tabulate_scaled=prepare
+  - select_features=prepare
+  - fit_model=fit
+  - fit_members=fit
+  - stack_models=choose
+  - evaluate_models=choose
+  - rank_features=choose
+  - save_model=choose
+  - explain_models=choose
+  - predict_documents=predict
+  - gather_results=finish
+  - estimate_shares=finish
+  - suggest_labels=finish
+  - write_report=finish
+group-components:
+  - extract=20
+  - fit=6
+  - predict=50

@@ -1,0 +1,115 @@
+"""A process that loads the libraries once, and forks a copy of itself for each local job.
+
+Most steps take less time than importing scikit-learn does. scripts/launch.py is the other end.
+"""
+
+import atexit
+import importlib
+import os
+import runpy
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import traceback
+from contextlib import suppress
+
+_ADDRESS = "CORPUSMILL_WARM"
+_THREADS = ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")
+# Extraction needs only the first. The rest are loaded when a later step first asks.
+_FOR_EXTRACTION = ("pandas", "corpusmill.study.cache")
+_FOR_THE_REST = (
+    "sklearn.svm",
+    "sklearn.ensemble",
+    "sklearn.cluster",
+    "corpusmill.study.finished",
+    "corpusmill.report.page",
+    "matplotlib.backends.backend_svg",
+)
+
+
+def start() -> None:
+    """Start it for this run. Forking after imports is safe only on Linux."""
+    withdraw()
+    if sys.platform != "linux":
+        return
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
+        folder = tempfile.mkdtemp(prefix="corpusmill-")  # which only this user can enter
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        listener.bind(f"{folder}/warm")
+        listener.listen(socket.SOMAXCONN)
+        server = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            pass_fds=[listener.fileno()],
+            env=os.environ | {f"{library}_NUM_THREADS": "1" for library in _THREADS},
+        )
+        atexit.register(server.communicate)
+        os.environ[_ADDRESS] = f"{folder}/warm"
+
+
+def withdraw() -> None:
+    """Have every job start afresh, as a job on a cluster must."""
+    os.environ.pop(_ADDRESS, None)
+
+
+def _end_with(descriptor: int) -> None:
+    """End this process as soon as whoever holds the other end has gone, however they went."""
+
+    def watch() -> None:
+        with suppress(OSError):
+            os.read(descriptor, 1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _serve(listener: socket.socket) -> None:
+    _end_with(sys.stdin.fileno())
+    for module in _FOR_EXTRACTION:
+        importlib.import_module(module)
+    while True:
+        connection, _ = listener.accept()
+        message, outputs, *_ = socket.recv_fds(connection, 1 << 16, 2)
+        arguments = list(map(os.fsdecode, message.split(b"\0")))
+        if os.fork() == 0:
+            listener.close()
+            _run(connection, arguments, outputs)
+        for descriptor in (connection.detach(), *outputs):
+            os.close(descriptor)
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+        if not arguments[0].endswith("extract_features.py"):
+            for module in _FOR_THE_REST:
+                importlib.import_module(module)
+
+
+def _run(connection: socket.socket, arguments: list[str], outputs: list[int]) -> None:
+    status = 1
+    try:
+        _end_with(connection.fileno())
+        for number, output in enumerate(outputs, start=1):
+            os.dup2(output, number)
+        sys.argv = arguments
+        runpy.run_path(arguments[0], run_name="__main__")
+        status = 0
+    except SystemExit as leaving:
+        status = leaving.code if isinstance(leaving.code, int) else 1
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        with suppress(OSError):
+            connection.send(bytes([status]))
+        os._exit(status)
+
+
+if __name__ == "__main__":
+    _serve(socket.socket(fileno=int(sys.argv[1])))

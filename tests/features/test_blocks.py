@@ -1,0 +1,121 @@
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from builders import counts_of
+from needs import need
+from sklearn.feature_extraction.text import CountVectorizer
+from studies import check, make_study
+
+from corpusmill import extras
+from corpusmill.config.features import WordRules
+from corpusmill.corpus.document import Document, read_part
+from corpusmill.errors import UserError
+from corpusmill.features import embeddings
+from corpusmill.features.characters import count_characters
+from corpusmill.features.linguistic import count_linguistic
+from corpusmill.features.markup import count_markup
+from corpusmill.features.url import count_urls
+from corpusmill.features.zones import count_zones
+
+PAGE = """<!doctype html><title>Tea shop</title><meta property="og:type" content="it's">
+<h1 class="big productTitle md:w-1/2">Green tea</h1><h2 id=2nd class=big>Black</h2>
+<div class=badge><a href="https://label.example/x">Answer</a></div>
+<a href="//shop.example/a">Buy now</a><a href="/b">Help</a><input type=search data-x>"""
+
+
+def page(**options):
+    return Document("a", [read_part(PAGE, "a.html")], **options)
+
+
+def test_character_ngrams_equal_scikit_learns():
+    texts = ["A café, a cat!", "", "我爱猫 cat"]
+    reference = CountVectorizer(analyzer="char_wb", ngram_range=(1, 4))
+    counts = reference.fit_transform(texts).toarray()
+    for row, own in enumerate(counts):
+        expected = {
+            term: n for term, n in zip(reference.get_feature_names_out(), own, strict=True) if n
+        }
+        assert counts_of(count_characters(texts, 4), row) == expected
+
+
+def test_zones_are_counted_apart_and_no_ngram_spans_two_elements():
+    zones = {
+        name: set(counts_of(each)) for name, each in count_zones([page()], WordRules()).items()
+    }
+    assert zones["title"] == {"title: tea", "title: shop", "title: tea shop"}
+    assert zones["headings"] == {
+        "heading: green",
+        "heading: tea",
+        "heading: green tea",
+        "heading: black",
+    }
+    assert "link: buy now" in zones["link_texts"]
+
+
+def test_each_markup_feature_is_the_selector_that_counts_it():
+    counts = counts_of(count_markup([page()]))
+    assert {
+        ".big": 2,
+        "a": 3,
+        "a[href*='//shop.example']": 1,
+        "[class*=product i]": 1,
+    }.items() <= counts.items()
+    assert counts == {selector: len(list(page().select(selector))) for selector in counts}
+
+
+def test_what_is_dropped_from_the_text_reaches_no_other_block():
+    dropped = page(drop=".badge")
+    assert not [
+        name for name in counts_of(count_markup([dropped])) if "badge" in name or "label" in name
+    ]
+    assert "link: answer" not in counts_of(count_zones([dropped], WordRules())["link_texts"])
+    assert counts_of(count_zones([page(keep="h2")], WordRules())["headings"]) == {
+        "heading: black": 1
+    }
+
+
+def test_an_address_is_cut_into_its_parts():
+    terms = count_urls(["https://Blog.example.org/2024/caf%C3%A9?id=7", ""])
+    assert {"host: blog", "path: café", "path: 0000", "query: id", "depth: 2"} <= counts_of(
+        terms
+    ).keys()
+    assert counts_of(terms, 1) == {}
+
+
+def test_a_real_spacy_model_gives_tags_and_entities():
+    need(find_spec("en_core_web_sm"), "spaCy's model en_core_web_sm is not installed")
+    counts = counts_of(
+        count_linguistic(["The company sold a factory in New York."], "en_core_web_sm")
+    )
+    assert {"pos: DET NOUN": 2, "entity: GPE": 1, "GPE: new york": 1}.items() <= counts.items()
+
+
+@pytest.mark.parametrize("block", ["linguistic", "embeddings"])
+def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    with pytest.raises(UserError, match=rf'pip install "\.\[{block}\]"'):
+        check(make_study(tmp_path, features={"use": [block], "embeddings": {"model": "none/none"}}))
+
+
+def test_a_real_embedding_model_reads_long_texts_and_computes_each_once(tmp_path, monkeypatch):
+    model = "Xenova/all-MiniLM-L6-v2"
+    try:
+        embeddings.model_folder(model)
+    except UserError as error:
+        need(False, str(error))
+    start = "The weather was mild that day. " * 60
+    texts = [
+        "A kitten purrs.",
+        "The cat meows.",
+        "Interest rates rose.",
+        start,
+        start + "Cats meow. " * 200,
+    ]
+    vectors = embeddings.embed_texts(texts, model, tmp_path).counts.toarray()
+    likeness = vectors @ vectors.T
+    assert likeness.diagonal() == pytest.approx(np.ones(5), abs=1e-5)
+    assert likeness[0, 1] > likeness[0, 2] + 0.3
+    assert likeness[1, 4] > likeness[1, 3] + 0.2
+    monkeypatch.delattr(embeddings.Encoder, "embed")
+    assert (embeddings.embed_texts(texts, model, tmp_path).counts.toarray() == vectors).all()
