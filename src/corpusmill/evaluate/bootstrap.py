@@ -42,8 +42,11 @@ class Bootstrap:
         truth: FloatArray,
         prediction: FloatArray,
         class_scores: FloatArray | None = None,
+        row_weights: FloatArray | float = 1,
     ) -> dict[str, FloatArray]:
-        outcomes = (Outcome(truth, prediction, class_scores, each) for each in self.weights())
+        outcomes = (
+            Outcome(truth, prediction, class_scores, each * row_weights) for each in self.weights()
+        )
         batches = [[score_weighted(metric, outcome) for metric in metrics] for outcome in outcomes]
         return dict(zip(metrics, np.hstack(batches), strict=True))
 

@@ -57,9 +57,9 @@ def contributions(
         pooled, scores = stacker.pooled, stacker.cross_fit([tree_share])[tree_share]
         values = pooled.values(scores)
         draws = Bootstrap.over(groups[pooled.rows], task.seed).scores(
-            [metric], pooled.truth, values, scores
+            [metric], pooled.truth, values, scores, pooled.weights
         )
-        return score(metric, pooled.truth, values, scores), draws[metric]
+        return pooled.score(scores), draws[metric]
 
     owners = [block_of((each.plan.blocks or ["neighbours"])[0]) for each in members]
     kinds = {kind: blocks for kind, blocks in _KINDS.items() if set(blocks) & set(owners)}

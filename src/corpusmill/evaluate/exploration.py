@@ -92,6 +92,11 @@ def log_likelihood(
 def collocations(words: TermCounts, count: int) -> list[tuple[str, int, float]]:
     totals = words.counts.sum(axis=0).astype(float)
     is_pair = pc.count_substring(words.vocabulary, " ").to_numpy() == 1
+    # One document's table of figures is no habit of the corpus.
+    is_pair &= ~pc.match_substring_regex(words.vocabulary, r"(^| )[^\p{L} ]+( |$)").to_numpy(False)
+    is_pair &= np.bincount(words.counts.indices, minlength=len(totals)) >= min(
+        3, len(words.lengths)
+    )
     pairs = np.flatnonzero(is_pair & (totals >= _FEWEST_OCCURRENCES))
     if not len(pairs):
         return []
@@ -111,20 +116,17 @@ def _clouds(single: TermCounts, labels: np.ndarray) -> dict[str, dict[str, float
     """A class's cloud shows the words that more of its documents hold than the others' do."""
     present = single.counts.sign()
     documents = present.sum(axis=0).astype(float)
-    weights = {
-        "": single.counts.sum(axis=0)
-        * np.log(len(labels) / np.maximum(documents, 1))
-        * (documents > 1)
-    }
+    weights = {"": documents * np.log(len(labels) / np.maximum(documents, 1)) ** 2}
     for name in filter(None, np.unique(labels).tolist()):
         own = present[np.flatnonzero(labels == name)].sum(axis=0).astype(float)
         weights[name] = log_likelihood(
             own, documents, np.full_like(own, (labels == name).sum()), len(labels)
         )
+    has_letter = pc.match_substring_regex(single.vocabulary, r"\p{L}").to_numpy(False)
     return {
         name: {
             single.vocabulary[at].as_py(): float(own[at])
-            for at in highest_first(own, _TERMS_IN_CLOUD)
+            for at in highest_first(own * has_letter, _TERMS_IN_CLOUD)
         }
         for name, own in weights.items()
     }

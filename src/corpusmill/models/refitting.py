@@ -48,7 +48,8 @@ class Refitter:
         around: Neighbourhood | None,
         text_alone: Fit | None,
     ) -> SavedModel:
-        model, unlinked = self.model(fit), self.model(text_alone) if text_alone else None
+        model = self.model(fit)
+        unlinked = self.model(text_alone) if text_alone and model.needs_links else None
         used = {
             block
             for each in (model, unlinked)

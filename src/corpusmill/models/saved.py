@@ -15,6 +15,7 @@ from corpusmill.config.sections import Documents, LabelSheets
 from corpusmill.corpus.columns import ColumnKind
 from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
+from corpusmill.features.blocks import block_of
 from corpusmill.features.extraction import Extraction
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.graph import Relation
@@ -55,6 +56,15 @@ class Model:
     members: list[Member]
     combiner: Combiner | None
     reader: Reader
+
+    @property
+    def needs_links(self) -> bool:
+        blocks = {
+            block_of(part) for each in self.members for part in each.preparation.scaling.blocks
+        }
+        return "neighbours" in blocks or any(
+            each.fitted.predictor.kind == "relational" for each in self.members
+        )
 
     def predict(self, features: FeatureSet) -> Predictions:
         scores = [each.fitted.scores(each.preparation.apply(features)) for each in self.members]

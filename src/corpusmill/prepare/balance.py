@@ -11,7 +11,7 @@ from corpusmill.prepare.matrix import Matrix
 
 # Beside terms, each block of values is given this share of the terms' total variance. Left as
 # they are, twenty statistics outweigh a whole text, and slow the solvers tenfold.
-_SHARES = {"declared": 0.3, "columns": 1.0, "statistics": 0.02, "links": 0.02, "votes": 0.3}
+_SHARES = {"declared": 0.3, "columns": 0.1, "statistics": 0.02, "links": 0.02, "votes": 0.3}
 
 
 @dataclass(frozen=True)

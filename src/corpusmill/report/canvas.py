@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter
 
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.report.parts import Figure
+from corpusmill.report.phrasing import compact
 
 # Okabe and Ito's colours, which stay distinct under every common colour blindness.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#f0e442")
@@ -53,15 +54,8 @@ def short(text: str, length: int = 28) -> str:
     return plain if len(plain) <= length else f"{plain[: length - 1]}…"
 
 
-def _compact(value: float, _: object) -> str:
-    for size, suffix in ((1e9, "bn"), (1e6, "M"), (1e4, "k")):
-        if abs(value) >= size:
-            return f"{value / (1e3 if suffix == 'k' else size):g}{suffix}"
-    return f"{round(value, 10):g}"
-
-
 def compact_ticks() -> FuncFormatter:
-    return FuncFormatter(_compact)
+    return FuncFormatter(lambda value, _: compact(value, digits=6))
 
 
 def style_of(level: int, *, lines: bool = False) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from corpusmill.report.canvas import (
 )
 from corpusmill.report.labels import shown_levels
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.phrasing import compact
 
 _MOST_DRAWN = 6
 _MOST_CORRELATED = 10
@@ -127,8 +128,11 @@ def _label_axis(axis: Axis, name: str, values: FloatArray) -> None:
     axis.set_label_text(short(name) + " (log scale)" * _is_logged(values))
     if _is_logged(values):
         powers = np.arange(int(np.log10(np.nanmax(values))) + 1)
-        ticks = np.append(0, 10.0 ** powers[1 :: len(powers) // 5 + 1])
-        axis.set_ticks(np.log1p(ticks), [compact_ticks()(tick) for tick in ticks])
+        ticks = np.append(0, 10.0 ** powers[1:])
+        low, high = axis.get_view_interval()
+        ticks = ticks[(np.log1p(ticks) >= low) & (np.log1p(ticks) <= high)]
+        ticks = ticks[:: len(ticks) // 6 + 1]
+        axis.set_ticks(np.log1p(ticks), list(map(compact, ticks)))
     else:
         axis.set_major_formatter(compact_ticks())
 
@@ -137,17 +141,19 @@ def _placed(values: FloatArray) -> FloatArray:
     return np.log1p(values) if _is_logged(values) else values
 
 
+def _edges(values: FloatArray) -> FloatArray:
+    """The outermost half per cent is left off each end, or a few values would flatten the rest."""
+    low, high = np.quantile(values, [0.005, 0.995], method="nearest")
+    return np.histogram_bin_edges(values, 24, (low, high) if low < high else None)
+
+
 def _histogram(
     place: int, name: str, values: FloatArray, names: list[str], levels: IntArray
 ) -> Figure:
     known = ~np.isnan(values)
     placed, distinct = _placed(values), np.unique(values[known])
     is_count = _is_count(values)
-    edges = (
-        np.arange(distinct[0] - 0.5, distinct[-1] + 1)
-        if is_count
-        else np.histogram_bin_edges(placed[known], 24)
-    )
+    edges = np.arange(distinct[0] - 0.5, distinct[-1] + 1) if is_count else _edges(placed[known])
     middles = (edges[1:] + edges[:-1]) / 2
     # A density is the histogram smoothed over about a bar, and counts are shown as they are.
     kernel = np.exp(

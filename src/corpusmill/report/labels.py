@@ -11,7 +11,7 @@ from corpusmill.prepare.split import Split
 from corpusmill.prepare.strata import quantile_bins
 from corpusmill.report.canvas import COLOURS
 from corpusmill.report.parts import Cell, Heading, Part, Row, Table
-from corpusmill.report.phrasing import number
+from corpusmill.report.phrasing import compact
 
 _MOST_PAIRS = 6
 
@@ -42,7 +42,7 @@ def levels_of(results: TargetResults) -> tuple[list[str], IntArray]:
     bins = quantile_bins(truth, 4)
     filled = np.unique(bins[bins >= 0])
     ends = [(truth[bins == each].min(), truth[bins == each].max()) for each in filled]
-    names = [f"{number(low)} to {number(high)}" for low, high in ends]
+    names = [f"{compact(low)} to {compact(high)}" for low, high in ends]
     return names, np.where(bins < 0, -1, np.searchsorted(filled, bins))
 
 

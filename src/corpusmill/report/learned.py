@@ -50,7 +50,10 @@ def _top_of_each_side(telling: Sequence[Telling], family: str, most: int) -> lis
 def _telling(results: TargetResults, telling: Sequence[Telling]) -> Iterator[Table]:
     side = "Marks" if results.target.kind == "class" else "Goes with"
     families = {
-        "values": ("Declared, sheet and statistics features.", 5),
+        "values": (
+            "Declared, sheet and statistics features.",
+            3 if len(results.target.classes) > 2 and results.target.kind == "class" else 5,
+        ),
         "terms": ("Terms, each with an example.", 10),
         "url": ("Parts of the address.", 3),
     }

@@ -17,7 +17,7 @@ from corpusmill.models.calibration import COVERAGE
 from corpusmill.models.predictions import Predictions, as_labels
 from corpusmill.report.canvas import BLUE, GREY, MOST_POINTS, compact_ticks, draw, short
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
-from corpusmill.report.scores import score_table
+from corpusmill.report.scores import score_tables
 
 _MOST_GROUPS = 12
 _WORST_SHOWN = 8
@@ -27,7 +27,7 @@ def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
         evaluation = each.evaluation
         yield Heading(each.target.name)
-        yield score_table(each)
+        yield from score_tables(each)
         if 0 < evaluation.test_groups < min(FEWEST_GROUPS, evaluation.metrics.n_test):
             yield Paragraph(
                 f"The test documents come from only {evaluation.test_groups} of the groups, too "
@@ -91,6 +91,8 @@ def _against_actual(
     def paint(axes: Axes) -> None:
         axes.axline((truth.mean(), truth.mean()), slope=1, color=GREY, linewidth=1)
         axes.plot(truth[::every], predicted[::every], "o", color=BLUE, alpha=0.45, ms=4, mew=0)
+        limits = [*axes.get_xlim(), *axes.get_ylim()]
+        axes.set(xlim=(min(limits), max(limits)), ylim=(min(limits), max(limits)))
         name = short(results.target.name)
         axes.set(xlabel=f"Actual {name}", ylabel=f"Predicted {name}")
         axes.xaxis.set_major_formatter(compact_ticks())

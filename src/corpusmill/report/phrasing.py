@@ -18,6 +18,14 @@ def number(value: float) -> str:
     return f"{value:,.{max(0, (2 if size > 1 else 1) - math.floor(math.log10(size)))}f}"
 
 
+def compact(value: float, digits: int = 4) -> str:
+    """As short as an axis or a legend needs: 0.25, 2009, 15.12k, 9.63M."""
+    for least, unit, suffix in ((1e9, 1e9, "bn"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
+        if abs(value) >= least:
+            return f"{value / unit:.{digits}g}{suffix}"
+    return f"{round(value, 10):z.{digits}g}"
+
+
 def cell_text(cell: Cell) -> str:
     if isinstance(cell, float):
         return "" if math.isnan(cell) else number(cell)

@@ -1,4 +1,6 @@
-"""The table of every model's scores."""
+"""The tables of every model's scores."""
+
+from collections.abc import Iterator
 
 from corpusmill.config.sections import METRICS
 from corpusmill.evaluate.results import TargetResults
@@ -7,42 +9,35 @@ from corpusmill.report.parts import Cell, Table
 from corpusmill.report.phrasing import span
 
 
-def score_table(results: TargetResults) -> Table:
+def score_tables(results: TargetResults) -> Iterator[Table]:
     metrics = results.evaluation.metrics
     metric = metrics.metric
-    others = [name for name in METRICS[metrics.kind] if name != metric][:2]
     rows: list[list[Cell]] = []
+    others: list[list[Cell]] = []
     for name, scores in metrics.models.items():
-        tested: list[Cell] = []
+        rows.append([name, scores.cv[metric]])
         if scores.test and scores.interval:
-            tested = [scores.test[metric], span(scores.interval[metric])]
-            tested += [scores.p_against_chosen, scores.p_against_baseline]
-            tested += [scores.test[other] for other in others]
-        settings = [
-            f"{key} {value}" for key, value in scores.parameters.items() if value is not None
-        ]
-        rows.append(
-            [name, scores.cv[metric], *tested, "" if name == "baseline" else ", ".join(settings)]
-        )
-    titles = [
-        f"Test {NAMES[metric]}",
-        "95% interval",
-        "p against chosen",
-        "p against baseline",
-        *(NAMES[name] for name in others),
-    ]
-    return Table(
+            rows[-1] += [scores.test[metric], span(scores.interval[metric])]
+            rows[-1] += [scores.p_against_chosen, scores.p_against_baseline]
+        settings = ", ".join(f"{key} {value}" for key, value in scores.parameters.items())
+        rows[-1].append("" if name == "baseline" else settings)
+        others.append([name, *(scores.test or scores.cv).values()])
+    tested = ["Test", "95% interval", "p against chosen", "p against baseline"]
+    chosen = list(metrics.models).index(metrics.chosen)
+    yield Table(
         f"{results.key}-scores",
-        f"The model in bold was chosen by its cross-validation {NAMES[metric]} on the training "
-        "documents."
-        + (
-            " The other scores are from the test documents. The p-values are from a paired "
-            "bootstrap, "
-            "adjusted by Holm's method."
-            if metrics.n_test
-            else ""
-        ),
-        ["Model", "Cross-validation", *(titles if metrics.n_test else []), "Settings"],
+        f"Scores by {NAMES[metric]}. The model in bold was chosen by cross-validation on the "
+        "training documents."
+        + " The p-values are from a paired bootstrap, adjusted by Holm's method."
+        * bool(metrics.n_test),
+        ["Model", "Cross-validation", *(tested if metrics.n_test else []), "Settings"],
         rows,
-        marked_row=list(metrics.models).index(metrics.chosen),
+        marked_row=chosen,
+    )
+    yield Table(
+        f"{results.key}-all-metrics",
+        f"Every metric, {'on the test documents' if metrics.n_test else 'in cross-validation'}.",
+        ["Model", *(NAMES[name] for name in METRICS[metrics.kind])],
+        others,
+        marked_row=chosen,
     )
