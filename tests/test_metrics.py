@@ -46,3 +46,8 @@ def test_a_constant_guess_has_no_correlation(metric):
 def test_the_lowest_error_wins_and_the_first_wins_a_tie():
     assert best("mae", [3, 1, 1]) == 1
     assert best("accuracy", [0.9, 0.9, 0.1]) == 0
+
+
+def test_a_resample_that_misses_a_rare_class_does_not_become_perfect():
+    outcome = Outcome(np.array([0.0, 0, 1]), np.zeros(3), None, np.array([[2.0, 1, 0]]))
+    assert score_weighted("macro_f1", outcome) == pytest.approx([0.5])

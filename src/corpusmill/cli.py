@@ -101,7 +101,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--edges",
         type=Path,
         metavar="FILE",
-        help="the new documents' links, for a model of a network",
+        help="a table of the new documents' links, or the word links to read them from the pages",
     )
     return parser
 

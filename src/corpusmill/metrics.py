@@ -1,7 +1,7 @@
 """Scores, computed for many weightings of the rows at once so that a bootstrap is quick."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -88,8 +88,17 @@ def _margins(outcome: Outcome) -> tuple[FloatArray, FloatArray, FloatArray]:
 
 
 def _macro_f1(outcome: Outcome) -> FloatArray:
-    right, true, predicted = _margins(outcome)
-    return divide(2 * right, true + predicted).sum(axis=1) / (true + predicted > 0).sum(axis=1)
+    """A resample that misses a rare class keeps its score, since dropping it would flatter."""
+
+    def by_class(own: Outcome) -> FloatArray:
+        right, true, predicted = _margins(own)
+        return divide(2 * right, true + predicted, np.nan)
+
+    scores = by_class(outcome)
+    if np.isnan(scores).any():
+        whole = by_class(replace(outcome, weights=np.ones((1, len(outcome.truth)))))
+        scores = np.where(np.isnan(scores), whole, scores)
+    return np.nanmean(scores, axis=1)
 
 
 def _weighted_f1(outcome: Outcome) -> FloatArray:

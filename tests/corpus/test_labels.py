@@ -60,10 +60,13 @@ def test_a_label_outside_the_classes_is_refused_with_its_row():
         ("A.HTML", "a.html"),
         ("b", "sub/b.html"),
         ("pages/a.html", "a.html"),
+        ("deep/c.html", "top/deep/c.html"),
     ],
 )
 def test_an_id_matches_the_one_file_that_fits(given, file):
-    assert records([[given, "x"]], ["a.html", "v1.2.txt", "sub/b.html"]).documents == [[file]]
+    assert records(
+        [[given, "x"]], ["a.html", "v1.2.txt", "sub/b.html", "top/deep/c.html"]
+    ).documents == [[file]]
 
 
 def test_an_id_that_fits_two_files_is_refused_naming_both():

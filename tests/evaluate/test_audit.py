@@ -93,3 +93,11 @@ def test_label_next_can_be_filled_in_and_added_and_is_never_overwritten(tmp_path
     offered.rename(study / "more.csv")
     configure(study, labels={"path": ["labels.csv", "more.csv"]}, **sections)
     assert run_steps(study).metrics()["n_train"] == 45 + 4
+
+
+def test_a_class_that_the_split_leaves_out_of_the_test_is_reported(tmp_path):
+    rows = [row | {"part": "train"} if row["label"] == "fish" else row for row in invent_rows(120)]
+    [finding] = run_steps(make_study(tmp_path, rows, split={"column": "part"})).findings(
+        "rare_class"
+    )
+    assert "fish (0)" in finding["message"]

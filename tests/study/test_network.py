@@ -128,3 +128,23 @@ def test_a_network_sample_limits_the_study_to_what_the_seeds_reach(tmp_path):
     sampled = outcome.table("predictions").merge(outcome.table("split"))
     assert sampled["label"].value_counts().to_dict() == {"cats": 40, "dogs": 40}
     assert len(outcome.table("predictions")) == 150
+
+
+def test_predict_reads_the_links_of_new_pages(tmp_path, capsys):
+    study, _ = linked_study(tmp_path, network={"edges": "links"}, models=["wvrn"])
+    run_steps(study)
+    (study / "new.html").write_text('<a href="001.html">one</a> <a href="004.html">two</a>')
+    capsys.readouterr()
+    assert (
+        main(
+            [
+                "predict",
+                str(study / "results/targets/label/model"),
+                str(study / "new.html"),
+                "--edges",
+                "links",
+            ]
+        )
+        == 0
+    )
+    assert "new.html,ok,dogs" in capsys.readouterr().out

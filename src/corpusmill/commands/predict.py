@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,11 +22,12 @@ from corpusmill.evaluate.gathering import predict_new
 from corpusmill.features.columns import with_cells
 from corpusmill.features.embeddings import encoder_of
 from corpusmill.features.extraction import Extracted, Extraction, extract
-from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.models.saved import Inputs, SavedModel, read_model
 from corpusmill.prepare.network import join_network
 from corpusmill.tables import print_csv, write_csv
 from corpusmill.terminal import printable
+
+_IN_PAGES = Path("links")
 
 
 def main(
@@ -48,12 +49,19 @@ def main(
     if edges and not saved.around:
         raise UserError(f"{model} comes from a study with no network.\nLeave out --edges.")
     if saved.around and not edges:
-        print("No --edges were given, so these predictions use the text alone.", file=sys.stderr)
+        hint = " For the links in the pages, add --edges links." * extraction.reads_links
+        print(
+            f"No --edges were given, so these predictions use the text alone.{hint}",
+            file=sys.stderr,
+        )
+    extraction = replace(extraction, reads_links=edges == _IN_PAGES)
     with TemporaryDirectory() as scratch:
         source = _joined(sources, saved.inputs, Path(scratch), [*others, *filter(None, [output])])
         sheets = [sheet] if sheet else list(filter(is_table, sources))
         entries, cells = _read_sheets(saved.inputs, sheets, source)
-        table = _predict(saved, _extract(entries, extraction, cells), edges, source.skipped)
+        table = _predict(
+            saved, _extract(entries, extraction, cells), edges, cells.urls or {}, source.skipped
+        )
     if output:
         write_csv(output, table)
     else:
@@ -155,25 +163,25 @@ def _extract(
 
 
 def _predict(
-    model: SavedModel, shards: Iterable[Extracted], edges: Path | None, skipped: Iterable[str]
+    model: SavedModel,
+    shards: Iterable[Extracted],
+    edges: Path | None,
+    urls: Mapping[str, str],
+    skipped: Iterable[str],
 ) -> pa.Table:
-    statuses = dict.fromkeys(skipped, "skipped")
-
-    def features() -> Iterator[FeatureSet]:
-        for shard in shards:
-            statuses.update((reading.id, reading.status) for reading in shard.readings)
-            yield shard.features
-
-    sets: Iterable[FeatureSet] = features()
     if edges and model.around:
-        placed, counts = join_network(
-            merge_features(list(sets), {}), model.around, edges, model.inputs.averaging
-        )
-        sets = [placed]
-        if counts.unknown:
+        shards = list(shards)
+        table = None if edges == _IN_PAGES else edges
+        placed, counts = join_network(shards, model.around, table, urls, model.inputs.averaging)
+        if table and counts.unknown:
             examples = printable(listed(counts.unknown_ids))
             print(f"{counts.unknown:,} edges name unknown ids: {examples}.", file=sys.stderr)
-    predicted = pa.concat_tables(predict_new([model], each) for each in sets)
+        shards = [Extracted([each for shard in shards for each in shard.readings], placed)]
+    statuses, parts = dict.fromkeys(skipped, "skipped"), []
+    for shard in shards:
+        statuses |= {reading.id: reading.status for reading in shard.readings}
+        parts.append(predict_new([model], shard.features))
+    predicted = pa.concat_tables(parts)
     ids = pa.array(sorted(statuses), pa.string())
     rows = predicted.take(pc.index_in(ids, predicted["id"].combine_chunks())).set_column(
         0, "id", ids

@@ -82,7 +82,10 @@ class Declared(Section):
     def _is_one_kind(self) -> Self:
         given = [key for key, value in self if value is not None]
         if not OPTIONS.keys() & given:
-            raise refuse(f"does not say what to measure.\nGive one of: {', '.join(OPTIONS)}.")
+            raise refuse(
+                f"does not say what to measure.\nGive one of: {', '.join(OPTIONS)}. "
+                'A selector that starts with # needs quotes: "#main".'
+            )
         for key in given:
             if key != self.kind and key not in OPTIONS[self.kind]:
                 options = ", ".join(sorted(OPTIONS[self.kind]))

@@ -124,6 +124,11 @@ def explain(detail: ErrorDetails) -> str:
         example = {
             "documents": f"{{path: {value}}}",
             "labels": f"{{path: {value}}}",
+            "network": f"{{edges: {value}}}",
+            "selection": f"{{method: {value}}}",
+            "reduction": f"{{method: {value}}}",
+            "sample": f"{{method: {value}}}",
+            "clustering": f"{{k: {value}}}",
             "targets": "{label: {kind: class}}",
         }.get(str(name), "{key: value}")
         return f'is "{value}", but it takes keys with values.\nWrite it as in {example}.'

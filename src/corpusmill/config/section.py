@@ -40,5 +40,8 @@ class Section(BaseModel):
             return {} if given is None else given
         for key in given:
             if key not in cls.model_fields:
-                raise refuse(f"is not a known key.\n{suggest(key, cls.model_fields)}", key)
+                fix = (
+                    "Put a space after the colon." if ":" in key else suggest(key, cls.model_fields)
+                )
+                raise refuse(f"is not a known key.\n{fix}", key)
         return {key: value for key, value in given.items() if value is not None}

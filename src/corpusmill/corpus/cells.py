@@ -73,6 +73,12 @@ class Cells:
         if not complete:
             nearest = min(readings.values(), key=lambda read: list(read.values()).count(None))
             cell = next(cell for cell, value in nearest.items() if value is None)
+            if all(value is None for value in nearest.values()):
+                raise self.mistake(
+                    cell,
+                    f"but the config takes this column for {noun}s.\nName another column, or "
+                    "change its kind.",
+                )
             raise self.mistake(
                 cell, f"which is not a {noun} like the others.\nCorrect the cell, or clear it."
             )

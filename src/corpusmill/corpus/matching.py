@@ -16,12 +16,17 @@ def _stem(id: str) -> str:
     return posixpath.splitext(_path(id))[0]
 
 
+def _tails(path: str) -> list[str]:
+    """The path without its first folder, without its first two, and so on."""
+    return [path.split("/", cut)[-1] for cut in range(1, path.count("/") + 1)]
+
+
 # From the strictest reading of a file's name to the loosest.
-_FORMS: tuple[Callable[[str], str], ...] = (
-    _path,
-    _stem,
-    lambda id: posixpath.basename(_path(id)),
-    lambda id: posixpath.basename(_stem(id)),
+_FORMS: tuple[Callable[[str], list[str]], ...] = (
+    lambda id: [_path(id)],
+    lambda id: [_stem(id)],
+    lambda id: _tails(_path(id)),
+    lambda id: _tails(_stem(id)),
 )
 
 
@@ -36,7 +41,8 @@ class Matcher:
         for form in _FORMS:
             index = defaultdict(list)
             for id in self._ids:
-                index[form(id)].append(id)
+                for key in form(id):
+                    index[key].append(id)
             indexes.append(dict(index))
         return indexes
 
@@ -47,8 +53,7 @@ class Matcher:
         if not self._are_files:
             return []
         path = _path(given)
-        # A sheet may give a longer path, such as pages/a.html for a.html.
-        tails = [path.split("/", cut)[-1] for cut in range(path.count("/") + 1)]
         tries = [(index, path) for index in self._indexes]
-        tries += [(index, tail) for tail in tails[1:] for index in self._indexes[:2]]
+        # A sheet may give a longer path, such as pages/a.html for a.html.
+        tries += [(index, tail) for tail in _tails(path) for index in self._indexes[:2]]
         return next((index[key] for index, key in tries if key in index), [])

@@ -20,6 +20,8 @@ class Records:
     # For each sheet, the document of each row; None where there is none.
     documents: Sequence[Sequence[str | None]]
     settings: LabelSheets
+    # What to do about two rows that contradict each other.
+    advice: str = "Make them agree, or remove one. For several coders, set labels.coder_column."
 
     def cells(self, name: str) -> list[Cells]:
         return [self._cells(sheet, name) for sheet in self.sheets if sheet.has(name)]
@@ -40,8 +42,7 @@ class Records:
                     raise UserError(
                         f'{sheet.place(row)}: {name} is "{cells.values[row]}" for {id}, but it is '
                         f'"{earlier.values[earlier_row]}" in {earlier.place(earlier_row)}.\n'
-                        "Make the two rows agree, or remove one. For several coders' labels, set "
-                        "labels.coder_column."
+                        + self.advice
                     )
         return values
 
@@ -73,7 +74,11 @@ class Records:
     def combined(self, owners: Mapping[str, str]) -> "Records":
         """The same rows, each now about the combined document that its own is part of."""
         documents = [[id and owners.get(id, id) for id in own] for own in self.documents]
-        return Records(self.sheets, documents, self.settings)
+        advice = (
+            "documents.combine_by makes them one document, which can have only one value. "
+            "To keep them as they are, but on one side of the split, use split.group_column."
+        )
+        return Records(self.sheets, documents, self.settings, advice)
 
     def unmatched(self) -> dict[str, str]:
         """The id of each row that names no document, by the row's place."""

@@ -17,10 +17,12 @@ MOST_SIDES = 24
 _SHOWN = 10
 # A feature is stable in a fold if that fold's training rows rank it at least this high.
 STABLE_RANK = 30
+# A weaker correlation than this is what chance gives.
+_STANDARD_ERRORS = 2.5
 # Blocks that are ranked together. Markup would otherwise crowd out the words.
 _FAMILIES = {
-    "values": ("declared", "columns", "statistics"),
     "terms": ("words", "title", "headings", "link_texts", "linguistic"),
+    "values": ("declared", "columns", "statistics"),
     "markup": ("markup",),
     "url": ("url",),
 }
@@ -84,7 +86,8 @@ def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple
         # Pieces of an address only repeat, less readably, what its words say.
         strengths[:, pc.starts_with(names["feature"], "piece: ").to_numpy()] = 0
         for (side, leaning), strength in zip(sides.items(), strengths, strict=True):
-            top = highest_first(strength, STABLE_RANK)
+            top = highest_first(strength, STABLE_RANK if family != "values" else _SHOWN)
+            top = top[strength[top] > _STANDARD_ERRORS / np.sqrt(len(rows))]
             present = values[:, top].toarray() != 0
             if distinct and family != "values":
                 kept = _unlike_earlier(present)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from corpusmill.errors import UserError
-from corpusmill.features.extraction import Extracted, Reading
+from corpusmill.features.extraction import KEPT_NOTHING, Extracted, Reading
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.features.fingerprints import Fingerprints
 
@@ -56,6 +56,11 @@ def check_readable(readings: Iterable[Reading]) -> None:
     tried = [reading for reading in readings if reading.status != "skipped"]
     if not tried:
         raise UserError("None of the files is HTML, XML or text.\nCheck documents.path.")
+    if all(reading.status == "empty" and reading.detail == KEPT_NOTHING for reading in tried):
+        raise UserError(
+            "documents.keep finds no text in any document.\n"
+            "Correct the selector, and try it with `corpusmill preview`."
+        )
     failed = sorted((each for each in tried if each.status == "failed"), key=lambda each: each.id)
     if len(failed) > len(tried) / 2:
         raise UserError(

@@ -24,6 +24,8 @@ from corpusmill.features.tokens import Tokens, tokenise
 from corpusmill.features.words import count_words
 from corpusmill.features.zones import count_zones
 
+KEPT_NOTHING = "no text in what documents.keep selects"
+
 
 @dataclass(frozen=True)
 class Extraction:
@@ -133,5 +135,5 @@ def extract(
 def _reading(document: Document) -> Reading:
     if document.text:
         return Reading(document.id, "ok")
-    detail = "no text in what documents.keep selects" if document.keep else "no text"
+    detail = KEPT_NOTHING if document.keep else "no text"
     return Reading(document.id, "empty", detail)

@@ -1,6 +1,6 @@
 """The part of the `neighbours` block that uses no labels: degrees and averaged features."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +22,8 @@ class Neighbourhood:
 
     graph: Graph
     lent: FeatureSet
+    # The nodes' addresses, if the links were read from the pages.
+    urls: dict[str, str] = field(default_factory=dict)
 
 
 def lent_features(features: FeatureSet) -> FeatureSet:

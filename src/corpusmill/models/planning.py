@@ -43,7 +43,11 @@ def plan_models(config: Config, targets: Sequence[Target], origin: Origin) -> di
     for target in targets if given else ():
         unused = [name for name in given if not any(_forms(name, each) for each in targets)]
         if unused or not any(_forms(name, target) for name in given):
-            suitable = ", ".join(name for name in MODELS[1:] if _forms(name, target))
+            suitable = ", ".join(
+                name
+                for name in MODELS[1:]
+                if _forms(name, target) and (config.network or name != "wvrn")
+            )
             raise origin.mistake(
                 ("models", (unused or list(given))[0]),
                 f"cannot predict {target.name}, a target of kind {target.kind}.\n"

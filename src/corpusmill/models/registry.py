@@ -36,5 +36,7 @@ MODELS = (*LEARNERS, STACK)
 
 def describe(model: str) -> str:
     return (
-        "a stack of models, one for each block" if model == STACK else LEARNERS[model].description
+        "a stack of linear models (one for each kind of feature)"
+        if model == STACK
+        else LEARNERS[model].description
     )

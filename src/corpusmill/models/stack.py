@@ -46,7 +46,9 @@ def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedF
 
     combiner = top.learn(np.ones(len(pooled.rows), dtype=bool), outer.scaling, chosen)
     unseen = task.features.only(combiner.scaling.blocks).take(unseen_rows(task, outer.fold))
-    candidates = {share: Candidate(form, None, transform, {"trees": share}) for share in shares}
+    candidates = {
+        share: Candidate(form, None, transform, {"tree_share": share}) for share in shares
+    }
     tuned = Tuned(
         ModelPlan(STACK, STACK, [form]),
         candidates[chosen],

@@ -1,6 +1,6 @@
 """Joins all documents in one graph, and gives each the features of its neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from corpusmill.arrays import IntArray
+from corpusmill.arrays import IntArray, Sparse
 from corpusmill.config.sections import Sampling
 from corpusmill.corpus.edges import EdgeCounts, read_edges
 from corpusmill.corpus.labels import FEWEST_LABELS
@@ -55,7 +55,7 @@ def link_documents(
         inside = sample_network(graph, settings.sampling, settings.seed)
         graph, sampled = graph.among(inside), [features.ids[node] for node in inside]
     lent = lent_features(features) if settings.averaging else features.only([])
-    network = Network(Neighbourhood(graph, lent), counts, sampled)
+    network = Network(Neighbourhood(graph, lent, settings.urls), counts, sampled)
     features = replace(features, placement=Placement(graph, everything))
     if settings.averaging:
         features = with_neighbours(features, network.around, settings.averaging)
@@ -77,14 +77,23 @@ def link_documents(
 
 
 def join_network(
-    features: FeatureSet, around: Neighbourhood, edges: Path, averaging: Relation | None
+    shards: Sequence[Extracted],
+    around: Neighbourhood,
+    edges: Path | None,
+    urls: Mapping[str, str],
+    averaging: Relation | None,
 ) -> tuple[FeatureSet, EdgeCounts]:
     """Place new documents in a saved model's network. A known id takes that node's place."""
+    features = merge_features([shard.features for shard in shards], {})
     new = set(features.ids)
     others = np.flatnonzero([id not in new for id in around.lent.ids])
     own = lent_features(features) if averaging else features.only([])
     lent = merge_features([around.lent.take(others), own], {})
-    links, counts = read_edges(edges, lent.ids)
+    links, counts = (
+        read_edges(edges, lent.ids)
+        if edges
+        else _page_links(shards, lent.ids, {**around.urls, **urls})
+    )
     graph = Graph(pa.array(lent.ids, pa.string()), links)
     places, old = graph.nodes_of(around.graph.ids), around.graph.links.tocoo()
     known = sparse.coo_array((old.data, (places[old.row], places[old.col])), shape=links.shape)
@@ -102,12 +111,7 @@ def _graph(
     if settings.edges:
         links, counts = read_edges(Path(settings.edges), ids, settings.decimal)
     else:
-        pages = {
-            id: own
-            for shard in shards
-            for id, own in zip(shard.features.ids, shard.links, strict=True)
-        }
-        links, counts = resolve_links(ids, [pages[id] for id in ids], settings.urls)
+        links, counts = _page_links(shards, ids, settings.urls)
         if not links.nnz:
             raise UserError(
                 f"network.edges is links, but none of the {counts.given:,} links in the pages "
@@ -115,6 +119,15 @@ def _graph(
                 "address in the sheet, and name that column in features.url_column."
             )
     return Graph(pa.array(ids, pa.string()), links), counts
+
+
+def _page_links(
+    shards: Sequence[Extracted], ids: list[str], urls: Mapping[str, str]
+) -> tuple[Sparse, EdgeCounts]:
+    pages = {
+        id: own for shard in shards for id, own in zip(shard.features.ids, shard.links, strict=True)
+    }
+    return resolve_links(ids, [pages.get(id, []) for id in ids], urls)
 
 
 def edge_table(graph: Graph) -> pa.Table:

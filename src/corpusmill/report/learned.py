@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from corpusmill.evaluate.explanation import Explanation
 from corpusmill.evaluate.results import Depth, Results, TargetResults
-from corpusmill.evaluate.telling import STABLE_RANK, Telling
+from corpusmill.evaluate.telling import Telling
 from corpusmill.metrics import NAMES
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, compact_ticks, draw
@@ -30,8 +30,7 @@ def parts(results: Results) -> Iterator[Part]:
             yield Paragraph(
                 "Each feature is taken alone, on the training documents. r is its correlation with "
                 "the label; a term counts as present or absent. Folds is in how many of the "
-                f"{explanation.n_folds} "
-                f"it is among the top {STABLE_RANK}: trust the features that always are."
+                f"{explanation.n_folds} folds it ranks near the top: if in few, it may be chance."
             )
             yield from _telling(each, explanation.telling)
             yield _ranks(each, each.depth.ranking)
@@ -50,11 +49,11 @@ def _top_of_each_side(telling: Sequence[Telling], family: str, most: int) -> lis
 def _telling(results: TargetResults, telling: Sequence[Telling]) -> Iterator[Table]:
     side = "Marks" if results.target.kind == "class" else "Goes with"
     families = {
+        "terms": ("Terms, each with an example.", 10),
         "values": (
             "Declared, sheet and statistics features.",
             3 if len(results.target.classes) > 2 and results.target.kind == "class" else 5,
         ),
-        "terms": ("Terms, each with an example.", 10),
         "url": ("Parts of the address.", 3),
     }
     for family, (caption, most) in families.items():
@@ -78,20 +77,19 @@ def _telling(results: TargetResults, telling: Sequence[Telling]) -> Iterator[Tab
 
 def _ranks(results: TargetResults, ranking: pd.DataFrame) -> Table:
     whole = ranking[ranking["block"] != "characters"]
-    top = (whole if len(whole) else ranking).head(_RANKS_SHOWN)
+    # Not by correlation: the weight of a term that is everywhere only follows a text's length.
+    top = (whole if len(whole) else ranking).nlargest(_RANKS_SHOWN, "chi2")
     chosen = (
         f" {ranking['selected'].sum():,} were selected." if not ranking["selected"].all() else ""
     )
     columns = ["feature", "block", "chi2", "mutual_information", "correlation"]
     return Table(
         f"{results.key}-ranks",
-        f"The highest of the {len(ranking):,} features in "
-        f"targets/{results.key}/ranking.parquet.{chosen}",
-        ["Rank", "Feature", "Block", "Chi-square", "Mutual information", "Correlation"],
-        [
-            [int(rank) + 1, *row]
-            for rank, row in zip(top.index, top[columns].to_numpy().tolist(), strict=True)
-        ],
+        f"The highest by chi-square of the {len(ranking):,} features in "
+        f"targets/{results.key}/ranking.parquet, "
+        f"but for character n-grams. Correlation here is of a term's weight.{chosen}",
+        ["Feature", "Block", "Chi-square", "Mutual information", "Correlation"],
+        top[columns].to_numpy().tolist(),
     )
 
 
@@ -151,7 +149,7 @@ def _strongest(coefficients: pd.DataFrame, model: str) -> str:
     own = own[(own["coefficient"] > 0) | own["class"].isna()].sort_values(
         "importance", ascending=False, kind="stable"
     )
-    top = own.drop_duplicates("feature").head(6)
+    top = own[own["feature"].str.strip() != ""].drop_duplicates("feature").head(6)
     sides = top["class"].fillna(top["coefficient"].map(lambda value: "+" if value > 0 else "−"))
     return "; ".join(f"“{name}” ({side})" for name, side in zip(top["feature"], sides, strict=True))
 

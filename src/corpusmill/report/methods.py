@@ -7,6 +7,7 @@ from corpusmill.errors import counted
 from corpusmill.evaluate.bootstrap import FEWEST_GROUPS, RESAMPLES
 from corpusmill.evaluate.results import Labelled, Results, TargetResults
 from corpusmill.metrics import NAMES
+from corpusmill.models.clusters import COMPONENTS
 from corpusmill.models.registry import describe
 from corpusmill.report.parts import Paragraph, Part
 
@@ -42,6 +43,17 @@ def methods_paragraph(results: Results) -> str:
         sentences += _split(results.config, results.labelled)
     for each in results.targets:
         sentences += _models(each)
+    if results.clustering:
+        count = len(results.clustering.clusters)
+        chosen = (
+            ""
+            if results.config.clustering and results.config.clustering.k
+            else ", a number chosen by silhouette"
+        )
+        sentences.append(
+            f"k-means on up to {COMPONENTS} principal components gave "
+            f"{counted(count, 'cluster')}{chosen}."
+        )
     sentences.append(
         "To repeat the study, run `corpusmill run` in its folder; provenance.json holds every "
         "setting, version and input hash."
@@ -85,6 +97,12 @@ def _features(config: Config) -> Iterator[str]:
 
 def _preparation(config: Config) -> Iterator[str]:
     sample = config.sample
+    for verb, selector in (
+        ("taken only from", config.documents.keep),
+        ("read without", config.documents.drop),
+    ):
+        if selector:
+            yield f"Pages were {verb} the elements that match `{selector}`."
     if config.documents.combine_by:
         yield f"Texts with the same {config.documents.combine_by} were joined into one document."
     if config.labels and config.labels.coder_column:
@@ -136,9 +154,11 @@ def _split(config: Config, labelled: Labelled) -> Iterator[str]:
 def _models(results: TargetResults) -> Iterator[str]:
     evaluation, method = results.evaluation, results.task.selecting.method
     metrics = evaluation.metrics
+    sizes = f"{metrics.n_train:,} training and {metrics.n_test:,} test documents"
     compared = [describe(name) for name in metrics.models if name != "baseline"]
     yield (
-        f"For {metrics.target}, we compared {_joined([*compared, 'a constant baseline'])} by "
+        f"For {metrics.target} ({sizes}), we compared "
+        f"{_joined(['a constant baseline', *compared])} by "
         f"{NAMES[metrics.metric]}, and chose {describe(metrics.chosen)}."
     )
     if evaluation.fit.candidate.k:
@@ -150,7 +170,9 @@ def _models(results: TargetResults) -> Iterator[str]:
         by_group = FEWEST_GROUPS <= evaluation.test_groups < metrics.n_test
         yield (
             f"Its intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of "
-            f"the test documents{', in whole groups' if by_group else ''}."
+            f"the test documents{', with groups and copies kept whole' if by_group else ''}."
         )
+        if (metrics.models[metrics.chosen].test or {}).get("accuracy") == 1:
+            yield "With no errors to resample, the lower end is the exact binomial bound."
     if agreement := results.agreement:
         yield f"Krippendorff's alpha among the coders was {agreement.among_coders:.2f}."

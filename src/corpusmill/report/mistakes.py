@@ -107,7 +107,8 @@ def _reliability(results: TargetResults, shown: Predictions, which: str) -> Figu
     confidence = shown.certainty[np.arange(len(shown.rows)), shown.values.astype(int)]
     right = shown.values == results.truth[shown.rows]
     bands = np.array_split(
-        np.argsort(confidence, kind="stable"), int(np.clip(len(right) // 40, 1, 10))
+        np.argsort(confidence, kind="stable"),
+        int(np.clip(len(right) // 40, min(3, len(right)), 10)),
     )
 
     def paint(axes: Axes) -> None:

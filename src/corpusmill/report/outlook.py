@@ -106,7 +106,7 @@ def _sheets(target: TargetResults, depth: Depth) -> Iterator[Part]:
     if label_next:
         yield Paragraph(
             f"Label the {counted(len(label_next), 'document')} in {folder}/label_next.csv "
-            "next. The model is unsure of them, and they are unlike each other. Save a copy "
+            "next. Those that the model is least sure of come first. Save a copy "
             "outside results/, fill it in, and list both sheets, as in labels: "
             "{path: [labels.csv, more.csv]}."
         )

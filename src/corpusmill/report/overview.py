@@ -8,6 +8,7 @@ from corpusmill.evaluate.comparison import SIGNIFICANCE
 from corpusmill.evaluate.findings import Finding
 from corpusmill.evaluate.results import Results, TargetResults
 from corpusmill.metrics import ERRORS, NAMES
+from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
 from corpusmill.report.parts import Counts, Figure, Findings, Paragraph, Part, Row
 from corpusmill.report.phrasing import document_counts, headline
@@ -37,7 +38,11 @@ def parts(results: Results, findings: Sequence[Finding]) -> Iterator[Part]:
         meanings = (
             f"{NAMES[name][0].upper()}{NAMES[name][1:]} {_MEANINGS[name]}." for name in metrics
         )
-        yield Paragraph(f"{' '.join(meanings)} The baseline gives every document the same answer.")
+        has_stack = any(STACK in each.evaluation.metrics.models for each in results.targets)
+        yield Paragraph(
+            f"{' '.join(meanings)} The baseline gives every document the same answer."
+            + " The stack joins several models, one for each kind of feature." * has_stack
+        )
     yield Findings([each for each in findings if each.severity != "serious"])
 
 

@@ -46,6 +46,12 @@ def headline(metrics: Metrics) -> str:
             f"In tuning, {metrics.chosen} reached {name} {number(chosen.cv[metric])} against "
             f"{number(baseline.cv[metric])} for the baseline, which is likely to flatter it."
         )
+    if metrics.chosen == "baseline":
+        return (
+            f"{metrics.target}: no model beat the baseline in cross-validation. It scores {name} "
+            f"{number(chosen.test[metric])} (95% interval {span(chosen.interval[metric])}) on "
+            f"{metrics.n_test:,} test documents."
+        )
     return (
         f"{metrics.target}: {metrics.chosen} scores {name} {number(chosen.test[metric])} "
         f"(95% interval {span(chosen.interval[metric])}) on {metrics.n_test:,} test documents, "

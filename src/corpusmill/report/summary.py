@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from corpusmill.errors import counted
 from corpusmill.evaluate.findings import Finding
 from corpusmill.evaluate.results import Results
 from corpusmill.report.phrasing import document_counts, headline
@@ -15,9 +16,12 @@ def summary_text(results: Results, findings: Sequence[Finding]) -> str:
     lines = [results.config.note] if results.config.note else []
     lines.append(f"Documents: {', '.join(f'{n:,} {sort}' for sort, n in counts.items())}.")
     lines += [headline(each.evaluation.metrics) for each in results.targets]
+    if results.clustering:
+        sizes = ", ".join(f"{cluster.size:,}" for cluster in results.clustering.clusters)
+        lines.append(f"Clusters, by their number of documents: {sizes}.")
     for finding in findings[:_MOST_FINDINGS]:
         what_was_seen = re.split(r"(?<=\.) (?=[A-Z])", finding.message)[0]
         lines.append(f"{finding.severity.capitalize()}: {what_was_seen}")
     if len(findings) > _MOST_FINDINGS:
-        lines.append(f"The report has {len(findings) - _MOST_FINDINGS} more such findings.")
+        lines.append(f"The report has {counted(len(findings) - _MOST_FINDINGS, 'more finding')}.")
     return "\n".join(lines) + "\n"

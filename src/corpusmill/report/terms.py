@@ -12,7 +12,8 @@ def parts(results: Results) -> Iterator[Part]:
     exploration = results.exploration
     if not (exploration and exploration.commonest):
         return
-    which = "training documents" if results.targets else "documents"
+    is_holdout = results.labelled and results.labelled.split.is_holdout
+    which = "training documents" if is_holdout else "documents"
     yield Heading("Words")
     yield Paragraph(f"Counted in {exploration.n_documents:,} {which}.")
     tables = [

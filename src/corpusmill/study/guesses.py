@@ -10,6 +10,7 @@ from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import Sheet, fold, read_sheet
 from corpusmill.corpus.sources import list_source
+from corpusmill.corpus.targets import natural_order
 from corpusmill.errors import UserError, listed
 
 _TARGET_NAMES = ("label", "class", "target", "category", "sentiment", "rating", "score", "type")
@@ -42,7 +43,9 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
             f"{documents} holds no documents.\nGive a folder of HTML, XML or text files."
         )
     notes = (
-        [f"Guessed that the texts are in the column {columns['text_column']}."] if columns else []
+        [f"Guessed that the texts are in the column {columns['text_column']} (text_column)."]
+        if columns
+        else []
     )
     guesses = Guesses(documents, columns, len(source.items), notes)
     labels = labels or (documents if targets and columns else None)
@@ -59,9 +62,17 @@ def _filled(sheet: Sheet) -> dict[str, list[str]]:
     return {title: [cell for cell in sheet.column(title) if cell] for title in titles}
 
 
+def _words(cells: list[str]) -> int:
+    """How much prose a column holds. Lists of tags repeat, and are not parted by spaces."""
+    return sum(
+        cell.count(" ") + sum(not mark.isascii() for mark in cell[:200])
+        for cell in set(cells[:1000])
+    )
+
+
 def _table_columns(sheet: Sheet) -> dict[str, str]:
     cells = _filled(sheet)
-    text = max(cells, key=lambda name: (fold(name) == "text", sum(map(len, cells[name]))))
+    text = max(cells, key=lambda name: (fold(name) == "text", _words(cells[name])))
     unique = [name for name in cells if name != text and len(set(cells[name])) == len(sheet.rows)]
     named = [name for name in cells if fold(name) == "id"]
     if not (named or unique):
@@ -97,7 +108,7 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
     notes = [*guesses.notes, f"The column {id_column} names {matches[id_column]:,} of them."]
     targets: dict[str, Kind] = {}
     for name in names or others:
-        values = sorted({cell for cell in sheet.column(name) if cell})
+        values = sorted({cell for cell in sheet.column(name) if cell}, key=natural_order)
         targets[name] = _kind(values)
         notes.append(
             f"Guessed that {name} is a target of kind {targets[name]}: {listed(values, 6)}."

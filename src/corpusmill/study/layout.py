@@ -129,7 +129,9 @@ def _inputs(survey: Survey, averaging: Relation | None) -> Inputs:
         documents=config.documents.model_copy(update={"path": ""}),
         sheets=config.labels and config.labels.model_copy(update={"path": [""]}),
         columns={name: each.kind for name, each in survey.sheets.columns.items() if is_used},
-        url_column=features.url_column if "url" in features.blocks else None,
+        url_column=features.url_column
+        if "url" in features.blocks or survey.extraction.reads_links
+        else None,
         averaging=averaging,
     )
 

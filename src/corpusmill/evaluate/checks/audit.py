@@ -26,6 +26,7 @@ def audit(results: Results) -> list[Finding]:
                 *labels.no_better_than_baseline(target),
                 *leaks.leaky_features(results, target, labelled),
                 *labels.rare_classes(target),
+                *labels.barely_tested(target),
                 *labels.conflicting_labels(target, labelled),
                 *labels.low_agreement(target),
             ]

@@ -30,10 +30,34 @@ def rare_classes(results: TargetResults) -> Iterator[Finding]:
         )
 
 
+def barely_tested(results: TargetResults) -> Iterator[Finding]:
+    """Whole groups, or the user's own split, can leave a common class almost out of the test."""
+    classes, tested = results.target.classes, results.truth[results.evaluation.test.rows]
+    counts = {name: int((tested == place).sum()) for place, name in enumerate(classes)}
+    due = {
+        name: (results.truth == place).sum() / np.isfinite(results.truth).sum() * len(tested)
+        for place, name in enumerate(classes)
+    }
+    if few := [
+        f"{name} ({count})"
+        for name, count in counts.items()
+        if count < min(_RARE, due[name] / 3) and due[name] >= 5
+    ]:
+        yield Finding(
+            "rare_class",
+            "warning",
+            results.target.name,
+            f"The test part has very few documents of {listed(few, 8)}, far below that class's "
+            "share. Its score is little more than luck, and sways the headline. Use split: "
+            "{scheme: cross_validation}, which tests every document.",
+            [],
+        )
+
+
 def conflicting_labels(results: TargetResults, labelled: Labelled) -> Iterator[Finding]:
     by_copy = pd.Series(results.truth).groupby(labelled.split.copies)
     rows = np.flatnonzero((by_copy.transform("nunique") > 1) & ~np.isnan(results.truth))
-    if len(rows):
+    if len(rows) and results.target.classes:
         ids, copies = labelled.split.ids, labelled.split.copies
         example = [ids[row] for row in rows if copies[row] == copies[rows[0]]]
         yield Finding(
@@ -62,12 +86,14 @@ def low_agreement(results: TargetResults) -> Iterator[Finding]:
 
 def no_better_than_baseline(results: TargetResults) -> Iterator[Finding]:
     if not results.evaluation.beats_guessing:
+        tested = results.evaluation.metrics.n_test or results.evaluation.metrics.n_train
         yield Finding(
             "no_better_than_baseline",
             "serious",
             results.target.name,
             f"The model for {results.target.name} is not clearly better than a guess that ignores "
-            f"the documents. Its {NAMES[results.target.metric]} could be chance. Label more "
-            "documents, check the labels, or add features that bear on them.",
+            f"the documents. On {counted(tested, 'document')}, its {NAMES[results.target.metric]} "
+            "could be chance. Label more, above all of the rare classes; check the labels; or add "
+            "features that bear on them. With few labels, try split: {scheme: cross_validation}.",
             [],
         )
