@@ -4,7 +4,7 @@ import os
 import stat
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -46,7 +46,10 @@ def hash_files(root: Path, items: Sequence[Item], known: Hashes) -> Hashes:
 
 
 def with_digests(entry: Entry, hashes: Hashes) -> Entry:
-    items = (replace(i, digest=hashes[i.path][3]) if i.path in hashes else i for i in entry.items)
+    items = [
+        Item(item.id, item.path, None, hashes[item.path][3]) if item.path in hashes else item
+        for item in entry.items
+    ]
     return Entry(entry.id, tuple(items))
 
 

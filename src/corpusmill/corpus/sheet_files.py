@@ -9,6 +9,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +78,7 @@ def _delimited(path: Path) -> list[Grid]:
                 'Put quotes around the whole cell, and double each one inside it: "a ""b"" c".'
             ) from None
 
-    return [Grid(lambda s=s: rows(s), s == ",") for s in ",;\t|"]  # type: ignore[misc]
+    return [Grid(partial(rows, separator), separator == ",") for separator in ",;\t|"]
 
 
 def _quoted_throughout(text: str) -> bool:
@@ -104,7 +105,7 @@ def _workbook(path: Path) -> list[Grid]:
         for row in cells:
             yield [restore(_as_text(cell)) for cell in row]
 
-    return [Grid(lambda n=name: rows(n), True) for name in book.sheet_names]  # type: ignore[misc]
+    return [Grid(partial(rows, name), True) for name in book.sheet_names]
 
 
 def _json_lines(path: Path) -> list[Grid]:

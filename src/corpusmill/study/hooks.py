@@ -1,5 +1,6 @@
 """What the Snakefile calls before and after the jobs."""
 
+import gc
 import os
 import shlex
 import shutil
@@ -29,6 +30,7 @@ def start_up(
     """Check everything and write the jobs' inputs. A job on a cluster only reads the plan."""
     if not is_main_process:
         return read_json(paths.PLAN, Plan)
+    gc.disable()  # start-up makes an object for every document, and none is garbage
     try:
         config, origin = read_config(
             [Path(each) for each in config_files or [paths.CONFIG]], overrides
@@ -50,6 +52,8 @@ def start_up(
             file=sys.stderr,
         )
         sys.exit(1)
+    finally:
+        gc.enable()
 
 
 def script_prefix() -> str:

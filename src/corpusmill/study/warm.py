@@ -4,6 +4,7 @@ Most steps take less time than importing scikit-learn does. scripts/launch.py is
 """
 
 import atexit
+import gc
 import importlib
 import os
 import runpy
@@ -76,6 +77,7 @@ def _serve(listener: socket.socket) -> None:
         connection, _ = listener.accept()
         message, outputs, *_ = socket.recv_fds(connection, 1 << 16, 2)
         arguments = list(map(os.fsdecode, message.split(b"\0")))
+        gc.freeze()  # so that a job's collections pass over the libraries
         if os.fork() == 0:
             listener.close()
             _run(connection, arguments, outputs)

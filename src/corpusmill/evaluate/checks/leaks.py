@@ -16,7 +16,7 @@ from corpusmill.prepare.numbers import as_numbers
 
 _FEWEST_ROWS = 20
 _FEWEST_MEMBERS = 10
-_GIVES_AWAY = {True: 0.85, False: 0.95}  # for classes, and for numbers
+_CLASS_GIVEN_AWAY, _NUMBER_GIVEN_AWAY = 0.85, 0.95
 _TERM_GIVES_AWAY = 0.95
 _MOST_ROWS_FOR_TERMS = 2000
 
@@ -38,7 +38,11 @@ def gives_away(values: pd.Series, truth: FloatArray, *, is_class: bool, is_order
     if not is_ordered and same.mean() < 0.5:
         return False
     counts = same if same.mean() >= 0.5 else np.ones(len(gaps), dtype=bool)
-    return bool(by_chance and 1 - gaps[counts].mean() / by_chance >= _GIVES_AWAY[is_class])
+    return bool(
+        by_chance
+        and 1 - gaps[counts].mean() / by_chance
+        >= (_CLASS_GIVEN_AWAY if is_class else _NUMBER_GIVEN_AWAY)
+    )
 
 
 def leaky_features(
