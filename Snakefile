@@ -1,8 +1,7 @@
-"""corpusmill: from documents and labels to features, models and a report.
-
-snakemake --cores N                      runs the built-in example
-snakemake --cores N --directory STUDY    runs the study in that folder
-"""
+# corpusmill: from documents and labels to features, models and a report.
+#
+#   snakemake --cores N                      runs the built-in example
+#   snakemake --cores N --directory STUDY    runs the study in that folder
 
 from corpusmill import paths
 from corpusmill.study import hooks, stamps

@@ -21,6 +21,7 @@ def cells(*values, **options):
         (["1 234,5 €", "−2"], [1234.5, -2]),
         (["1.234", "2.500"], [1.234, 2.5]),
         (["12,34,567"], [1234567]),
+        (["１２．５"], [12.5]),
     ],
 )
 def test_numbers_are_read_by_the_columns_convention(values, numbers):

@@ -97,3 +97,10 @@ def test_one_id_with_two_labels_is_refused_naming_the_rows():
 def test_a_feature_column_gets_its_kind_from_its_cells(cells, kind, first):
     read = read_column("y", column(cells))
     assert (read.kind, read.values["0"]) == (kind, first)
+
+
+def test_a_slip_in_a_column_of_measurements_is_refused_and_a_row_of_units_is_passed_over():
+    with pytest.raises(UserError, match='row 4: y is "#DIV/0!"'):
+        read_column("y", column(["1.5", "20", "#DIV/0!"]))
+    assert read_column("y", column(["1", "2", "3+"] * 3)).kind == "category"
+    assert read_column("y", records([["", "USD"], ["a", "2"]], ["a"])).values == {"a": 2}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from corpusmill.corpus.cells import Cells, is_date, is_number
+from corpusmill.corpus.cells import Cells, is_date, is_missing, is_number
 from corpusmill.corpus.records import Records, among
 from corpusmill.corpus.sheets import tidy
 
@@ -41,15 +41,20 @@ def read_urls(name: str, records: Records) -> dict[str, str]:
 
 
 def read_column(name: str, records: Records, kind: ColumnKind | None = None) -> SheetColumn:
-    kind = kind or _kind([cell for cells in records.cells(name) for cell in cells.distinct])
+    kind = kind or _kind([cell for cells in records.cells(name) for cell in cells.values if cell])
     return SheetColumn(kind, records.by_document(name, lambda cells: _values(cells, kind)))
 
 
-def _kind(distinct: list[str]) -> ColumnKind:
-    # Nearly all is enough, so that one typing slip is refused and not taken for a category.
-    if sum(map(is_number, distinct)) >= 0.9 * len(distinct):
+def _kind(cells: list[str]) -> ColumnKind:
+    """A slip among numbers or dates must be refused, and not turn the column into categories.
+
+    Categories repeat, so where the cells seldom do, a majority is enough.
+    """
+    distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
+    enough = 0.9 if 2 * len(distinct) < len(cells) else 0.51
+    if sum(map(is_number, distinct)) >= enough * len(distinct):
         return "number"
-    if sum(map(is_date, distinct)) >= 0.9 * len(distinct):
+    if sum(map(is_date, distinct)) >= enough * len(distinct):
         return "date"
     return "list" if any("|" in cell for cell in distinct) else "category"
 

@@ -13,6 +13,7 @@ _IN_TEXT = re.compile(
     rf"(?P<digits>\d+(?:[.,]\d+|[{_GROUP_MARKS}]\d{{3}}(?!\d))*|(?<![\w.])\.\d+)"
     r"(?P<multiple>[kKM]\b)?"
 )
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _MULTIPLES = {None: 1, "k": 1000, "K": 1000, "M": 1_000_000}
 
 
@@ -29,7 +30,7 @@ def _pattern(decimal: Decimal) -> re.Pattern[str]:
 
 def read_number(cell: str, decimal: Decimal) -> float | None:
     """The number that a whole cell holds under one convention, if it holds one."""
-    bare = re.sub(_CURRENCY, "", cell).strip()
+    bare = re.sub(_CURRENCY, "", cell.translate(_FULL_WIDTH)).strip()
     if bare.startswith("(") and bare.endswith(")"):  # an accountant's minus
         bare = f"-{bare[1:-1].strip()}"
     found = _pattern(decimal).fullmatch(bare)

@@ -24,7 +24,8 @@ class Records:
     advice: str = "Make them agree, or remove one. For several coders, set labels.coder_column."
 
     def cells(self, name: str) -> list[Cells]:
-        return [self._cells(sheet, name) for sheet in self.sheets if sheet.has(name)]
+        both = zip(self.sheets, self.documents, strict=True)
+        return [self._cells(sheet, documents, name) for sheet, documents in both if sheet.has(name)]
 
     def by_document(self, name: str, read: Callable[[Cells], Sequence[T | None]]) -> dict[str, T]:
         """A column's value for each document that has one. Rows must not contradict each other."""
@@ -33,7 +34,7 @@ class Records:
         for sheet, documents in zip(self.sheets, self.documents, strict=True):
             if not sheet.has(name):
                 continue
-            cells = self._cells(sheet, name)
+            cells = self._cells(sheet, documents, name)
             for row, (id, value) in enumerate(zip(documents, read(cells), strict=True)):
                 if id is None or value is None:
                     continue
@@ -89,9 +90,13 @@ class Records:
             if documents[row] is None
         }
 
-    def _cells(self, sheet: Sheet, name: str) -> Cells:
+    def _cells(self, sheet: Sheet, documents: Sequence[str | None], name: str) -> Cells:
+        """A row that names no document, such as one of units or totals, counts as blank."""
+        values = [
+            cell if id else "" for cell, id in zip(sheet.column(name), documents, strict=True)
+        ]
         conventions = (sheet.point_is_decimal, self.settings.decimal, self.settings.dates)
-        return Cells(name, sheet.column(name), sheet.place, *conventions)
+        return Cells(name, values, sheet.place, *conventions)
 
 
 def match_records(
