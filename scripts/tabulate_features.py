@@ -9,7 +9,8 @@ from corpusmill.tables import write_parquet
 
 def main() -> None:
     settings = stamps.TABULATION.read()
-    documents, features = tabulate(map(cache.read_shard, settings.shards), settings.skipped)
+    shards = (cache.read_shard(shard, terms=[]) for shard in settings.shards)
+    documents, features = tabulate(shards, settings.skipped)
     write_parquet(paths.DOCUMENTS, documents)
     write_parquet(paths.FEATURES, features)
 

@@ -1,6 +1,8 @@
 """Stores a typed value as one zip of JSON and plain arrays. Opening one runs no code from it."""
 
+import json
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -56,7 +58,11 @@ def write_bundle(path: Path, value: object, kind: Any = None, *, compress: bool 
             file.write(contents)
 
 
-def read_bundle(path: Path, kind: type[T]) -> T:
+def read_bundle(path: Path, kind: type[T], trim: Callable[[Any], None] | None = None) -> T:
+    """`trim` may cut parts out of the contents first, whose arrays are then never read."""
     with zipfile.ZipFile(path) as archive:
-        reader = adapter(kind)
-        return reader.validate_json(archive.read(CONTENTS), context=_Members(archive))
+        contents = archive.read(CONTENTS)
+        if trim:
+            trim(parsed := json.loads(contents))
+            contents = json.dumps(parsed).encode()
+        return adapter(kind).validate_json(contents, context=_Members(archive))

@@ -1,6 +1,8 @@
 """Reads what earlier steps left under results/."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from corpusmill import paths
 from corpusmill.bundle import read_bundle
@@ -23,9 +25,21 @@ from corpusmill.prepare.task import Task
 from corpusmill.study import stamps
 
 
-def read_shard(shard: str) -> Extracted:
+def read_extracted(shard: str, terms: Collection[str] | None = None) -> Extracted:
+    """With all blocks of terms, or only those named. They are most of a shard."""
+
+    def trim(contents: Any) -> None:
+        blocks = contents["features"]["terms"]
+        contents["features"]["terms"] = {
+            name: blocks[name] for name in blocks if name in (terms or ())
+        }
+
+    return read_bundle(paths.extracted(shard), Extracted, None if terms is None else trim)
+
+
+def read_shard(shard: str, terms: Collection[str] | None = None) -> Extracted:
     """A shard's extracted features, with its cells of the sheet."""
-    extracted = read_bundle(paths.extracted(shard), Extracted)
+    extracted = read_extracted(shard, terms)
     if shard in (paths.LINKED_KNOWN, paths.LINKED_UNKNOWN):  # made from shards that had theirs
         return extracted
     cells = read_json(paths.cells(shard), SheetCells)

@@ -8,14 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from corpusmill import paths
-from corpusmill.bundle import read_bundle
 from corpusmill.corpus.items import Unreadable
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.shards import Entry
-from corpusmill.features.extraction import Extracted
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.files import read_json
-from corpusmill.study import stamps
+from corpusmill.study import cache, stamps
 
 
 def texts(ids: Sequence[str]) -> dict[str, str]:
@@ -23,8 +21,8 @@ def texts(ids: Sequence[str]) -> dict[str, str]:
     found = dict.fromkeys(ids, "")
     for shard, wanted in _by_shard(ids).items():
         for entry in read_json(paths.listing(shard), list[Entry]):
-            with suppress(Unreadable):
-                if entry.id in wanted:
+            if entry.id in wanted:
+                with suppress(Unreadable):
                     found[entry.id] = load_document(
                         entry, root, extraction.keep, extraction.drop
                     ).text
@@ -35,7 +33,7 @@ def words(ids: Sequence[str]) -> FeatureSet:
     """The documents' words, in order of id."""
     parts = []
     for shard, wanted in _by_shard(ids).items():
-        features = read_bundle(paths.extracted(shard), Extracted).features.only(["words"])
+        features = cache.read_extracted(shard, ["words"]).features.only(["words"])
         parts.append(features.take(np.flatnonzero([id in wanted for id in features.ids])).pruned())
     return merge_features(parts, {})
 
