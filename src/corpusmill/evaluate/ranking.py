@@ -18,7 +18,7 @@ def rank_features(task: Task, rows: IntArray, recipe: Recipe, k: int | None) -> 
     scaling = learn_scaling(task.features, rows, replace(recipe, blocks=blocks, is_strict=False))
     training = task.training(rows)
     matrix = task.matrix(training, scaling)
-    names = scaling.names({block: each.vocabulary for block, each in task.features.terms.items()})
+    names = scaling.names(task.features.vocabularies)
     selected = np.isin(np.arange(len(names)), matrix.positions(task.select(rows, scaling).kept(k)))
     scores = score_table(matrix, task.truth[training], task.target)
     table = pa.table(

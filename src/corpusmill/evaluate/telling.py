@@ -75,7 +75,7 @@ def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple
     """Each with the id of a document that shows it. A term counts as present or absent."""
     rows = task.labelled(fold.fold.train)
     sides = sides_of(task, rows)
-    vocabularies = {block: each.vocabulary for block, each in task.features.terms.items()}
+    vocabularies = task.features.vocabularies
     for family, blocks in _FAMILIES.items():
         scaling = fold.scaling.only(blocks)
         names = scaling.names(vocabularies)

@@ -59,9 +59,7 @@ def outline_tree(
         return None
     scaled = task.matrix(task.training(outer.fold.train), preparation.scaling)
     columns = scaled.positions(preparation.kept)
-    names = preparation.scaling.names(
-        {block: each.vocabulary for block, each in task.features.terms.items()}
-    )
+    names = preparation.scaling.names(task.features.vocabularies)
 
     def node(at: int, depth: int) -> Node:
         values = tree.values[at]

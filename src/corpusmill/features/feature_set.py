@@ -22,6 +22,10 @@ class FeatureSet:
     terms: dict[str, TermCounts]
     placement: Placement | None = None
 
+    @property
+    def vocabularies(self) -> dict[str, Column]:
+        return {block: each.vocabulary for block, each in self.terms.items()}
+
     def only(self, blocks: Collection[str]) -> "FeatureSet":
         values = {block: each for block, each in self.values.items() if block in blocks}
         terms = {block: each for block, each in self.terms.items() if block in blocks}

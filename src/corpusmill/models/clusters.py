@@ -59,7 +59,7 @@ def cluster_documents(
     sample = sample_of(
         (shard.only(recipe.blocks) for shard in shards()), MOST_DOCUMENTS, settings.seed
     )
-    vocabularies = {block: terms.vocabulary for block, terms in sample.terms.items()}
+    vocabularies = sample.vocabularies
     preparation = learn_space(sample, recipe, COMPONENTS, settings.seed)
     points = points_of(sample, preparation)
     centres, silhouettes = _centres(points, settings)

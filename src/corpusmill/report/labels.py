@@ -58,6 +58,13 @@ def shown_levels(results: TargetResults) -> tuple[list[str], IntArray]:
     return [*(names[place] for place in kept), "all others"], places[levels]
 
 
+def cross_counts(down: IntArray, across: IntArray, shape: tuple[int, int]) -> IntArray:
+    """How often each pair of levels occurs. A pair with a level of -1 is not counted."""
+    counts = np.zeros((shape[0] + 1, shape[1] + 1), dtype=int)
+    np.add.at(counts, (down + 1, across + 1), 1)
+    return counts[1:, 1:]
+
+
 def _distribution(results: TargetResults, sides: dict[str, IntArray]) -> Table:
     names, levels = levels_of(results)
     rows: list[list[Cell]] = [[name] for name in names]
@@ -73,9 +80,7 @@ def _distribution(results: TargetResults, sides: dict[str, IntArray]) -> Table:
 
 def _joint(first: TargetResults, second: TargetResults, side: str, rows: IntArray) -> Table:
     (down, down_levels), (across, across_levels) = levels_of(first), levels_of(second)
-    counts = np.zeros((len(down) + 1, len(across) + 1), dtype=int)
-    np.add.at(counts, (down_levels[rows] + 1, across_levels[rows] + 1), 1)
-    counts = counts[1:, 1:]
+    counts = cross_counts(down_levels[rows], across_levels[rows], (len(down), len(across)))
     return Table(
         f"{first.key}-{second.key}-{side}",
         f"{side.capitalize()} documents: {first.target.name} down, {second.target.name} across.",

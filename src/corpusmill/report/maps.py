@@ -11,7 +11,7 @@ from corpusmill.errors import counted
 from corpusmill.evaluate.results import Results, TargetResults
 from corpusmill.models.clusters import Clustering
 from corpusmill.report.canvas import draw, scatter_by
-from corpusmill.report.labels import levels_of, shown_levels
+from corpusmill.report.labels import cross_counts, levels_of, shown_levels
 from corpusmill.report.parts import Figure, Heading, Paragraph, Part, Row, Table
 
 _WEAK_SILHOUETTE = 0.25
@@ -86,9 +86,7 @@ def _map(
 
 def _against_labels(target: TargetResults, count: int, ids: list[str], numbers: IntArray) -> Table:
     names, levels = levels_of(target)
-    counts = np.zeros((count, len(names) + 1), dtype=int)
-    np.add.at(counts, (numbers - 1, _of_ids(levels, target, ids) + 1), 1)
-    counts = counts[:, 1:]
+    counts = cross_counts(numbers - 1, _of_ids(levels, target, ids), (count, len(names)))
     return Table(
         f"{target.key}-by-cluster",
         f"Labelled documents: the cluster down, {target.target.name} across.",

@@ -13,7 +13,7 @@ from corpusmill.metrics import NAMES
 from corpusmill.models.planning import BOTH, LINKS_ALONE, TEXT_ALONE
 from corpusmill.prepare.network import Network
 from corpusmill.report.canvas import BLUE, draw
-from corpusmill.report.labels import levels_of
+from corpusmill.report.labels import cross_counts, levels_of
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.phrasing import span
 
@@ -73,9 +73,7 @@ def _homophily(results: TargetResults, graph: Graph) -> Iterator[Part]:
     of_nodes = np.full(len(graph), -1)
     of_nodes[graph.nodes_of(pa.array(results.task.features.ids))] = levels
     links = graph.links.tocoo()
-    counts = np.zeros((len(names) + 1,) * 2, dtype=int)
-    np.add.at(counts, (of_nodes[links.row] + 1, of_nodes[links.col] + 1), 1)
-    counts = counts[1:, 1:]
+    counts = cross_counts(of_nodes[links.row], of_nodes[links.col], (len(names), len(names)))
     if not counts.any():
         yield Paragraph("No link joins two labelled documents.")
         return
