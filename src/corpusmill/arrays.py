@@ -1,5 +1,6 @@
 """Array types. A dataclass whose fields use them can be stored with `corpusmill.bundle`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import numpy as np
@@ -36,7 +37,7 @@ else:
 
 
 def row_of_each_value(matrix: Sparse) -> IntArray:
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    return owners(matrix.indptr)
 
 
 def with_values(matrix: Sparse, values: NDArray[Any]) -> Sparse:
@@ -65,3 +66,28 @@ def column_variances(matrix: Sparse) -> FloatArray:
     squares = np.bincount(matrix.indices, matrix.data**2, width) / size
     variances = squares - (np.bincount(matrix.indices, matrix.data, width) / size) ** 2
     return np.where(variances > 1e-12 * squares, variances, 0)
+
+
+def offsets(sizes: Sequence[int] | IntArray) -> IntArray:
+    """Where runs of these sizes start when laid end to end, and then where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, dtype=np.int32)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
+def owners(starts: IntArray) -> IntArray:
+    """The run that each place lies in, from the runs' `offsets`."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def sorted_with_order(keys: IntArray) -> tuple[IntArray, IntArray]:
+    """Keys from 0 up in a stable order, and the place that each had."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # Sorting keys that carry their places in their low bits is several times as fast.
+    packed = keys.astype(np.int64) << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> bits, packed & ((1 << bits) - 1)

@@ -16,7 +16,7 @@ from corpusmill.features.characters import count_characters
 from corpusmill.features.linguistic import count_linguistic
 from corpusmill.features.markup import count_markup
 from corpusmill.features.url import count_urls
-from corpusmill.features.zones import count_zones
+from corpusmill.features.zones import count_zones, zone_texts
 
 PAGE = """<!doctype html><title>Tea shop</title><meta property="og:type" content="it's">
 <h1 class="big productTitle md:w-1/2">Green tea</h1><h2 id=2nd class=big>Black</h2>
@@ -26,6 +26,10 @@ PAGE = """<!doctype html><title>Tea shop</title><meta property="og:type" content
 
 def page(**options):
     return Document("a", [read_part(PAGE, "a.html")], **options)
+
+
+def zones_of(document):
+    return count_zones([zone_texts(document)], WordRules())
 
 
 def test_character_ngrams_equal_scikit_learns():
@@ -40,9 +44,7 @@ def test_character_ngrams_equal_scikit_learns():
 
 
 def test_zones_are_counted_apart_and_no_ngram_spans_two_elements():
-    zones = {
-        name: set(counts_of(each)) for name, each in count_zones([page()], WordRules()).items()
-    }
+    zones = {name: set(counts_of(each)) for name, each in zones_of(page()).items()}
     assert zones["title"] == {"title: tea", "title: shop", "title: tea shop"}
     assert zones["headings"] == {
         "heading: green",
@@ -54,7 +56,7 @@ def test_zones_are_counted_apart_and_no_ngram_spans_two_elements():
 
 
 def test_each_markup_feature_is_the_selector_that_counts_it():
-    counts = counts_of(count_markup([page()]))
+    counts = count_markup(page())
     assert {
         ".big": 2,
         "a": 3,
@@ -66,13 +68,9 @@ def test_each_markup_feature_is_the_selector_that_counts_it():
 
 def test_what_is_dropped_from_the_text_reaches_no_other_block():
     dropped = page(drop=".badge")
-    assert not [
-        name for name in counts_of(count_markup([dropped])) if "badge" in name or "label" in name
-    ]
-    assert "link: answer" not in counts_of(count_zones([dropped], WordRules())["link_texts"])
-    assert counts_of(count_zones([page(keep="h2")], WordRules())["headings"]) == {
-        "heading: black": 1
-    }
+    assert not [name for name in count_markup(dropped) if "badge" in name or "label" in name]
+    assert "link: answer" not in counts_of(zones_of(dropped)["link_texts"])
+    assert counts_of(zones_of(page(keep="h2"))["headings"]) == {"heading: black": 1}
 
 
 def test_an_address_is_cut_into_its_parts():

@@ -1,3 +1,4 @@
+import pyarrow as pa
 import pytest
 from builders import extracted
 
@@ -52,4 +53,4 @@ def test_an_empty_document_has_counts_but_no_means():
     ],
 )
 def test_syllables(word, count):
-    assert syllables(word) == count
+    assert syllables(pa.array([word])).tolist() == [count]

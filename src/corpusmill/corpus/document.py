@@ -6,16 +6,22 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal
 
 from bs4 import BeautifulSoup
 
 from corpusmill.corpus.html import HtmlTree, HtmlView
-from corpusmill.corpus.trees import BLOCK_BREAK, Tree
+from corpusmill.corpus.trees import BLOCK_BREAK, Tree, join_blocks
 from corpusmill.corpus.xml import XmlTree, parse_xml
 
 Form = Literal["html", "xml", "text"]
+# A page's blocks, or what lies between a text's blank lines, with their white space as it came.
+Paragraphs = list[str]
 
+# Marks that take no room.
+INVISIBLE = "\u00ad\ufeff\u200e\u200f"
+_BLANK_LINE = re.compile(f"\n[ \t\u202f{INVISIBLE}]*\n")
 _FORMS: dict[str, Form] = {
     **dict.fromkeys(
         (".html", ".htm", ".xhtml", ".shtml", ".mht", ".mhtml", ".php", ".asp", ".aspx", ".jsp"),
@@ -76,26 +82,50 @@ class Document:
             return BeautifulSoup(source, "lxml")
 
     @cached_property
+    def paragraphs(self) -> list[Paragraphs]:
+        """Of each part. Counting words needs no more, so the text is put together only if asked."""
+        return [self._paragraphs_of(part) for part in self.parts]
+
+    @property
+    def has_text(self) -> bool:
+        return any(any(map(str.strip, own)) for own in self.paragraphs)
+
+    @cached_property
     def part_texts(self) -> list[str]:
-        return [unicodedata.normalize("NFC", self._text_of(part)) for part in self.parts]
+        texts = (
+            join_blocks(own) if part.tree else _with_plain_lines(part.source)
+            for part, own in zip(self.parts, self.paragraphs, strict=True)
+        )
+        return [unicodedata.normalize("NFC", text) for text in texts]
+
+    @cached_property
+    def _trees(self) -> list[Tree]:
+        return [part.tree for part in self.parts if part.tree]
 
     @cached_property
     def views(self) -> list[HtmlView]:
         """The markup of each part that is HTML, without what is left out of the text."""
-        trees = (part.tree for part in self.parts)
-        return [tree.view(self.keep, self.drop) for tree in trees if isinstance(tree, HtmlTree)]
+        pages = (tree for tree in self._trees if isinstance(tree, HtmlTree))
+        return [page.view(self.keep, self.drop) for page in pages]
+
+    def count(self, selector: str) -> int:
+        return sum([len(tree.select(selector)) for tree in self._trees])
 
     def select(self, selector: str, *, nested: bool = True) -> Iterator[tuple[Tree, Any]]:
         """Each element that matches, with the tree that can read it."""
-        for tree in filter(None, (part.tree for part in self.parts)):
+        for tree in self._trees:
             for element in tree.select(selector) if nested else tree.outermost(selector):
                 yield tree, element
 
-    def _text_of(self, part: Part) -> str:
+    def _paragraphs_of(self, part: Part) -> Paragraphs:
         if part.tree is None:
-            return part.source.replace("\r\n", "\n").replace("\r", "\n").strip()
+            return _BLANK_LINE.split(_with_plain_lines(part.source))
         kept = part.tree.outermost(self.keep) if self.keep else [None]
-        return BLOCK_BREAK.join(filter(None, (part.tree.text(each, self.drop) for each in kept)))
+        return list(chain.from_iterable(part.tree.blocks(each, self.drop) for each in kept))
+
+
+def _with_plain_lines(source: str) -> str:
+    return source.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def form_by_name(name: str) -> Form | None:

@@ -10,19 +10,19 @@ import turbohtml
 from turbohtml import Element, Text
 
 from corpusmill.corpus.links import PageLinks
-from corpusmill.corpus.trees import join_blocks
 
 _UNSEEN = "script, style, iframe, noembed, noframes, svg title, svg desc"
 # Elements that a browser sets apart from the text around them. All others run on, so that
 # <b>W</b>ord is one word.
 _BLOCKS = """
-    address article aside audio blockquote body br button canvas caption center dd details dialog
-    dir div dl dt embed fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header
-    hgroup hr html img input legend li listing main marquee menu nav noscript object ol optgroup
-    option p plaintext pre rt search section select summary svg table tbody td text textarea
-    tfoot th thead title tr ul video xmp
+    div li p br td tr img ul hr h1 h2 h3 dd dt option input
+    address article aside audio blockquote body button canvas caption center details dialog dir dl
+    embed fieldset figcaption figure footer form h4 h5 h6 head header hgroup html legend listing
+    main marquee menu nav noscript object ol optgroup plaintext pre rt search section select
+    summary svg table tbody text textarea tfoot th thead title video xmp
 """
-_INLINE = f":not({','.join(_BLOCKS.split())})"
+# An element is tried against each name in turn, so the commonest of both kinds come first.
+_INLINE = f"a, span, b, i, font, strong, em, :not({','.join(_BLOCKS.split())})"
 _MARK = "corpusmill-unwanted"
 
 
@@ -61,12 +61,12 @@ class HtmlTree:
     def outermost(self, selector: str) -> list[Element]:
         return self._page.select(f":is({selector}):not(:is({selector}) *)")
 
-    def text(self, element: Element | None = None, without: str | None = None) -> str:
+    def blocks(self, element: Element | None = None, without: str | None = None) -> list[str]:
         part = self._copy(element, without)
         if part is None:
-            return ""
+            return []
         part.remove(_UNSEEN).strip_tags(_INLINE).normalize()
-        return join_blocks(part.stripped_strings)
+        return list(part.stripped_strings)
 
     def view(self, keep: str | None, drop: str | None) -> "HtmlView":
         """What documents.keep and documents.drop leave of the page."""

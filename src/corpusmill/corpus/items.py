@@ -1,6 +1,8 @@
 """Where a document's content lies, and what can come of reading it."""
 
 import hashlib
+import os
+import stat
 from dataclasses import dataclass
 from typing import Literal
 
@@ -34,3 +36,18 @@ class Unreadable(BaseException):
     def __init__(self, status: Status, detail: str) -> None:
         super().__init__(detail)
         self.status, self.detail = status, detail
+
+
+def read_file(path: str) -> bytes:
+    """Paths are plain strings here, since pathlib would take as long as the reading does."""
+    status = os.stat(path)  # noqa: PTH116
+    if not stat.S_ISREG(status.st_mode):
+        raise Unreadable("skipped", "not a regular file")
+    check_size(status.st_size)
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return file.readall()
+
+
+def check_size(size: int) -> None:
+    if size > LARGEST_DOCUMENT:
+        raise Unreadable("failed", TOO_LARGE)

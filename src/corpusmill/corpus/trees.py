@@ -14,8 +14,8 @@ class Tree(Protocol):
     def outermost(self, selector: str) -> Sequence[Any]:
         """The elements that match and lie in no other that does."""
 
-    def text(self, element: Any = None, without: str | None = None) -> str:
-        """An element's text, or the whole document's, leaving out what matches `without`."""
+    def blocks(self, element: Any = None, without: str | None = None) -> list[str]:
+        """The text of each block of an element or the document, but for what matches `without`."""
 
     def attribute(self, element: Any, name: str) -> str | None: ...
 

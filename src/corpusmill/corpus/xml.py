@@ -8,7 +8,6 @@ from bs4.element import CData, NavigableString, Tag
 from lxml import etree
 
 from corpusmill.corpus.items import Unreadable
-from corpusmill.corpus.trees import join_blocks
 
 DEEPEST = 256
 
@@ -38,17 +37,17 @@ class XmlTree:
     def outermost(self, selector: str) -> list[Tag]:
         return self._soup.select(f":is({selector}):not(:is({selector}) *)")
 
-    def text(self, element: Tag | None = None, without: str | None = None) -> str:
+    def blocks(self, element: Tag | None = None, without: str | None = None) -> list[str]:
         root = element or self._soup
         if without and element and element.css.match(without):
-            return ""
+            return []
         unwanted = root.select(without) if without else []
         left_out = {id(string) for tag in unwanted for string in tag.strings}
-        return join_blocks(
+        return [
             str(node)
             for node in root.descendants
             if type(node) in (NavigableString, CData) and id(node) not in left_out
-        )
+        ]
 
     def attribute(self, element: Tag, name: str) -> str | None:
         value = element.get(name)

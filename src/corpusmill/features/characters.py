@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpusmill.arrays import offsets
 from corpusmill.features.terms import TermCounts, count_ngrams, tally
 from corpusmill.features.tokens import encode, plain
 
@@ -19,7 +20,7 @@ def count_characters(texts: Sequence[str], longest: int) -> TermCounts:
     padded = "".join(f" {word} " for word in words.to_pylist())
     points, units = encode(pa.array(np.frombuffer(padded.encode("utf-32-le"), dtype=np.uint32)))
     lengths = pc.utf8_length(words).to_numpy() + 2
-    rows = np.repeat(np.arange(len(words), dtype=np.int32), lengths)
+    starts = offsets(lengths)
     letters = pa.array(list(map(chr, points.to_pylist())), pa.string())
-    in_words = count_ngrams(letters, units, rows, rows, len(words), longest, joiner="")
+    in_words = count_ngrams(letters, units, starts, starts, longest, joiner="")
     return TermCounts(in_words.vocabulary, in_documents @ in_words.counts, in_documents @ lengths)

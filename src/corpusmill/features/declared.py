@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +14,7 @@ from corpusmill.config.declared import Declared
 from corpusmill.corpus.document import Document
 from corpusmill.corpus.numerals import first_number
 from corpusmill.corpus.sheets import tidy
+from corpusmill.corpus.trees import join_blocks
 from corpusmill.features.feature_set import join_columns
 from corpusmill.features.python import Value, load_function
 from corpusmill.features.tokens import segments
@@ -21,8 +22,7 @@ from corpusmill.features.tokens import segments
 _TYPES = {"exists": pa.bool_(), "number": pa.float64(), "category": pa.string()}
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(NamedTuple):
     value: Value
     # What was matched, for a person to check. Texts are read only as they are asked for.
     matches: Iterator[str]
@@ -73,7 +73,7 @@ def _texts(feature: Declared, document: Document) -> Iterator[str]:
     nested = not feature.within or bool(feature.attribute)  # no text is counted twice
     for tree, element in document.select(feature.selector, nested=nested):
         if not feature.attribute:
-            yield tidy(tree.text(element, feature.without))
+            yield tidy(join_blocks(tree.blocks(element, feature.without)))
         elif (value := tree.attribute(element, feature.attribute)) is not None:
             yield tidy(value)
 
@@ -88,10 +88,10 @@ def _picked(feature: Declared, document: Document) -> Iterator[str]:
 
 
 def _count(feature: Declared) -> Measurer:
+    reads, selector = feature.pattern or feature.attribute, feature.selector or ""
+
     def measure(document: Document) -> Measure:
-        reads = feature.pattern or feature.attribute
-        found = _picked(feature, document) if reads else document.select(feature.selector or "")
-        total = sum(1 for _ in found)
+        total = len(list(_picked(feature, document))) if reads else document.count(selector)
         return Measure(total > 0 if feature.exists else total, _picked(feature, document))
 
     return measure

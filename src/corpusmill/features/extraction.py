@@ -6,10 +6,11 @@ from pathlib import Path
 
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
-from corpusmill.corpus.document import Document
+from corpusmill.corpus.document import Document, Paragraphs
 from corpusmill.corpus.items import Status, Unreadable
 from corpusmill.corpus.links import PageLinks
-from corpusmill.corpus.loading import load_document, stopwatch
+from corpusmill.corpus.loading import load_document
+from corpusmill.corpus.overtime import stopwatch
 from corpusmill.corpus.shards import Entry
 from corpusmill.features.characters import count_characters
 from corpusmill.features.declared import declared_columns, measurers
@@ -18,11 +19,12 @@ from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import Fingerprints, fingerprint
 from corpusmill.features.linguistic import count_linguistic
 from corpusmill.features.markup import count_markup
+from corpusmill.features.python import Value
 from corpusmill.features.statistics import text_statistics
-from corpusmill.features.terms import TermCounts
+from corpusmill.features.terms import TermCounts, count_named
 from corpusmill.features.tokens import Tokens, tokenise
 from corpusmill.features.words import count_words
-from corpusmill.features.zones import count_zones
+from corpusmill.features.zones import count_zones, zone_texts
 
 KEPT_NOTHING = "no text in what documents.keep selects"
 
@@ -61,13 +63,30 @@ class Extracted:
     links: list[list[PageLinks]] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class _Gleaning:
+    """What is kept of a document. Its tree is many times larger, and is let go at once."""
+
+    id: str
+    declared: dict[str, Value]
+    paragraphs: list[Paragraphs]
+    # The rest are empty unless the study needs them.
+    text: str
+    zones: dict[str, list[str]]
+    markup: dict[str, int]
+    links: list[PageLinks]
+
+
 @dataclass(frozen=True)
 class _Batch:
-    documents: list[Document]
-    texts: list[str]
+    documents: list[_Gleaning]
     tokens: Tokens
     # A folder for what is too slow to compute twice.
     store: Path | None
+
+    @property
+    def texts(self) -> list[str]:
+        return [document.text for document in self.documents]
 
 
 _COUNTERS: dict[str, Callable[[_Batch, Extraction], dict[str, TermCounts]]] = {
@@ -75,8 +94,8 @@ _COUNTERS: dict[str, Callable[[_Batch, Extraction], dict[str, TermCounts]]] = {
     "characters": lambda batch, how: {
         "characters": count_characters(batch.texts, how.character_ngrams or 1)
     },
-    "zones": lambda batch, how: count_zones(batch.documents, how.words),
-    "markup": lambda batch, _: {"markup": count_markup(batch.documents)},
+    "zones": lambda batch, how: count_zones([each.zones for each in batch.documents], how.words),
+    "markup": lambda batch, _: {"markup": count_named([each.markup for each in batch.documents])},
     "linguistic": lambda batch, how: {
         "linguistic": count_linguistic(batch.texts, how.spacy_model or "")
     },
@@ -85,6 +104,7 @@ _COUNTERS: dict[str, Callable[[_Batch, Extraction], dict[str, TermCounts]]] = {
     },
 }
 COUNTED_BLOCKS = tuple(_COUNTERS)
+_READ_THE_TEXT = frozenset({"characters", "linguistic", "embeddings"})
 
 
 def extract(
@@ -95,26 +115,10 @@ def extract(
     fingerprints: bool = False,
     store: Path | None = None,
 ) -> Extracted:
-    measure = measurers(extraction.declared)
-    readings, documents, measured = [], [], []
-    with stopwatch() as time:
-        for entry in entries:
-            try:
-                document = load_document(entry, root, extraction.keep, extraction.drop)
-                reading, values = _reading(document), {}
-                for name, measurer in measure.items():
-                    time(f"the feature {name}")
-                    values[name] = measurer(document).value
-                time(None)
-                measured.append(values)
-                documents.append(document)
-            except Unreadable as fault:
-                reading = Reading(entry.id, fault.status, fault.detail)
-            readings.append(reading)
-
-    tokens = tokenise([document.part_texts for document in documents])
-    batch = _Batch(documents, [document.text for document in documents], tokens, store)
-    statistics = text_statistics(tokens)
+    readings, documents = _read(entries, root, extraction)
+    tokens = tokenise([document.paragraphs for document in documents])
+    batch, statistics = _Batch(documents, tokens, store), text_statistics(tokens)
+    measured = [document.declared for document in documents]
     features = FeatureSet(
         ids=[document.id for document in documents],
         values={
@@ -128,12 +132,47 @@ def extract(
         },
     )
     prints = fingerprint(tokens) if fingerprints else None
-    links = [[view.links() for view in each.views] for each in documents if extraction.reads_links]
+    links = [document.links for document in documents if extraction.reads_links]
     return Extracted(readings, features, prints, links)
 
 
+def _read(
+    entries: Sequence[Entry], root: Path, extraction: Extraction
+) -> tuple[list[Reading], list[_Gleaning]]:
+    measure = measurers(extraction.declared)
+    readings, gleanings = [], []
+    with stopwatch() as time:
+        for entry in entries:
+            try:
+                document = load_document(entry, root, extraction.keep, extraction.drop)
+                reading, values = _reading(document), {}
+                for name, measurer in measure.items():
+                    time(name)
+                    values[name] = measurer(document).value
+                time(None)
+                gleanings.append(_glean(document, values, extraction))
+            except Unreadable as fault:
+                time(None)
+                reading = Reading(entry.id, fault.status, fault.detail)
+            readings.append(reading)
+    return readings, gleanings
+
+
+def _glean(document: Document, declared: dict[str, Value], extraction: Extraction) -> _Gleaning:
+    blocks = extraction.blocks
+    return _Gleaning(
+        id=document.id,
+        declared=declared,
+        paragraphs=document.paragraphs,
+        text="" if _READ_THE_TEXT.isdisjoint(blocks) else document.text,
+        zones=zone_texts(document) if "zones" in blocks else {},
+        markup=count_markup(document) if "markup" in blocks else {},
+        links=[view.links() for view in document.views] if extraction.reads_links else [],
+    )
+
+
 def _reading(document: Document) -> Reading:
-    if document.text:
+    if document.has_text:
         return Reading(document.id, "ok")
     detail = KEPT_NOTHING if document.keep else "no text"
     return Reading(document.id, "empty", detail)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from rensa import RMinHash
 
-from corpusmill.arrays import IntArray
+from corpusmill.arrays import IntArray, owners
 from corpusmill.features.tokens import Tokens
 
 SHINGLE = 3
@@ -35,24 +35,22 @@ def _hash(content: bytes) -> int:
 
 
 def fingerprint(tokens: Tokens) -> Fingerprints:
-    hashes = np.fromiter(map(zlib.crc32, map(str.encode, tokens.lower_list)), np.uint64)
-    is_shown = tokens.matching(r"[^\p{C}]")[tokens.codes]
-    stream = hashes[tokens.codes[is_shown]]
-    ends = np.searchsorted(tokens.documents[is_shown], np.arange(tokens.n_documents + 1))
+    hashes = np.fromiter(map(zlib.crc32, map(str.encode, tokens.lower)), np.uint64)
+    shown = np.flatnonzero(tokens.matching(r"[^\p{C}]").take(tokens.codes))
+    stream, ends = hashes[tokens.codes[shown]], shown.searchsorted(tokens.documents)
     exact = np.array(
         [_hash(stream[start:end].tobytes()) if end > start else 0 for start, end in pairwise(ends)],
         np.uint64,
     )
 
-    words, documents = hashes[tokens.codes[tokens.words]], tokens.documents[tokens.words]
+    words = hashes[tokens.codes[tokens.words]]
+    documents = owners(tokens.words.searchsorted(tokens.documents))
     size = max(len(words) - SHINGLE + 1, 0)
     shingles = np.zeros(size, dtype=np.uint64)
     for offset in range(SHINGLE):
         shingles = shingles * np.uint64(0x9E3779B97F4A7C15) + words[offset : offset + size]
     whole = documents[:size] == documents[SHINGLE - 1 :]
-    starts = np.searchsorted(documents[:size][whole], np.arange(tokens.n_documents + 1)).astype(
-        np.uint64
-    )
+    starts = documents[:size][whole].searchsorted(np.arange(len(ends))).astype(np.uint64)
     matrix = RMinHash.digest_matrix_from_flat_token_hashes(shingles[whole], starts, PERMUTATIONS, 0)
     sketches = np.array(matrix.to_rows(), dtype=np.uint32).reshape(-1, PERMUTATIONS)
     sketches[starts[1:] == starts[:-1]] = 0

@@ -1,15 +1,13 @@
 """The `markup` block. Each feature is named as the CSS selector that counts it."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 import soupsieve
 
 from corpusmill.corpus.document import Document
 from corpusmill.corpus.html import HtmlView
-from corpusmill.features.terms import TermCounts, count_named
 
 _escaped = lru_cache(maxsize=100_000)(soupsieve.escape)
 _HOST = re.compile(r"(?:https?:)?(//[\w.-]+)", re.IGNORECASE)
@@ -22,13 +20,12 @@ _DESCRIBING = ("type", "role", "rel", "name", "property", "itemprop", "itemtype"
 _LONGEST_VALUE = 60
 
 
-def count_markup(documents: Sequence[Document]) -> TermCounts:
-    counts: list[Counter[str]] = [Counter() for _ in documents]
-    for own, document in zip(counts, documents, strict=True):
-        for view in document.views:
-            for selector, count in _selectors(view):
-                own[selector] += count
-    return count_named(counts)
+def count_markup(document: Document) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for view in document.views:
+        for selector, count in _selectors(view):
+            counts[selector] = counts.get(selector, 0) + count
+    return counts
 
 
 def _selectors(view: HtmlView) -> Iterator[tuple[str, int]]:

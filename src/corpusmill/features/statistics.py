@@ -1,14 +1,12 @@
 """The `statistics` block: length, readability, punctuation and pronouns."""
 
-import re
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusmill.arrays import BoolArray, Column, FloatArray, IntArray, Sparse, divide
+from corpusmill.arrays import BoolArray, Column, FloatArray, IntArray, Sparse, divide, owners
 from corpusmill.features.terms import tally
-from corpusmill.features.tokens import END_OF_PARAGRAPH, END_OF_PART, Tokens, encode
+from corpusmill.features.tokens import Tokens, matching
 
 _PER_WORD = {
     "punctuation_rate": r"^\p{P}+$",
@@ -30,21 +28,23 @@ NAMES = (
 )
 
 _ABBREVIATION = r"^(\p{Lu}|(\p{L}\.)+\p{L}|(?i:mr|mrs|ms|dr|prof|st|vs|jr|sr))$"
-_VOWELS = re.compile("[aeiouyà-æè-ïò-öø-ýāăąēėęěīıōőœūůűαεηιουωάέήίόύώ]+|[аеёиоуыэюяіїє]")
+_STOP = "^[.!?…。！？؟।]$"
+_VOWELS = "[aeiouyà-æè-ïò-öø-ýāăąēėęěīıōőœūůűαεηιουωάέήίόύώ]+|[аеёиоуыэюяіїє]"
 # The e of "make", "makes" and "baked", but not of "table", "boxes" or "wanted".
-_SILENT_E = re.compile(r"(?:[^aeiouyl]e|[^aeiouyscxzgl]es|[^aeiouytdl]ed|[aeiouylr]le[sd]?)$")
-_SOUNDED_E = re.compile(r"(?:[cs]hes|[bcdfgkpt]re[sd]?)$")
+_SILENT_E = r"(?:[^aeiouyl]e|[^aeiouyscxzgl]es|[^aeiouytdl]ed|[aeiouylr]le[sd]?)$"
+_SOUNDED_E = r"(?:[cs]hes|[bcdfgkpt]re[sd]?)$"
 
 
-def syllables(word: str) -> int:
-    """An estimate from a lower-case word's runs of vowels, with English's silent final e."""
-    silent = "e" in word[-2:] and bool(_SILENT_E.search(word)) and not _SOUNDED_E.search(word)
-    return max(1, len(_VOWELS.findall(word)) - silent)
+def syllables(words: Column) -> IntArray:
+    """An estimate from lower-case words' runs of vowels, with English's silent final e."""
+    silent = matching(words, _SILENT_E) & ~matching(words, _SOUNDED_E)
+    return np.maximum(1, pc.count_substring_regex(words, _VOWELS).to_numpy() - silent)
 
 
 def text_statistics(tokens: Tokens) -> dict[str, Column]:
     """Means and rates are missing for a document that has no words."""
-    counts = tally(tokens.documents, tokens.codes, (tokens.n_documents, len(tokens.distinct)))
+    shape = (len(tokens.documents) - 1, len(tokens.distinct))
+    counts = tally(owners(tokens.documents), tokens.codes, shape).astype(np.int64)
 
     def total(per_segment: IntArray | BoolArray) -> IntArray:
         return counts @ per_segment.astype(np.int64)
@@ -54,8 +54,8 @@ def text_statistics(tokens: Tokens) -> dict[str, Column]:
 
     lengths = pc.utf8_length(tokens.distinct).to_numpy()
     words, sentences = total(tokens.is_word), _sentences(tokens)
-    beats = np.fromiter(map(syllables, tokens.lower_list), int, len(tokens.distinct))
-    syllable_count = total(beats * tokens.is_word)
+    kinds, of_segment = tokens.kinds
+    syllable_count = total(np.append(syllables(kinds), 0)[of_segment])
     word_length, sentence_length = per_word(syllable_count), divide(words, sentences, np.nan)
     values = {
         "character_count": total(lengths * tokens.matching(r"[^\s\p{Z}\p{C}]")),
@@ -74,18 +74,20 @@ def text_statistics(tokens: Tokens) -> dict[str, Column]:
 
 
 def _distinct_words(tokens: Tokens, counts: Sparse) -> IntArray:
-    kinds, places = encode(tokens.lower)
+    kinds, places = tokens.kinds
     words = np.flatnonzero(tokens.is_word)
     return np.diff((counts @ tally(words, places[words], (len(places), len(kinds)))).indptr)
 
 
 def _sentences(tokens: Tokens) -> IntArray:
     """A sentence ends at a stop or a blank line. ICU's rules miss both in lower-case text."""
-
-    def mask(pattern: str) -> BoolArray:
-        return tokens.matching(pattern)[tokens.codes]
-
-    ends = mask(f"^[.!?…。！？؟।{END_OF_PARAGRAPH}{END_OF_PART}]$")
-    ends[1:] &= ~(mask(r"^\.$")[1:] & mask(_ABBREVIATION)[:-1])
-    opens = np.diff(np.cumsum(ends, dtype=np.int32)[tokens.words], prepend=-1) > 0
-    return np.bincount(tokens.documents[tokens.words[opens]], minlength=tokens.n_documents)
+    stops = np.flatnonzero(tokens.matching(_STOP).take(tokens.codes))
+    is_abbreviated = (
+        tokens.matching(r"^\.$")[tokens.codes[stops]]
+        & tokens.matching(_ABBREVIATION)[tokens.codes[stops - 1]]
+    )
+    # The first word after each end opens a sentence.
+    opens = np.zeros(len(tokens.words) + 1, dtype=bool)
+    for ends in (stops[~is_abbreviated], tokens.paragraphs):
+        opens[tokens.words.searchsorted(ends)] = True
+    return np.diff(np.flatnonzero(opens).searchsorted(tokens.words.searchsorted(tokens.documents)))

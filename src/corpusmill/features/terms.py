@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from corpusmill.arrays import Column, IntArray, Sparse
+from corpusmill.arrays import Column, IntArray, Sparse, offsets, owners, sorted_with_order
 from corpusmill.features.tokens import encode
 
 
@@ -49,7 +49,7 @@ def count_named(documents: Sequence[Mapping[str, int]]) -> TermCounts:
     """From each document's counts by term."""
     vocabulary, codes = encode(pa.array([term for own in documents for term in own], pa.string()))
     counts = np.fromiter((count for own in documents for count in own.values()), np.int32)
-    starts = np.cumsum([0, *map(len, documents)], dtype=np.int32)
+    starts = offsets(list(map(len, documents)))
     matrix = sparse.csr_array((counts, codes.copy(), starts), (len(documents), len(vocabulary)))
     return TermCounts(vocabulary, matrix, matrix.sum(axis=1))
 
@@ -57,32 +57,50 @@ def count_named(documents: Sequence[Mapping[str, int]]) -> TermCounts:
 def count_ngrams(
     units: Column,
     codes: IntArray,
-    rows: IntArray,
-    runs: IntArray,
-    n_rows: int,
+    row_starts: IntArray,
+    run_starts: IntArray,
     longest: int,
     joiner: str = " ",
 ) -> TermCounts:
-    """Count the n-grams of a stream of units. An n-gram lies within one of the stream's `runs`.
+    """Count the n-grams of a stream of units, by row. An n-gram lies within one run of the stream.
 
     An n-gram is a pair of integers, a shorter n-gram and a unit, so only the distinct ones are
-    ever spelled out.
+    ever spelled out. Sorting those pairs puts each one's occurrences together, as a column.
     """
-    names, matrices = [units], [tally(rows, codes, (n_rows, len(units)))]
-    starts, grams = np.arange(len(codes)), codes
-    for extra in range(1, longest):
-        fits = starts + extra < len(codes)
-        fits[fits] = runs[starts[fits]] == runs[starts[fits] + extra]
-        if not fits.any():
-            break
-        starts = starts[fits]
-        keys = grams[fits].astype(np.int64) * len(units) + codes[starts + extra]
-        distinct, grams = encode(pa.array(keys))
-        heads, tails = np.divmod(distinct.to_numpy(), len(units))
-        names.append(pc.binary_join_element_wise(names[-1].take(heads), units.take(tails), joiner))
-        matrices.append(tally(rows[starts], grams, (n_rows, len(distinct))))
-    counts = sparse.hstack(matrices, format="csr")
-    return TermCounts(pa.concat_arrays(names), counts, np.bincount(rows, minlength=n_rows))
+    rows, n_rows = owners(row_starts), len(row_starts) - 1
+    goes_on = np.ones(len(codes) + 1, dtype=bool)
+    goes_on[run_starts] = False
+    width = len(units).bit_length()
+    names: list[Column] = []
+    matrices = []
+    keys, ends = codes, np.arange(len(codes))
+    for length in range(1, longest + 1):
+        keys, order = sorted_with_order(keys)
+        ends = ends.take(order)
+        starts = _run_starts(keys)
+        distinct = keys.take(starts[:-1])
+        spelled = units.take(distinct & ((1 << width) - 1))
+        if names:
+            spelled = pc.binary_join_element_wise(
+                names[-1].take(distinct >> width), spelled, joiner
+            )
+        names.append(spelled)
+        ones = np.ones(len(ends), dtype=np.int32)
+        matrices.append(sparse.csc_array((ones, rows.take(ends), starts), (n_rows, len(distinct))))
+        if length < longest:
+            fits = goes_on.take(ends + 1)
+            ends = ends[fits] + 1
+            keys = owners(starts)[fits].astype(np.int64) << width | codes.take(ends)
+    counts = sparse.hstack(matrices, format="csc")
+    counts.sum_duplicates()
+    return TermCounts(pa.concat_arrays(names), counts.tocsr(), np.diff(row_starts).astype(int))
+
+
+def _run_starts(values: IntArray) -> IntArray:
+    """The `offsets` of the runs of equal values."""
+    opens = np.ones(len(values) + 1, dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=opens[1:-1])
+    return np.flatnonzero(opens).astype(np.int32)
 
 
 def merge_counts(shards: Sequence[TermCounts], min_documents: int = 1) -> TermCounts:

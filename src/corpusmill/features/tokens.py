@@ -1,24 +1,21 @@
 """Cuts texts into words and punctuation, in any script, once for all blocks."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
 
-from corpusmill.arrays import BoolArray, Column, IntArray
+from corpusmill.arrays import BoolArray, Column, IntArray, offsets
+from corpusmill.corpus.document import INVISIBLE, Paragraphs
 
-END_OF_PARAGRAPH, END_OF_PART, END_OF_DOCUMENT = "\x01", "\x02", "\x03"
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
-_SAME_AS = {
-    **dict.fromkeys("’‘ʼ´`", "'"),
-    **dict.fromkeys("\u00ad\ufeff\u200e\u200f", ""),  # marks that take no room
-    **dict.fromkeys((END_OF_PARAGRAPH, END_OF_PART, END_OF_DOCUMENT, "\u202f"), " "),
-}
+_SAME_AS = {**dict.fromkeys("’‘ʼ´`", "'"), **dict.fromkeys(INVISIBLE, ""), "\u202f": " "}
 _ODD = re.compile(f"[{''.join(_SAME_AS)}]")
 
 
@@ -38,63 +35,67 @@ class Tokens:
 
     distinct: Column
     codes: IntArray
-    n_documents: int
+    # The place in that stream at which each one starts, and then the stream's length.
+    paragraphs: IntArray
+    parts: IntArray
+    documents: IntArray
 
     def matching(self, pattern: str) -> BoolArray:
         """Which of the distinct segments hold a match."""
-        return pc.match_substring_regex(self.distinct, pattern).to_numpy(zero_copy_only=False)
+        return matching(self.distinct, pattern)
 
     @cached_property
-    def lower_list(self) -> list[str]:
+    def lower(self) -> list[str]:
+        # Arrow's own function knows no final sigma.
         return list(map(str.lower, self.distinct.to_pylist()))
-
-    @cached_property
-    def lower(self) -> Column:
-        return pa.array(self.lower_list, pa.string())
 
     @cached_property
     def is_word(self) -> BoolArray:
         return self.matching(r"[\p{L}\p{N}]")
 
     @cached_property
+    def kinds(self) -> tuple[Column, IntArray]:
+        """The distinct words in lower case, and which of them each segment is; -1 for a mark."""
+        return encode(pa.array(self.lower, pa.string(), mask=~self.is_word))
+
+    @cached_property
     def words(self) -> IntArray:
         """The places in the stream that hold a word."""
-        return np.flatnonzero(self.is_word[self.codes]).astype(np.int32)
-
-    @cached_property
-    def documents(self) -> IntArray:
-        """The document of each segment."""
-        return self._ends_before(END_OF_DOCUMENT)
-
-    @cached_property
-    def parts(self) -> IntArray:
-        """The file or cell of each segment. They differ from documents where some are combined."""
-        return self._ends_before(END_OF_PART)
-
-    def _ends_before(self, end: str) -> IntArray:
-        is_end = self.codes == pc.index(self.distinct, end).as_py()
-        return np.cumsum(is_end, dtype=np.int32) - is_end
+        return np.flatnonzero(self.is_word.take(self.codes))
 
 
-def tokenise(documents: Sequence[Sequence[str]]) -> Tokens:
-    """Cut up documents, each given as the texts of its parts.
+def tokenise(documents: Sequence[Sequence[Paragraphs]]) -> Tokens:
+    """Cut up documents, each given as the paragraphs of each of its parts.
 
     No word spans white space, so Arrow splits there, and ICU sees each distinct piece only once.
     """
+    parts = list(chain.from_iterable(documents))
+    split = pc.utf8_split_whitespace(pa.array(list(chain.from_iterable(parts)), pa.large_string()))
+    pieces, piece_codes = encode(split.flatten())
+    distinct, in_pieces = _cut(pieces)
+    stream = in_pieces.take(piece_codes)
+    paragraphs = stream.offsets.to_numpy()[split.offsets.to_numpy()]
+    part_starts = paragraphs[offsets(list(map(len, parts)))]
+    document_starts = part_starts[offsets(list(map(len, documents)))]
+    return Tokens(distinct, stream.flatten().to_numpy(), paragraphs, part_starts, document_starts)
 
-    def with_ends(text: str) -> str:
-        return _BLANK_LINE.sub(f" {END_OF_PARAGRAPH} ", plain(text)) + f" {END_OF_PART} "
 
-    marked = ["".join(map(with_ends, texts)) + END_OF_DOCUMENT for texts in documents]
-    pieces, piece_codes = encode(
-        pc.utf8_split_whitespace(pa.array(marked, pa.large_string())).flatten()
-    )
-    lines = pa.array(list(WordBreaker("\n".join([*pieces.to_pylist(), ""]), "")), pa.string())
+def _cut(pieces: Column) -> tuple[Column, Column]:
+    """The distinct segments, and for each piece a list of positions among them."""
+    # A run of plain letters and digits is one word, and needs no ICU.
+    is_whole = pc.ascii_is_alnum(pieces).to_numpy(zero_copy_only=False)
+    whole, others = pieces.filter(is_whole), pieces.filter(~is_whole).to_pylist()
+    text = plain(unicodedata.normalize("NFC", "\n".join([*others, ""])))
+    lines = pa.array(list(WordBreaker(text, "")), pa.string())
     is_end = pc.equal(lines, "\n").to_numpy(zero_copy_only=False)
-    distinct, codes = encode(lines.filter(~is_end))
-    offsets = np.append(0, np.flatnonzero(is_end) - np.arange(len(pieces))).astype(np.int32)
-    stream = pa.ListArray.from_arrays(offsets, codes).take(piece_codes).flatten()
-    return Tokens(distinct, stream.to_numpy(), len(documents))
+    distinct, codes = encode(pa.concat_arrays([whole.cast(pa.string()), lines.filter(~is_end)]))
+    sizes = np.append(np.ones(len(whole), int), np.diff(np.flatnonzero(is_end), prepend=-1) - 1)
+    places = np.where(is_whole, is_whole.cumsum(), len(whole) + (~is_whole).cumsum()) - 1
+    return distinct, pa.ListArray.from_arrays(offsets(sizes), codes).take(places)
+
+
+def matching(texts: Column, pattern: str) -> BoolArray:
+    return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
 
 
 def encode(values: Column) -> tuple[Column, IntArray]:

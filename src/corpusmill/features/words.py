@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from corpusmill.config.features import WordRules
@@ -15,16 +16,12 @@ _DIGITS = re.compile(r"\d+")
 
 def count_words(tokens: Tokens, rules: WordRules) -> TermCounts:
     """Stop words and dropped numbers are taken out first, so n-grams close over them."""
-    words = tokens.lower_list
-    terms = _terms(
-        [word if is_word else None for word, is_word in zip(words, tokens.is_word, strict=True)],
-        rules,
-    )
-    units, places = encode(pa.array(terms, pa.string()))
-    codes = places[tokens.codes]
-    kept = codes >= 0
-    rows, runs = tokens.documents[kept], tokens.parts[kept]
-    return count_ngrams(units, codes[kept], rows, runs, tokens.n_documents, rules.ngrams)
+    kinds, of_segment = tokens.kinds
+    units, of_kind = encode(pa.array(_terms(kinds.to_pylist(), rules), pa.string()))
+    codes = np.append(of_kind, np.int32(-1))[of_segment].take(tokens.codes)
+    kept = np.flatnonzero(codes >= 0)
+    documents, parts = (kept.searchsorted(each) for each in (tokens.documents, tokens.parts))
+    return count_ngrams(units, codes.take(kept), documents, parts, rules.ngrams)
 
 
 def _terms(words: list[str | None], rules: WordRules) -> list[str | None]:

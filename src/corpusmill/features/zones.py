@@ -18,14 +18,21 @@ _ZONES = {
 }
 
 
-def count_zones(documents: Sequence[Document], rules: WordRules) -> dict[str, TermCounts]:
+def zone_texts(document: Document) -> dict[str, list[str]]:
+    """The text of each element of each zone."""
+    return {
+        zone: [text for view in document.views for text in view.texts(selector)]
+        for zone, (selector, _) in _ZONES.items()
+    }
+
+
+def count_zones(
+    documents: Sequence[dict[str, list[str]]], rules: WordRules
+) -> dict[str, TermCounts]:
     zones = {}
-    for zone, (selector, prefix) in _ZONES.items():
-        texts = [
-            [text for view in document.views for text in view.texts(selector)]
-            for document in documents
-        ]
-        terms = count_words(tokenise(texts), rules)
+    for zone, (_, prefix) in _ZONES.items():
+        # Each element is a part of its own, so that no n-gram runs from one link into the next.
+        terms = count_words(tokenise([[[text] for text in own[zone]] for own in documents]), rules)
         names = pc.binary_join_element_wise(prefix, terms.vocabulary, "")
         zones[zone] = replace(terms, vocabulary=names)
     return zones
