@@ -4,7 +4,8 @@ from corpusmill import paths
 from corpusmill.bundle import write_bundle
 from corpusmill.evaluate.explanation import explain
 from corpusmill.script import run_step
-from corpusmill.study import cache, lookup, stamps
+from corpusmill.study import cache, stamps
+from corpusmill.study.lookup import Lookup
 
 
 def main(target: str) -> None:
@@ -12,7 +13,7 @@ def main(target: str) -> None:
     fits = {model: cache.read_fits(target, model)[0] for model in stamps.EVALUATION.read(target)}
     members, groups = cache.read_members(target, "1"), cache.read_split().groups
     write_bundle(
-        paths.explanation(target), explain(task, folds, fits, members, groups, lookup.texts)
+        paths.explanation(target), explain(task, folds, fits, members, groups, Lookup().texts)
     )
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from corpusmill import paths
 from corpusmill.bundle import write_bundle
-from corpusmill.corpus.shards import Entry, is_labelled
+from corpusmill.corpus.shards import is_labelled, read_listing
 from corpusmill.features.extraction import extract
 from corpusmill.files import read_json
 from corpusmill.script import run_step
@@ -12,7 +12,7 @@ from corpusmill.study import stamps
 
 
 def main(shard: str) -> None:
-    entries = read_json(paths.listing(shard), list[Entry])
+    entries = read_listing(paths.listing(shard))
     root = read_json(paths.SOURCE, Path)
     extraction = stamps.EXTRACTION.read()
     extracted = extract(

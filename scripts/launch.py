@@ -14,7 +14,8 @@ def main() -> int:
     if os.environ.get("OMP_NUM_THREADS") == "1":
         with socket.socket(socket.AF_UNIX) as connection:
             if connection.connect_ex(os.environ.get("CORPUSMILL_WARM", "/")) == 0:
-                socket.send_fds(connection, [b"\0".join(map(os.fsencode, sys.argv[1:]))], [1, 2])
+                arguments = b"\0".join(map(os.fsencode, sys.argv[1:]))
+                socket.send_fds(connection, [arguments], [os.open(".", os.O_RDONLY), 1, 2])
                 if status := connection.recv(1):
                     return status[0]
                 print("The step was killed, perhaps for want of memory.", file=sys.stderr)

@@ -9,7 +9,7 @@ from corpusmill.tables import write_parquet
 
 def main() -> None:
     settings = stamps.TABULATION.read()
-    shards = (cache.read_shard(shard, terms=[]) for shard in settings.shards)
+    shards = (cache.read_shard(shard, terms=False) for shard in settings.shards)
     documents, features = tabulate(shards, settings.skipped)
     write_parquet(paths.DOCUMENTS, documents)
     write_parquet(paths.FEATURES, features)

@@ -1,6 +1,7 @@
 """Stores a typed value as one zip of JSON and plain arrays. Opening one runs no code from it."""
 
 import json
+import struct
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +16,11 @@ from corpusmill.files import adapter, replacing
 T = TypeVar("T")
 CONTENTS = "contents.json"
 
+# From PKWARE's APPNOTE.TXT. A member's header ends in the lengths of its name and extra fields.
+_LOCAL_HEADER = struct.Struct("<26xHH")
+_FIELD = struct.Struct("<HH")
+_ZIP64_FIELD, _PADDING = 20, 0xD935
+
 
 class _Members:
     def __init__(self, archive: zipfile.ZipFile) -> None:
@@ -23,7 +29,15 @@ class _Members:
     def open(self, name: str, *, compressible: bool = True) -> Any:
         member = zipfile.ZipInfo(name)  # carries no date, so equal values give equal bytes
         member.compress_type = self.archive.compression if compressible else zipfile.ZIP_STORED
+        if self.archive.compression == zipfile.ZIP_STORED:
+            member.extra = self._padding(name)
         return self.archive.open(member, "w", force_zip64=True)
+
+    def _padding(self, name: str) -> bytes:
+        """An extra field that brings the member's data to a round address, for mapping."""
+        header = _LOCAL_HEADER.size + len(name) + _ZIP64_FIELD + _FIELD.size
+        size = -(self.archive.start_dir + header) % 64
+        return _FIELD.pack(_PADDING, size) + bytes(size)
 
     def keep(self, array: Any) -> Any:
         if sparse.issparse(array):
@@ -43,10 +57,38 @@ class _Members:
     def fetch(self, name: Any) -> Any:
         if isinstance(name, dict):
             return sparse.csr_array(tuple(map(self.fetch, name["csr"])), shape=name["shape"])
+        return self.read(name)
+
+    def read(self, name: str) -> Any:
         if name.endswith(".arrow"):
-            return pa.ipc.open_stream(self.archive.read(name)).read_next_batch().column(0)
+            return _column(self.archive.read(name))
         with self.archive.open(name) as file:
             return np.lib.format.read_array(file, allow_pickle=False)
+
+
+class _MappedMembers(_Members):
+    """Gives read-only views of an uncompressed bundle, whose checksums go unchecked."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        super().__init__(archive)
+        with pa.memory_map(archive.filename) as file:
+            self._bytes = file.read_buffer()
+
+    def read(self, name: str) -> Any:
+        member = self.archive.getinfo(name)
+        lengths = _LOCAL_HEADER.unpack_from(self._bytes, member.header_offset)
+        start = member.header_offset + _LOCAL_HEADER.size + sum(lengths)
+        content = self._bytes.slice(start, member.file_size)
+        if name.endswith(".arrow"):
+            return _column(content)
+        file = pa.BufferReader(content)
+        np.lib.format.read_magic(file)
+        shape, by_columns, dtype = np.lib.format.read_array_header_1_0(file)
+        return np.ndarray(shape, dtype, content, file.tell(), order="F" if by_columns else "C")
+
+
+def _column(content: Any) -> Any:
+    return pa.ipc.open_stream(content).read_next_batch().column(0)
 
 
 def write_bundle(path: Path, value: object, kind: Any = None, *, compress: bool = False) -> None:
@@ -58,11 +100,14 @@ def write_bundle(path: Path, value: object, kind: Any = None, *, compress: bool 
             file.write(contents)
 
 
-def read_bundle(path: Path, kind: type[T], trim: Callable[[Any], None] | None = None) -> T:
+def read_bundle(
+    path: Path, kind: type[T], trim: Callable[[Any], None] | None = None, *, mapped: bool = False
+) -> T:
     """`trim` may cut parts out of the contents first, whose arrays are then never read."""
     with zipfile.ZipFile(path) as archive:
         contents = archive.read(CONTENTS)
         if trim:
             trim(parsed := json.loads(contents))
             contents = json.dumps(parsed).encode()
-        return adapter(kind).validate_json(contents, context=_Members(archive))
+        members = _MappedMembers(archive) if mapped else _Members(archive)
+        return adapter(kind).validate_json(contents, context=members)

@@ -13,6 +13,6 @@ def members(shards):
 def test_documents_stay_in_their_shards_and_new_ones_open_new_shards():
     first = members(assign_shards(entries("bcdex"), set("bcde"), {}, {}))
     assert first == {"labelled-00001": "bc", "labelled-00002": "de", "unlabelled-00001": "x"}
-    before = {id: name for name, ids in first.items() for id in ids}
+    before = {name: list(ids) for name, ids in first.items()}
     second = members(assign_shards(entries("abdexy"), set("abde"), {}, before))
     assert second == first | {"labelled-00001": "b", "labelled-00003": "a", "unlabelled-00002": "y"}

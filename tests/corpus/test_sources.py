@@ -245,4 +245,4 @@ def test_any_bytes_give_a_status_and_never_a_crash(tmp_path_factory, content, na
         reads_links=True,
     )
     result = extract([Entry(name, (Item(name, name),))], folder, extraction, fingerprints=True)
-    assert len(result.features.ids) == (result.readings[0].status in ("ok", "empty"))
+    assert len(result.features.ids) == (result.readings[0]["status"].as_py() in ("ok", "empty"))

@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
+from corpusmill.corpus.hashes import hash_files
 from corpusmill.corpus.records import match_records
-from corpusmill.corpus.shards import Entry, batches, hash_files
+from corpusmill.corpus.shards import Entry, batches
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
@@ -22,6 +23,7 @@ from corpusmill.evaluate.gathering import predict_new
 from corpusmill.features.columns import with_cells
 from corpusmill.features.embeddings import encoder_of
 from corpusmill.features.extraction import Extracted, Extraction, extract
+from corpusmill.features.readings import join_readings
 from corpusmill.models.saved import Inputs, SavedModel, read_model
 from corpusmill.prepare.network import join_network
 from corpusmill.tables import print_csv, write_csv
@@ -121,7 +123,7 @@ def _joined(given: Sequence[Path], inputs: Inputs, scratch: Path, own: Sequence[
                 if item.path or item.span
                 else None
             )
-            items.append(replace(item, id=prefix + item.id, path=file))
+            items.append(item._replace(id=prefix + item.id, path=file))
         skipped |= {prefix + id: reason for id, reason in source.skipped.items()}
     return Source(Path(), items, skipped)
 
@@ -176,10 +178,10 @@ def _predict(
         if table and counts.unknown:
             examples = printable(listed(counts.unknown_ids))
             print(f"{counts.unknown:,} edges name unknown ids: {examples}.", file=sys.stderr)
-        shards = [Extracted([each for shard in shards for each in shard.readings], placed)]
+        shards = [Extracted(join_readings(shard.readings for shard in shards), placed)]
     statuses, parts = dict.fromkeys(skipped, "skipped"), []
     for shard in shards:
-        statuses |= {reading.id: reading.status for reading in shard.readings}
+        statuses |= {each["id"]: each["status"] for each in shard.readings.to_pylist()}
         parts.append(predict_new([model], shard.features))
     predicted = pa.concat_tables(parts)
     ids = pa.array(sorted(statuses), pa.string())

@@ -62,8 +62,8 @@ def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[
 
 def _describe(entry: Entry, root: Path, extraction: Extraction) -> list[str]:
     extracted = extract([entry], root, extraction)
-    [reading] = extracted.readings
-    lines = [f"{entry.id}: {reading.status}" + (f" ({reading.detail})" if reading.detail else "")]
+    id, status, detail = extracted.readings[0].as_py().values()
+    lines = [f"{id}: {status}" + (f" ({detail})" if detail else "")]
     if not extracted.features.ids:
         return lines
     document = load_document(entry, root, extraction.keep, extraction.drop)

@@ -1,5 +1,6 @@
 """Runs the workflow on a study."""
 
+import gc
 import os
 import re
 import shutil
@@ -13,11 +14,11 @@ from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-from snakemake import cli as snakemake
 
 from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
+from corpusmill.study import warm
 from corpusmill.terminal import MISTAKE_FILE, printable, summary
 
 _RULE = re.compile(r"(?:local)?rule (\w+):")
@@ -37,6 +38,7 @@ def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
     if cores and not re.fullmatch(r"all|[1-9]\d*", cores):
         raise UserError(f'--cores is "{cores}".\nGive a number from 1 up, or all.')
     study = study.absolute()
+    warm.start()  # which loads its libraries while this process loads Snakemake
     has_profile = any(option.startswith("--profile") for option in snakemake_options)
     arguments = [
         *_with_own_profiles(snakemake_options),
@@ -83,10 +85,15 @@ def _with_own_profiles(options: list[str]) -> Iterator[str]:
 
 def _snakemake(arguments: list[str]) -> object:
     """Run it in this process, so that whatever ends the command ends the run."""
+    gc.disable()  # until start-up is over, since loading libraries makes no garbage
+    from snakemake import cli as snakemake
+
     try:
         snakemake.main(arguments)
     except SystemExit as leaving:
         return leaving.code
+    finally:
+        gc.enable()
     return 0
 
 

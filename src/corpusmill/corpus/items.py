@@ -3,15 +3,14 @@
 import hashlib
 import os
 import stat
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 LARGEST_DOCUMENT = 50_000_000
 TOO_LARGE = f"larger than the limit of {LARGEST_DOCUMENT // 10**6} MB"
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+# A tuple, since start-up makes one for every document, and a dataclass takes three times as long.
+class Item(NamedTuple):
     """A file under the source's folder, a table's cell, or a member of an archive."""
 
     id: str
@@ -38,9 +37,9 @@ class Unreadable(BaseException):
         self.status, self.detail = status, detail
 
 
-def read_file(path: str) -> bytes:
+def read_file(path: str, status: os.stat_result | None = None) -> bytes:
     """Paths are plain strings here, since pathlib would take as long as the reading does."""
-    status = os.stat(path)  # noqa: PTH116
+    status = status or os.stat(path)  # noqa: PTH116
     if not stat.S_ISREG(status.st_mode):
         raise Unreadable("skipped", "not a regular file")
     check_size(status.st_size)

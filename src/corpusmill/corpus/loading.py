@@ -3,6 +3,7 @@
 import email
 import gzip
 import io
+import os
 import re
 import zlib
 from pathlib import Path
@@ -53,7 +54,10 @@ def _content(item: Item, root: Path) -> bytes:
     if item.fault:
         raise Unreadable("failed", item.fault)
     try:
-        content = _read_span(root, *item.span) if item.span else read_file(f"{root}/{item.path}")
+        if item.span:
+            content = _read_span(root / (item.path or ""), *item.span)
+        else:
+            content = read_file(os.path.join(root, item.path or ""))  # noqa: PTH118
     except OSError as error:
         if not (item.digest and isinstance(error, FileNotFoundError)):
             raise Unreadable("failed", f"cannot be opened: {error.strerror}") from None

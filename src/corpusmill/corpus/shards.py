@@ -1,15 +1,17 @@
 """Cuts the documents into shards. A document stays in its shard from run to run."""
 
-import os
-import stat
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
+
+from pydantic_core import from_json
 
 from corpusmill.corpus.document import form_by_name
-from corpusmill.corpus.items import LARGEST_DOCUMENT, Item, digest
+from corpusmill.corpus.hashes import Hashes
+from corpusmill.corpus.items import Item
+from corpusmill.files import adapter
 
 # A shard's budget, in bytes of markup: a few seconds of work, and a few hundred MB of memory.
 _BUDGET = 16_000_000
@@ -17,32 +19,22 @@ _COST_PER_DOCUMENT = 1_000
 _UNPACKED = 5  # how much a gzipped file usually grows
 _COST_OF_TEXT = 4  # most of a page's bytes are markup, which is cheap
 
-# A file's size, times of modification and change, and digest, by its path.
-Hashes = dict[str, tuple[int, int, int, str]]
+# The ids in each shard, in the order of its listing.
+Places = dict[str, list[str]]
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """One document of a shard's listing."""
 
     id: str
     items: tuple[Item, ...]
 
 
-def hash_files(root: Path, items: Sequence[Item], known: Hashes) -> Hashes:
-    """Hash each file whose size or times have changed. One that cannot be read has no digest."""
-    hashes = {}
-    for path in filter(None, (item.path for item in items)):
-        try:
-            status = os.stat(os.path.join(root, path))  # noqa: PTH116, PTH118 (twice as fast)
-            state = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-            if path in known and known[path][:3] == state:
-                hashes[path] = known[path]
-            elif stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_DOCUMENT:
-                hashes[path] = (*state, digest((root / path).read_bytes()))
-        except OSError:
-            continue  # extraction meets the same fault, and reports it
-    return hashes
+def read_listing(path: Path, rows: Sequence[int] | None = None) -> list[Entry]:
+    """All of a shard's entries, or those at some places."""
+    entries = from_json(path.read_bytes())
+    wanted = entries if rows is None else [entries[row] for row in rows]
+    return adapter(list[Entry]).validate_python(wanted)
 
 
 def with_digests(entry: Entry, hashes: Hashes) -> Entry:
@@ -58,13 +50,14 @@ def is_labelled(shard: str) -> bool:
 
 
 def assign_shards(
-    entries: Sequence[Entry], labelled: Collection[str], hashes: Hashes, before: Mapping[str, str]
+    entries: Sequence[Entry], labelled: Collection[str], hashes: Hashes, before: Places
 ) -> dict[str, list[Entry]]:
     """Keep each document in the shard that it had `before`, and open new shards for the rest."""
+    homes = {id: shard for shard, ids in before.items() for id in ids}
     shards = defaultdict(list)
     new: dict[bool, list[Entry]] = {True: [], False: []}
     for entry in entries:
-        shard = before.get(entry.id)
+        shard = homes.get(entry.id)
         if shard and is_labelled(shard) == (entry.id in labelled):
             shards[shard].append(entry)
         else:

@@ -37,7 +37,9 @@ _COMPANION = re.compile(
 
 
 def reasons_to_skip(paths: Sequence[str]) -> dict[str, str]:
-    pages = {path.rpartition(".")[0] for path in paths if form_by_name(path) == "html"}
+    @cache
+    def pages() -> set[str]:
+        return {path.rpartition(".")[0] for path in paths if form_by_name(path) == "html"}
 
     @cache
     def of_folder(folder: str) -> str | None:
@@ -46,22 +48,24 @@ def reasons_to_skip(paths: Sequence[str]) -> dict[str, str]:
             return None
         if (name.startswith(".") and name != "..") or name.lower() in _SYSTEM_NAMES:
             return "in a hidden or system folder"
-        if _COMPANION.search(name) and _COMPANION.sub("", folder) in pages:
+        if _COMPANION.search(name) and _COMPANION.sub("", folder) in pages():
             return "part of the saved page beside its folder"
         return of_folder(parent)
 
-    found = ((path, *path.rpartition("/")[::2]) for path in paths)
-    return {
-        path: reason
-        for path, folder, name in found
-        if (reason := of_folder(folder) or reason_to_skip(name))
-    }
+    reasons = {}
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        if reason := of_folder(folder) or reason_to_skip(name):
+            reasons[path] = reason
+    return reasons
 
 
 def reason_to_skip(name: str) -> str | None:
-    if name.startswith((".", "~$")) or name.lower() in _SYSTEM_NAMES:
+    name = name.lower()
+    if name.startswith((".", "~$")) or name in _SYSTEM_NAMES:
         return "a hidden or system file"
-    return _reason_by_suffix(posixpath.splitext(name.lower().removesuffix(".gz"))[1])
+    _, dot, suffix = name.removesuffix(".gz").rpartition(".")
+    return _reason_by_suffix(dot + suffix) if dot else None
 
 
 @cache

@@ -1,9 +1,10 @@
 """Lists the documents of a folder, a table or an archive."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from corpusmill.config.sections import Documents
@@ -104,7 +105,7 @@ def _list_folder(root: Path, own: set[Path]) -> Source:
     inside = {
         str(path.relative_to(root.resolve())) for path in own if root.resolve() in path.parents
     }
-    found = list(_walk(root, "", inside, (root.resolve(),)))
+    found = _walk(root, "", inside, (root.resolve(),))
     reasons = reasons_to_skip(found) | dict.fromkeys(inside, "one of the study's own files")
     items, skipped = [], {}
     for path in found:
@@ -119,10 +120,10 @@ def _list_folder(root: Path, own: set[Path]) -> Source:
 
 
 def _sorted(root: Path, items: list[Item], skipped: dict[str, str]) -> Source:
-    return Source(root, sorted(items, key=lambda item: item.id), dict(sorted(skipped.items())))
+    return Source(root, sorted(items, key=attrgetter("id")), dict(sorted(skipped.items())))
 
 
-def _walk(root: Path, folder: str, own: set[str], above: tuple[Path, ...]) -> Iterator[str]:
+def _walk(root: Path, folder: str, own: set[str], above: tuple[Path, ...]) -> list[str]:
     """Each file's path. Links to folders are followed, but never in a circle."""
     try:
         entries = list(os.scandir(root / folder))
@@ -131,15 +132,18 @@ def _walk(root: Path, folder: str, own: set[str], above: tuple[Path, ...]) -> It
             f"Cannot open the folder {root / folder}: {error.strerror}.\n"
             "Make it readable, or move it out of the documents' folder."
         ) from None
+    found = []
     for entry in entries:
         path = folder + entry.name
         if not _is_folder(entry):
-            yield path
+            found.append(path)
         elif path not in own and (real := Path(entry.path).resolve()) not in above:
-            yield from _walk(root, f"{path}/", own, (*above, real))
+            found += _walk(root, f"{path}/", own, (*above, real))
+    return found
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
-    with suppress(OSError):  # a link that leads to itself
+    try:
         return entry.is_dir()
-    return False
+    except OSError:  # a link that leads to itself
+        return False

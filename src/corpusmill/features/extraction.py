@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpusmill.arrays import Column
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
 from corpusmill.corpus.document import Document, Paragraphs
-from corpusmill.corpus.items import Status, Unreadable
+from corpusmill.corpus.items import Unreadable
 from corpusmill.corpus.links import PageLinks
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.overtime import stopwatch
@@ -20,13 +21,12 @@ from corpusmill.features.fingerprints import Fingerprints, fingerprint
 from corpusmill.features.linguistic import count_linguistic
 from corpusmill.features.markup import count_markup
 from corpusmill.features.python import Value
+from corpusmill.features.readings import Reading, as_readings, reading_of
 from corpusmill.features.statistics import text_statistics
 from corpusmill.features.terms import TermCounts, count_named
 from corpusmill.features.tokens import Tokens, tokenise
 from corpusmill.features.words import count_words
 from corpusmill.features.zones import count_zones, zone_texts
-
-KEPT_NOTHING = "no text in what documents.keep selects"
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,10 @@ class Extraction:
     reads_links: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    id: str
-    status: Status
-    detail: str | None = None
-
-
 @dataclass(frozen=True)
 class Extracted:
     # Of every document; the rest is of the readable ones.
-    readings: list[Reading]
+    readings: Column
     features: FeatureSet
     fingerprints: Fingerprints | None = None
     links: list[list[PageLinks]] = field(default_factory=list)
@@ -133,7 +126,7 @@ def extract(
     )
     prints = fingerprint(tokens) if fingerprints else None
     links = [document.links for document in documents if extraction.reads_links]
-    return Extracted(readings, features, prints, links)
+    return Extracted(as_readings(readings), features, prints, links)
 
 
 def _read(
@@ -145,7 +138,7 @@ def _read(
         for entry in entries:
             try:
                 document = load_document(entry, root, extraction.keep, extraction.drop)
-                reading, values = _reading(document), {}
+                reading, values = reading_of(document), {}
                 for name, measurer in measure.items():
                     time(name)
                     values[name] = measurer(document).value
@@ -153,7 +146,7 @@ def _read(
                 gleanings.append(_glean(document, values, extraction))
             except Unreadable as fault:
                 time(None)
-                reading = Reading(entry.id, fault.status, fault.detail)
+                reading = (entry.id, fault.status, fault.detail)
             readings.append(reading)
     return readings, gleanings
 
@@ -169,10 +162,3 @@ def _glean(document: Document, declared: dict[str, Value], extraction: Extractio
         markup=count_markup(document) if "markup" in blocks else {},
         links=[view.links() for view in document.views] if extraction.reads_links else [],
     )
-
-
-def _reading(document: Document) -> Reading:
-    if document.has_text:
-        return Reading(document.id, "ok")
-    detail = KEPT_NOTHING if document.keep else "no text"
-    return Reading(document.id, "empty", detail)

@@ -23,9 +23,10 @@ class TermCounts:
         return TermCounts(self.vocabulary, self.counts[rows], self.lengths[rows])
 
     def pruned(self) -> "TermCounts":
-        used = np.bincount(self.counts.indices, minlength=len(self.vocabulary)) > 0
-        counts = _moved(self.counts, np.cumsum(used) - 1, int(used.sum()))
-        return TermCounts(self.vocabulary.filter(used), counts, self.lengths)
+        used, columns = np.unique(self.counts.indices, return_inverse=True)
+        cells = (self.counts.data, columns.astype(np.int32), self.counts.indptr)
+        counts = sparse.csr_array(cells, (len(self.lengths), len(used)))
+        return TermCounts(self.vocabulary.take(used), counts, self.lengths)
 
     def single_words(self) -> "TermCounts":
         return self.aligned(

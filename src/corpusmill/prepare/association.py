@@ -23,7 +23,7 @@ def chi_square(matrix: Matrix, classes: IntArray) -> FloatArray:
     scores = np.zeros(matrix.values.shape[1])
     for columns, observed in _tables(matrix, classes):
         expected = _expected(observed)
-        scores[columns] = divide((observed - expected) ** 2, expected).sum(axis=(1, 2))
+        scores[columns] = divide((observed - expected) ** 2, expected).sum(axis=(0, 1))
     return scores
 
 
@@ -32,7 +32,7 @@ def mutual_information(matrix: Matrix, classes: IntArray) -> FloatArray:
     scores = np.zeros(matrix.values.shape[1])
     for columns, observed in _tables(matrix, classes):
         ratios = np.where(observed > 0, divide(observed, _expected(observed)), 1)
-        scores[columns] = (observed * np.log(ratios)).sum(axis=(1, 2)) / len(classes)
+        scores[columns] = (observed * np.log(ratios)).sum(axis=(0, 1)) / len(classes)
     return np.maximum(scores, 0)
 
 
@@ -74,25 +74,28 @@ def _ranks_around_zero(values: Sparse) -> Sparse:
 
 
 def _expected(observed: FloatArray) -> FloatArray:
-    rows, columns = observed.sum(axis=2, keepdims=True), observed.sum(axis=1, keepdims=True)
-    return rows * columns / observed.sum(axis=(1, 2), keepdims=True)
+    rows, columns = observed.sum(axis=1, keepdims=True), observed.sum(axis=0, keepdims=True)
+    return rows * columns / rows.sum(axis=0, keepdims=True)
 
 
 def _tables(matrix: Matrix, classes: IntArray) -> Iterator[tuple[IntArray, FloatArray]]:
-    """Columns with their tables of level against class: absent or present, or a number's bin."""
+    """Columns with their counts by level, class and column.
+
+    A level is absent or present, or a number's bin.
+    """
     sizes = np.bincount(classes)
     member = tally(classes, np.arange(len(classes)), (len(sizes), len(classes)))
     present = (member @ with_values(matrix.values, np.ones(matrix.values.nnz))).T.tocsr()
     terms = np.flatnonzero(~matrix.is_value)
     for columns in np.array_split(terms, len(terms) * len(sizes) // _CELLS_AT_ONCE + 1):
-        counts = present[columns].toarray()
-        yield columns, np.stack([counts, sizes - counts], axis=1)
+        counts = np.ascontiguousarray(present[columns].toarray().T)
+        yield columns, np.stack([counts, sizes[:, None] - counts])
     others = np.flatnonzero(matrix.is_value)
     by_column = matrix.values[:, others].tocsc()
     for place in range(len(others)):
         levels = _levels(by_column[:, [place]].toarray()[:, 0])
         table = tally(levels, classes, (levels.max() + 1, len(sizes))).toarray()
-        yield others[place : place + 1], table[None].astype(float)
+        yield others[place : place + 1], table[..., None].astype(float)
 
 
 def _levels(values: FloatArray) -> IntArray:

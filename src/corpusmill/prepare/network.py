@@ -19,6 +19,7 @@ from corpusmill.features.extraction import Extracted
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.features.graph import Graph, Placement, Relation
 from corpusmill.features.neighbours import Neighbourhood, lent_features, with_neighbours
+from corpusmill.features.readings import join_readings
 from corpusmill.prepare.sampling import sample_network
 
 
@@ -61,8 +62,9 @@ def link_documents(
         features = with_neighbours(features, network.around, settings.averaging)
 
     labelled = [shard for shard in shards if shard.fingerprints]
+    none = join_readings([])
     if not labelled:
-        return network, Extracted([], features.take(everything[:0])), Extracted([], features)
+        return network, Extracted(none, features.take(everything[:0])), Extracted(none, features)
     ids, prints = join_fingerprints(labelled)
     nodes = graph.nodes_of(pa.array(ids, pa.string()))
     kept = np.flatnonzero(np.isin(nodes, inside))
@@ -71,9 +73,9 @@ def link_documents(
             f"The network holds only {counted(len(kept), 'labelled document')}.\n"
             "Give sample.seeds more seeds, or raise sample.hops."
         )
-    readings = [reading for shard in labelled for reading in shard.readings]
+    readings = join_readings(shard.readings for shard in labelled)
     known = Extracted(readings, features.take(nodes[kept]), prints.take(kept))
-    return network, known, Extracted([], features.take(np.setdiff1d(everything, nodes[kept])))
+    return network, known, Extracted(none, features.take(np.setdiff1d(everything, nodes[kept])))
 
 
 def join_network(

@@ -1,6 +1,6 @@
 """Reads what earlier steps left under results/."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
@@ -25,21 +25,25 @@ from corpusmill.prepare.task import Task
 from corpusmill.study import stamps
 
 
-def read_extracted(shard: str, terms: Collection[str] | None = None) -> Extracted:
-    """With all blocks of terms, or only those named. They are most of a shard."""
+def _with_terms(blocks: Collection[str]) -> Callable[[Any], None]:
+    """Trims a shard to some blocks of terms. They are most of it."""
 
     def trim(contents: Any) -> None:
-        blocks = contents["features"]["terms"]
-        contents["features"]["terms"] = {
-            name: blocks[name] for name in blocks if name in (terms or ())
-        }
+        terms = contents["features"]["terms"]
+        contents["features"]["terms"] = {name: terms[name] for name in terms if name in blocks}
 
-    return read_bundle(paths.extracted(shard), Extracted, None if terms is None else trim)
+    return trim
 
 
-def read_shard(shard: str, terms: Collection[str] | None = None) -> Extracted:
+def map_words(shard: str) -> FeatureSet:
+    """A shard's words, for taking a few rows. Only what is touched is read from the disk."""
+    extracted = read_bundle(paths.extracted(shard), Extracted, _with_terms(["words"]), mapped=True)
+    return extracted.features.only(["words"])
+
+
+def read_shard(shard: str, *, terms: bool = True) -> Extracted:
     """A shard's extracted features, with its cells of the sheet."""
-    extracted = read_extracted(shard, terms)
+    extracted = read_bundle(paths.extracted(shard), Extracted, None if terms else _with_terms([]))
     if shard in (paths.LINKED_KNOWN, paths.LINKED_UNKNOWN):  # made from shards that had theirs
         return extracted
     cells = read_json(paths.cells(shard), SheetCells)

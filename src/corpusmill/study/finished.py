@@ -12,7 +12,8 @@ from corpusmill.evaluate.results import Depth, Intake, Labelled, Results, Target
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.files import read_json
 from corpusmill.models.clusters import Clustering
-from corpusmill.study import cache, lookup, stamps
+from corpusmill.study import cache, stamps
+from corpusmill.study.lookup import Lookup
 
 
 def read_results() -> Results:
@@ -25,6 +26,7 @@ def read_results() -> Results:
             cache.read_labels(), cache.read_split(), pd.read_parquet(paths.PREDICTIONS)
         )
         targets = [_target(key, features, intake) for key in keys]
+    lookup = Lookup()
     return Results(
         intake=intake,
         documents=pd.read_parquet(paths.DOCUMENTS),

@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ def start_up(
     """Check everything and write the jobs' inputs. A job on a cluster only reads the plan."""
     if not is_main_process:
         return read_json(paths.PLAN, Plan)
+    warm.start()
     gc.disable()  # start-up makes an object for every document, and none is garbage
     try:
         config, origin = read_config(
@@ -37,7 +39,6 @@ def start_up(
         )
         ensure_pages(config)
         hold_study()
-        warm.start()
         plan = lay_out(survey(config, origin))
         shutil.rmtree(paths.MISTAKES, ignore_errors=True)
         remove_damaged(plan)
@@ -53,6 +54,7 @@ def start_up(
         )
         sys.exit(1)
     finally:
+        gc.freeze()
         gc.enable()
 
 
@@ -70,6 +72,10 @@ def before_jobs(plan: Plan, *, is_local: bool) -> None:
 
 def after_success(plan: Plan) -> None:
     note_files(plan)
+    # Snakemake's rate limiter leaves timers running, which would hold up the exit for a second.
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
     if MISTAKE_FILE not in os.environ:  # else `corpusmill run` prints it, after all other output
         print(f"\n{summary(Path())}\n")
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from corpusmill import paths
 from corpusmill.corpus.columns import SheetCells
-from corpusmill.corpus.shards import Entry, Hashes, assign_shards, hash_files, with_digests
+from corpusmill.corpus.hashes import Hashes, hash_files
+from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
 from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake, Provenance
 from corpusmill.features.blocks import parts_of
@@ -28,8 +29,10 @@ from corpusmill.study.survey import Survey, code_paths, edge_path, sheet_paths
 
 
 def lay_out(survey: Survey) -> Plan:
-    hashes = hash_files(survey.source.root, survey.source.items, _remembered(paths.HASHES, Hashes))
-    update_json(paths.HASHES, hashes, Hashes)
+    known = _remembered(paths.HASHES, Hashes)
+    hashes = hash_files(survey.source.root, survey.source.items, known)
+    if hashes != known:
+        update_json(paths.HASHES, hashes, Hashes)
     entries = [with_digests(entry, hashes) for entry in survey.entries]
     config, sheets, keys = survey.config, survey.sheets, file_names(survey.tasks)
     plan = Plan(
@@ -63,17 +66,17 @@ def _remembered(path: Path, kind: Any) -> Any:
 
 
 def _write_shards(survey: Survey, entries: list[Entry], hashes: Hashes) -> list[str]:
-    before = _remembered(paths.PLACES, dict[str, str])
+    before = _remembered(paths.PLACES, Places)
     sheets = survey.sheets
     shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
     cells = SheetCells(
         sheets.columns, sheets.urls if "url" in survey.config.features.blocks else None
     )
+    places = {shard: [entry.id for entry in members] for shard, members in shards.items()}
     for shard, members in shards.items():
         update_json(paths.listing(shard), members, list[Entry])
-        update_json(paths.cells(shard), cells.only([entry.id for entry in members]))
-    places = {entry.id: shard for shard, members in shards.items() for entry in members}
-    update_json(paths.PLACES, places, dict[str, str])
+        update_json(paths.cells(shard), cells.only(places[shard]))
+    update_json(paths.PLACES, places, Places)
     return list(shards)
 
 

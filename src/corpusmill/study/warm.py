@@ -8,6 +8,7 @@ import gc
 import importlib
 import os
 import runpy
+import select
 import shutil
 import socket
 import subprocess
@@ -16,12 +17,15 @@ import tempfile
 import threading
 import traceback
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 _ADDRESS = "CORPUSMILL_WARM"
 _THREADS = ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")
-# Extraction needs only the first. The rest are loaded when a later step first asks.
-_FOR_EXTRACTION = ("pandas", "corpusmill.study.cache")
-_FOR_THE_REST = (
+# In the order that the steps need them.
+_MODULES = (
+    "pandas",
+    "corpusmill.study.cache",
     "sklearn.svm",
     "sklearn.ensemble",
     "sklearn.cluster",
@@ -29,10 +33,12 @@ _FOR_THE_REST = (
     "corpusmill.report.page",
     "matplotlib.backends.backend_svg",
 )
+_NEEDED_BY_ALL = 2
 
 
+@cache
 def start() -> None:
-    """Start it for this run. Forking after imports is safe only on Linux."""
+    """Start it for this run, unless that is done. Forking after imports is safe only on Linux."""
     withdraw()
     if sys.platform != "linux":
         return
@@ -58,43 +64,50 @@ def withdraw() -> None:
     os.environ.pop(_ADDRESS, None)
 
 
-def _end_with(descriptor: int) -> None:
+def _end_with(descriptor: int, folder: Path | None = None) -> None:
     """End this process as soon as whoever holds the other end has gone, however they went."""
 
     def watch() -> None:
         with suppress(OSError):
             os.read(descriptor, 1)
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 
 
 def _serve(listener: socket.socket) -> None:
-    _end_with(sys.stdin.fileno())
-    for module in _FOR_EXTRACTION:
-        importlib.import_module(module)
+    _end_with(sys.stdin.fileno(), Path(listener.getsockname()).parent)
+    gc.disable()  # it makes no garbage itself, and a job must not walk through its libraries
+    loaded = 0
     while True:
+        # The libraries of the later steps are loaded while no job is waiting.
+        while loaded < len(_MODULES):
+            if loaded >= _NEEDED_BY_ALL and select.select([listener], [], [], 0)[0]:
+                break
+            importlib.import_module(_MODULES[loaded])
+            loaded += 1
         connection, _ = listener.accept()
-        message, outputs, *_ = socket.recv_fds(connection, 1 << 16, 2)
+        message, (study, *outputs), *_ = socket.recv_fds(connection, 1 << 16, 3)
         arguments = list(map(os.fsdecode, message.split(b"\0")))
-        gc.freeze()  # so that a job's collections pass over the libraries
+        gc.freeze()
         if os.fork() == 0:
             listener.close()
-            _run(connection, arguments, outputs)
-        for descriptor in (connection.detach(), *outputs):
+            _run(connection, arguments, study, outputs)
+        for descriptor in (connection.detach(), study, *outputs):
             os.close(descriptor)
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
-        if not arguments[0].endswith("extract_features.py"):
-            for module in _FOR_THE_REST:
-                importlib.import_module(module)
 
 
-def _run(connection: socket.socket, arguments: list[str], outputs: list[int]) -> None:
+def _run(connection: socket.socket, arguments: list[str], study: int, outputs: list[int]) -> None:
     status = 1
     try:
         _end_with(connection.fileno())
+        gc.enable()
+        os.fchdir(study)
         for number, output in enumerate(outputs, start=1):
             os.dup2(output, number)
         sys.argv = arguments

@@ -1,0 +1,51 @@
+"""corpusmill beside the usual hand-written script."""
+
+import json
+import runpy
+from collections.abc import Iterator
+from statistics import median
+
+from benchmarks.bench import Bench, Study, measure
+from benchmarks.goals import at_least
+
+
+def rows(bench: Bench) -> Iterator[list[str]]:
+    script = bench.shared / "baseline/usual_script.py"
+    selectors = runpy.run_path(str(script))["SELECTORS"]
+    for corpus in ("webkb", "wcxb"):
+        documents = bench.corpus(corpus) / "documents"
+        for path in documents.iterdir():
+            path.read_bytes()  # so that neither side waits for the disk
+        usual = json.loads(measure("-W", "ignore", script, bench.corpus(corpus), 2).output)
+
+        same = _same_study(bench, corpus, selectors)
+        yield _faster(5, f"{corpus}: the same study", same.run().seconds, usual["total_s"])
+        ours, theirs = same.model()["test"]["macro_f1"], usual["macro_f1"]
+        yield at_least(-0.01, "{:+.3f}").row(
+            f"{corpus}: its macro-F1", ours - theirs, f"{ours:.3f} against {theirs:.3f}"
+        )
+        runs = [measure("-m", "benchmarks.extraction", documents, *selectors) for _ in range(3)]
+        seconds = median(float(run.output) for run in runs)
+        yield _faster(10, f"{corpus}: extraction alone", seconds, usual["extract_s"])
+
+
+def _faster(goal: float, name: str, ours: float, theirs: float) -> list[str]:
+    return at_least(goal).row(name, theirs / ours, f"{ours:.2f} s against {theirs:.1f} s")
+
+
+def _same_study(bench: Bench, corpus: str, selectors: list[str]) -> Study:
+    return bench.study(
+        corpus,
+        features={
+            "use": ["declared", "words"],
+            "declared": {each: {"count": each} for each in selectors},
+        },
+        split={"column": "part"},
+        network=None,
+        selection={"method": "chi2", "k": 5000},
+        models={
+            "svm": {"C": [0.1, 1, 10], "class_weight": "none"},
+            "naive_bayes": {"alpha": [0.01, 0.1, 1], "class_weight": "none"},
+        },
+        report="brief",
+    )

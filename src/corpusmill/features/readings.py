@@ -1,0 +1,47 @@
+"""What came of reading each document, as a column of id, status and detail."""
+
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusmill.arrays import Column
+from corpusmill.corpus.document import Document
+from corpusmill.corpus.items import Status
+from corpusmill.errors import UserError
+
+Reading = tuple[str, Status, str | None]
+_TYPE = pa.struct([(name, pa.string()) for name in ("id", "status", "detail")])
+_KEPT_NOTHING = "no text in what documents.keep selects"
+
+
+def reading_of(document: Document) -> Reading:
+    if document.has_text:
+        return document.id, "ok", None
+    return document.id, "empty", _KEPT_NOTHING if document.keep else "no text"
+
+
+def as_readings(readings: Sequence[Reading]) -> Column:
+    return pa.array(readings, _TYPE)
+
+
+def join_readings(parts: Iterable[Column]) -> Column:
+    return pa.concat_arrays([as_readings([]), *parts])
+
+
+def check_readable(readings: Column) -> None:
+    tried = readings.filter(pc.not_equal(readings.field("status"), "skipped"))
+    if not len(tried):
+        raise UserError("None of the files is HTML, XML or text.\nCheck documents.path.")
+    if tried.field("detail").unique().to_pylist() == [_KEPT_NOTHING]:
+        raise UserError(
+            "documents.keep finds no text in any document.\n"
+            "Correct the selector, and try it with `corpusmill preview`."
+        )
+    failed = tried.filter(pc.equal(tried.field("status"), "failed"))
+    if len(failed) > len(tried) / 2:
+        first = failed.sort(by="id")[0]
+        raise UserError(
+            f"{len(failed):,} of {len(tried):,} documents could not be read. The first is "
+            f"{first['id']}: {first['detail']}.\nMend that cause, and run again."
+        )
