@@ -8,7 +8,7 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ class Cost:
     output: str
 
 
-def measure(*command: object, cores: int = 2) -> Cost:
+def measure(*command: object, cores: int = 2, environment: Mapping[str, str] = {}) -> Cost:
     """Run a Python command on the first so many cores."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     start, peak = time.perf_counter(), 0
@@ -36,6 +36,7 @@ def measure(*command: object, cores: int = 2) -> Cost:
         process = psutil.Popen(
             [sys.executable, *map(str, command)],
             stdout=output,
+            env={**os.environ, **environment},
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )
         while True:

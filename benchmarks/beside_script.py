@@ -7,6 +7,7 @@ from statistics import median
 
 from benchmarks.bench import Bench, Study, measure
 from benchmarks.goals import at_least
+from corpusmill.study.warm import ONE_THREAD, THRIFTY_MEMORY
 
 
 def rows(bench: Bench) -> Iterator[list[str]]:
@@ -24,7 +25,8 @@ def rows(bench: Bench) -> Iterator[list[str]]:
         yield at_least(-0.01, "{:+.3f}").row(
             f"{corpus}: its macro-F1", ours - theirs, f"{ours:.3f} against {theirs:.3f}"
         )
-        runs = [measure("-m", "benchmarks.extraction", documents, *selectors) for _ in range(3)]
+        command = ("-m", "benchmarks.extraction", documents, *selectors)
+        runs = [measure(*command, environment=ONE_THREAD | THRIFTY_MEMORY) for _ in range(3)]
         seconds = median(float(run.output) for run in runs)
         yield _faster(10, f"{corpus}: extraction alone", seconds, usual["extract_s"])
 

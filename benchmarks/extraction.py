@@ -11,15 +11,13 @@ import time
 from functools import partial
 from pathlib import Path
 
-import pandas  # noqa: F401 (Arrow loads it on first use, and imports are not timed)
-
 from corpusmill import paths
 from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
 from corpusmill.corpus.hashes import hash_files
 from corpusmill.corpus.shards import Entry, batches
 from corpusmill.corpus.sources import list_source
-from corpusmill.features.extraction import Extraction, extract
+from corpusmill.features.extraction import Extraction, extract, rehearse
 
 
 def _extract(root: Path, extraction: Extraction, entries: list[Entry]) -> None:
@@ -28,7 +26,9 @@ def _extract(root: Path, extraction: Extraction, entries: list[Entry]) -> None:
 
 def seconds(folder: str, selectors: list[str]) -> float:
     declared = {selector: Declared(count=selector) for selector in selectors}
-    gc.freeze()  # as the process that forks a run's jobs does
+    # The libraries are loaded as they are in the process that forks a run's jobs.
+    rehearse()
+    gc.freeze()
     start = time.perf_counter()
     source = list_source(Documents(path=folder), paths.SPOOL)
     entries = [Entry(item.id, (item,)) for item in source.items]

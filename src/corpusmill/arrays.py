@@ -87,7 +87,9 @@ def sorted_with_order(keys: IntArray) -> tuple[IntArray, IntArray]:
         order = np.argsort(keys, kind="stable")
         return keys[order], order
     # Sorting keys that carry their places in their low bits is several times as fast.
-    packed = keys.astype(np.int64) << bits
-    packed |= np.arange(len(keys))
+    packed, order = np.left_shift(keys, bits, dtype=np.int64), np.arange(len(keys))
+    packed |= order
     packed.sort()
-    return packed >> bits, packed & ((1 << bits) - 1)
+    np.bitwise_and(packed, (1 << bits) - 1, out=order)
+    packed >>= bits
+    return packed, order

@@ -86,9 +86,13 @@ class Document:
         """Of each part. Counting words needs no more, so the text is put together only if asked."""
         return [self._paragraphs_of(part) for part in self.parts]
 
-    @property
-    def has_text(self) -> bool:
-        return any(any(map(str.strip, own)) for own in self.paragraphs)
+    def dismantle(self) -> list[Paragraphs]:
+        """The `paragraphs`, sooner, but the markup is of no use afterwards."""
+        if self.keep or self.drop or "paragraphs" in vars(self):
+            return self.paragraphs
+        return [
+            part.tree.dismantle() if part.tree else self._paragraphs_of(part) for part in self.parts
+        ]
 
     @cached_property
     def part_texts(self) -> list[str]:
@@ -99,21 +103,21 @@ class Document:
         return [unicodedata.normalize("NFC", text) for text in texts]
 
     @cached_property
-    def _trees(self) -> list[Tree]:
+    def trees(self) -> list[Tree]:
         return [part.tree for part in self.parts if part.tree]
 
     @cached_property
     def views(self) -> list[HtmlView]:
         """The markup of each part that is HTML, without what is left out of the text."""
-        pages = (tree for tree in self._trees if isinstance(tree, HtmlTree))
+        pages = (tree for tree in self.trees if isinstance(tree, HtmlTree))
         return [page.view(self.keep, self.drop) for page in pages]
 
     def count(self, selector: str) -> int:
-        return sum([len(tree.select(selector)) for tree in self._trees])
+        return sum([len(tree.select(selector)) for tree in self.trees])
 
     def select(self, selector: str, *, nested: bool = True) -> Iterator[tuple[Tree, Any]]:
         """Each element that matches, with the tree that can read it."""
-        for tree in self._trees:
+        for tree in self.trees:
             for element in tree.select(selector) if nested else tree.outermost(selector):
                 yield tree, element
 

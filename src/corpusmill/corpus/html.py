@@ -52,7 +52,7 @@ class HtmlView:
 class HtmlTree:
     def __init__(self, source: str) -> None:
         self._page = turbohtml.parse(source, positions=False, allow_declarative_shadow_roots=False)
-        for template in self._page.select("template"):
+        for template in list(self._page.iter_elements("template")):
             template.clear()  # a browser's selectors do not look inside one
 
     def select(self, selector: str) -> list[Element]:
@@ -62,11 +62,10 @@ class HtmlTree:
         return self._page.select(f":is({selector}):not(:is({selector}) *)")
 
     def blocks(self, element: Element | None = None, without: str | None = None) -> list[str]:
-        part = self._copy(element, without)
-        if part is None:
-            return []
-        part.remove(_UNSEEN).strip_tags(_INLINE).normalize()
-        return list(part.stripped_strings)
+        return _dismantled(self._copy(element, without))
+
+    def dismantle(self) -> list[str]:
+        return _dismantled(self._page.root)
 
     def view(self, keep: str | None, drop: str | None) -> "HtmlView":
         """What documents.keep and documents.drop leave of the page."""
@@ -95,6 +94,14 @@ class HtmlTree:
 
     def attribute(self, element: Element, name: str) -> str | None:
         return element.attr(name.lower())
+
+
+def _dismantled(part: Element | None) -> list[str]:
+    """The text of each block. Taking it spoils the element."""
+    if part is None:
+        return []
+    part.remove(_UNSEEN).strip_tags(_INLINE).normalize()
+    return list(part.stripped_strings)
 
 
 def selector_fault(selector: str) -> str | None:

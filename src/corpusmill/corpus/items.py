@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+from functools import partial
 from typing import Literal, NamedTuple
 
 LARGEST_DOCUMENT = 50_000_000
@@ -38,13 +39,16 @@ class Unreadable(BaseException):
 
 
 def read_file(path: str, status: os.stat_result | None = None) -> bytes:
-    """Paths are plain strings here, since pathlib would take as long as the reading does."""
+    """Without pathlib or a file object, either of which takes as long as reading a page does."""
     status = status or os.stat(path)  # noqa: PTH116
     if not stat.S_ISREG(status.st_mode):
         raise Unreadable("skipped", "not a regular file")
     check_size(status.st_size)
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-        return file.readall()
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return b"".join(iter(partial(os.read, descriptor, status.st_size + 4096), b""))
+    finally:
+        os.close(descriptor)
 
 
 def check_size(size: int) -> None:

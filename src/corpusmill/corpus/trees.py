@@ -17,6 +17,9 @@ class Tree(Protocol):
     def blocks(self, element: Any = None, without: str | None = None) -> list[str]:
         """The text of each block of an element or the document, but for what matches `without`."""
 
+    def dismantle(self) -> list[str]:
+        """The whole document's `blocks`, sooner, but the tree is of no use afterwards."""
+
     def attribute(self, element: Any, name: str) -> str | None: ...
 
 

@@ -49,6 +49,9 @@ class XmlTree:
             if type(node) in (NavigableString, CData) and id(node) not in left_out
         ]
 
+    def dismantle(self) -> list[str]:
+        return self.blocks()
+
     def attribute(self, element: Tag, name: str) -> str | None:
         value = element.get(name)
         return " ".join(value) if isinstance(value, list) else value

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from corpusmill.arrays import Column
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
+from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, Paragraphs
-from corpusmill.corpus.items import Unreadable
+from corpusmill.corpus.items import Item, Unreadable
 from corpusmill.corpus.links import PageLinks
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.overtime import stopwatch
@@ -56,8 +58,7 @@ class Extracted:
     links: list[list[PageLinks]] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class _Gleaning:
+class _Gleaning(NamedTuple):
     """What is kept of a document. Its tree is many times larger, and is let go at once."""
 
     id: str
@@ -129,36 +130,41 @@ def extract(
     return Extracted(as_readings(readings), features, prints, links)
 
 
+def rehearse() -> None:
+    """Have the libraries load the tables that they would otherwise load for the first document."""
+    page = decode("<p>Déjà vu, 世界.".encode("cp1252", "xmlcharrefreplace"))
+    extract([Entry("", (Item("", text=page),))], Path(), Extraction(blocks=["words"]))
+
+
 def _read(
-    entries: Sequence[Entry], root: Path, extraction: Extraction
+    entries: Sequence[Entry], root: Path, how: Extraction
 ) -> tuple[list[Reading], list[_Gleaning]]:
-    measure = measurers(extraction.declared)
+    measure = measurers(how.declared)
+    reads_text = not _READ_THE_TEXT.isdisjoint(how.blocks) or any(
+        each.selector is None for each in how.declared.values() if not each.ratio
+    )
     readings, gleanings = [], []
     with stopwatch() as time:
         for entry in entries:
             try:
-                document = load_document(entry, root, extraction.keep, extraction.drop)
-                reading, values = reading_of(document), {}
+                document = load_document(entry, root, how.keep, how.drop)
+                # Parsed here, so that the first feature's time is its own.
+                _, text = document.trees, document.text if reads_text else ""
+                values = {}
                 for name, measurer in measure.items():
                     time(name)
                     values[name] = measurer(document).value
                 time(None)
-                gleanings.append(_glean(document, values, extraction))
+                gleanings.append(_glean(document, text, values, how))
+                readings.append(reading_of(entry.id, gleanings[-1].paragraphs, how.keep))
             except Unreadable as fault:
                 time(None)
-                reading = (entry.id, fault.status, fault.detail)
-            readings.append(reading)
+                readings.append((entry.id, fault.status, fault.detail))
     return readings, gleanings
 
 
-def _glean(document: Document, declared: dict[str, Value], extraction: Extraction) -> _Gleaning:
-    blocks = extraction.blocks
-    return _Gleaning(
-        id=document.id,
-        declared=declared,
-        paragraphs=document.paragraphs,
-        text="" if _READ_THE_TEXT.isdisjoint(blocks) else document.text,
-        zones=zone_texts(document) if "zones" in blocks else {},
-        markup=count_markup(document) if "markup" in blocks else {},
-        links=[view.links() for view in document.views] if extraction.reads_links else [],
-    )
+def _glean(document: Document, text: str, declared: dict[str, Value], how: Extraction) -> _Gleaning:
+    zones = zone_texts(document) if "zones" in how.blocks else {}
+    markup = count_markup(document) if "markup" in how.blocks else {}
+    links = [view.links() for view in document.views] if how.reads_links else []
+    return _Gleaning(document.id, declared, document.dismantle(), text, zones, markup, links)

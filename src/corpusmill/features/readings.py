@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusmill.arrays import Column
-from corpusmill.corpus.document import Document
+from corpusmill.corpus.document import Paragraphs
 from corpusmill.corpus.items import Status
 from corpusmill.errors import UserError
 
@@ -15,10 +15,10 @@ _TYPE = pa.struct([(name, pa.string()) for name in ("id", "status", "detail")])
 _KEPT_NOTHING = "no text in what documents.keep selects"
 
 
-def reading_of(document: Document) -> Reading:
-    if document.has_text:
-        return document.id, "ok", None
-    return document.id, "empty", _KEPT_NOTHING if document.keep else "no text"
+def reading_of(id: str, paragraphs: Sequence[Paragraphs], keep: str | None) -> Reading:
+    if any(any(map(str.strip, own)) for own in paragraphs):
+        return id, "ok", None
+    return id, "empty", _KEPT_NOTHING if keep else "no text"
 
 
 def as_readings(readings: Sequence[Reading]) -> Column:

@@ -46,6 +46,14 @@ def tally(rows: IntArray, columns: IntArray, shape: tuple[int, int]) -> Sparse:
     return sparse.coo_array((ones, places), shape=shape).tocsc().tocsr()
 
 
+def tally_stream(codes: IntArray, row_starts: IntArray, width: int) -> sparse.csc_array:
+    """How often each code occurs in each row of a stream, by column. It needs no sorting."""
+    cells = (np.ones(len(codes), dtype=np.int32), codes, row_starts.astype(np.int32))
+    counts = sparse.csr_array(cells, (len(row_starts) - 1, width)).tocsc()
+    counts.sum_duplicates()
+    return counts
+
+
 def count_named(documents: Sequence[Mapping[str, int]]) -> TermCounts:
     """From each document's counts by term."""
     vocabulary, codes = encode(pa.array([term for own in documents for term in own], pa.string()))
@@ -72,29 +80,21 @@ def count_ngrams(
     goes_on = np.ones(len(codes) + 1, dtype=bool)
     goes_on[run_starts] = False
     width = len(units).bit_length()
-    names: list[Column] = []
-    matrices = []
-    keys, ends = codes, np.arange(len(codes))
-    for length in range(1, longest + 1):
-        keys, order = sorted_with_order(keys)
-        ends = ends.take(order)
-        starts = _run_starts(keys)
-        distinct = keys.take(starts[:-1])
-        spelled = units.take(distinct & ((1 << width) - 1))
-        if names:
-            spelled = pc.binary_join_element_wise(
-                names[-1].take(distinct >> width), spelled, joiner
-            )
-        names.append(spelled)
-        ones = np.ones(len(ends), dtype=np.int32)
-        matrices.append(sparse.csc_array((ones, rows.take(ends), starts), (n_rows, len(distinct))))
-        if length < longest:
-            fits = goes_on.take(ends + 1)
-            ends = ends[fits] + 1
-            keys = owners(starts)[fits].astype(np.int64) << width | codes.take(ends)
-    counts = sparse.hstack(matrices, format="csc")
-    counts.sum_duplicates()
-    return TermCounts(pa.concat_arrays(names), counts.tocsr(), np.diff(row_starts).astype(int))
+    names, matrices = [units], [tally_stream(codes, row_starts, len(units))]
+    grams, ends = codes, np.arange(len(codes))
+    for _ in range(1, longest):
+        fits = goes_on[1:].take(ends)
+        ends = ends[fits] + 1
+        keys, order = sorted_with_order(grams[fits].astype(np.int64) << width | codes.take(ends))
+        ends, starts = ends.take(order), _run_starts(keys)
+        distinct, grams = keys.take(starts[:-1]), owners(starts)
+        heads, tails = names[-1].take(distinct >> width), units.take(distinct & (1 << width) - 1)
+        names.append(pc.binary_join_element_wise(heads, tails, joiner))
+        cells = (np.ones(len(ends), dtype=np.int32), rows.take(ends), starts)
+        matrices.append(sparse.csc_array(cells, (n_rows, len(distinct))))
+        matrices[-1].sum_duplicates()
+    counts = sparse.hstack([each.tocsr() for each in matrices], format="csr")
+    return TermCounts(pa.concat_arrays(names), counts, np.diff(row_starts).astype(int))
 
 
 def _run_starts(values: IntArray) -> IntArray:

@@ -40,9 +40,13 @@ class Tokens:
     parts: IntArray
     documents: IntArray
 
-    def matching(self, pattern: str) -> BoolArray:
-        """Which of the distinct segments hold a match."""
-        return matching(self.distinct, pattern)
+    def matching(self, pattern: str, among: BoolArray | None = None) -> BoolArray:
+        """Which of the distinct segments hold a match. It is quicker to try only some."""
+        if among is None:
+            return matching(self.distinct, pattern)
+        found = among.copy()
+        found[among] = matching(self.distinct.filter(among), pattern)
+        return found
 
     @cached_property
     def lower(self) -> list[str]:

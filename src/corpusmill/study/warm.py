@@ -21,11 +21,18 @@ from functools import cache
 from pathlib import Path
 
 _ADDRESS = "CORPUSMILL_WARM"
-_THREADS = ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")
-# In the order that the steps need them.
-_MODULES = (
-    "pandas",
-    "corpusmill.study.cache",
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")}
+# A job is short, so it keeps the memory that it frees, in one pool. Asking the system for fresh
+# pages again and again would take a tenth of its time.
+THRIFTY_MEMORY = {
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TOP_PAD_": str(16 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+}
+# What the steps after extraction need, in the order that they need it.
+_LATER_MODULES = (
     "sklearn.svm",
     "sklearn.ensemble",
     "sklearn.cluster",
@@ -33,7 +40,6 @@ _MODULES = (
     "corpusmill.report.page",
     "matplotlib.backends.backend_svg",
 )
-_NEEDED_BY_ALL = 2
 
 
 @cache
@@ -53,7 +59,7 @@ def start() -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             pass_fds=[listener.fileno()],
-            env=os.environ | {f"{library}_NUM_THREADS": "1" for library in _THREADS},
+            env=THRIFTY_MEMORY | os.environ | ONE_THREAD,
         )
         atexit.register(server.communicate)
         os.environ[_ADDRESS] = f"{folder}/warm"
@@ -80,14 +86,12 @@ def _end_with(descriptor: int, folder: Path | None = None) -> None:
 def _serve(listener: socket.socket) -> None:
     _end_with(sys.stdin.fileno(), Path(listener.getsockname()).parent)
     gc.disable()  # it makes no garbage itself, and a job must not walk through its libraries
-    loaded = 0
+    importlib.import_module("corpusmill.study.cache")
+    importlib.import_module("corpusmill.features.extraction").rehearse()
+    later = list(_LATER_MODULES)
     while True:
-        # The libraries of the later steps are loaded while no job is waiting.
-        while loaded < len(_MODULES):
-            if loaded >= _NEEDED_BY_ALL and select.select([listener], [], [], 0)[0]:
-                break
-            importlib.import_module(_MODULES[loaded])
-            loaded += 1
+        while later and not select.select([listener], [], [], 0)[0]:  # while no job is waiting
+            importlib.import_module(later.pop(0))
         connection, _ = listener.accept()
         message, (study, *outputs), *_ = socket.recv_fds(connection, 1 << 16, 3)
         arguments = list(map(os.fsdecode, message.split(b"\0")))
