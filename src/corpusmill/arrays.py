@@ -93,3 +93,8 @@ def sorted_with_order(keys: IntArray) -> tuple[IntArray, IntArray]:
     np.bitwise_and(packed, (1 << bits) - 1, out=order)
     packed >>= bits
     return packed, order
+
+
+def descending(values: FloatArray, digits: int) -> IntArray:
+    """Positions from the highest value down. Values equal to so many digits keep their order."""
+    return np.argsort(-values.round(digits), kind="stable")

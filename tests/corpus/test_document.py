@@ -82,3 +82,10 @@ def test_xml_keeps_its_names_and_parts_its_elements():
 )
 def test_any_common_encoding_gives_the_same_text(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("options", [{}, {"keep": "div"}, {"drop": "b"}])
+def test_dismantling_gives_the_same_paragraphs(options):
+    source = "<title>T</title><div>a<b>b</b><script>c</script><p>d<x-y>e</x-y></div>f"
+    whole, spent = (Document("a", [read_part(source, "a.html")], **options) for _ in range(2))
+    assert spent.dismantle() == whole.paragraphs != [[]]

@@ -117,3 +117,8 @@ def test_a_real_embedding_model_reads_long_texts_and_computes_each_once(tmp_path
     assert likeness[1, 4] > likeness[1, 3] + 0.2
     monkeypatch.delattr(embeddings.Encoder, "embed")
     assert (embeddings.embed_texts(texts, model, tmp_path).counts.toarray() == vectors).all()
+
+
+def test_an_accent_counts_the_same_in_a_zone_however_it_was_typed():
+    titled = Document("a", [read_part("<title>Cafe\u0301</title>", "a.html")])
+    assert counts_of(zones_of(titled)["title"]) == {"title: café": 1}

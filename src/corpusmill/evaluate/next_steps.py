@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray, IntArray, Sparse
+from corpusmill.arrays import FloatArray, IntArray, Sparse, descending
 from corpusmill.models.predictions import Predictions
 
 _CANDIDATES_PER_PICK = 5
@@ -32,9 +32,7 @@ def highest_first(values: FloatArray, most: int) -> IntArray:
 
 
 def candidates(uncertainty: FloatArray, wanted: int) -> IntArray:
-    return np.sort(
-        np.argsort(-uncertainty.round(9), kind="stable")[: wanted * _CANDIDATES_PER_PICK]
-    )
+    return np.sort(descending(uncertainty, 9)[: wanted * _CANDIDATES_PER_PICK])
 
 
 def unlike_each_other(uncertainty: FloatArray, vectors: Sparse, wanted: int) -> IntArray:

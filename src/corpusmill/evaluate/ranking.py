@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import IntArray
+from corpusmill.arrays import IntArray, descending
 from corpusmill.features.blocks import NEVER_SELECTED
 from corpusmill.prepare.scaling import Recipe, learn_scaling
 from corpusmill.prepare.selection import score_table
@@ -26,4 +26,4 @@ def rank_features(task: Task, rows: IntArray, recipe: Recipe, k: int | None) -> 
         [*names.column_names, *scores.column_names, "selected"],
     )
     strength = scores["chi2" if task.target.classes else "correlation"].to_numpy()
-    return table.take(np.argsort(-np.abs(strength).round(10), kind="stable"))
+    return table.take(descending(np.abs(strength), 10))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, IntArray, divide
+from corpusmill.arrays import FloatArray, IntArray, descending, divide
 from corpusmill.config.sections import Reducing
 from corpusmill.errors import UserError, counted
 from corpusmill.features.blocks import NEVER_SELECTED, VALUE_BLOCKS
@@ -77,11 +77,9 @@ def cluster_documents(
     strengths = pearson(presence(preparation.scaling.apply(sample)), np.eye(len(centres))[own])
     clusters = []
     for number, centre in enumerate(centres):
-        terms = np.argsort(-strengths[number].round(10), kind="stable")[:_TERMS_SHOWN]
+        terms = descending(strengths[number], 10)[:_TERMS_SHOWN]
         distances = np.where(own == number, ((points - centre) ** 2).sum(axis=1), np.inf)
-        typical = np.argsort(distances.round(10), kind="stable")[
-            : min(_DOCUMENTS_SHOWN, (own == number).sum())
-        ]
+        typical = descending(-distances, 10)[: min(_DOCUMENTS_SHOWN, (own == number).sum())]
         telling = names.take(terms[strengths[number, terms] > 0]).to_pylist()
         clusters.append(
             Cluster(int((assigned == number).sum()), telling, [sample.ids[row] for row in typical])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import PositiveInt
 
-from corpusmill.arrays import IntArray
+from corpusmill.arrays import IntArray, descending
 from corpusmill.models.learner import (
     CLASS_WEIGHT,
     Examples,
@@ -32,9 +32,7 @@ def _strongest(examples: Examples, most_terms: int) -> IntArray:
         np.flatnonzero(examples.matrix.is_value),
         np.flatnonzero(~examples.matrix.is_value),
     )
-    return np.union1d(
-        values, terms[np.argsort(-strength[terms].round(10), kind="stable")[:most_terms]]
-    )
+    return np.union1d(values, terms[descending(strength[terms], 10)[:most_terms]])
 
 
 def forest_as_arrays(forest: Any) -> Trees:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from corpusmill.arrays import Column, FloatArray, IntArray, Sparse, unit_rows
+from corpusmill.arrays import Column, FloatArray, IntArray, Sparse, descending, unit_rows
 from corpusmill.features.graph import Relation
 from corpusmill.models.propagation import propagate
 from corpusmill.prepare.association import presence
@@ -105,7 +105,7 @@ class Neighbours:
             terms, values = _terms_and_values(batch)
             closeness = values @ known_values - (known_values**2).sum(axis=0) / 2
             nearness = (terms @ known_terms).toarray() + self.value_weight * closeness
-            found.append(np.argsort(-nearness.round(12), kind="stable")[:, : self.count].copy())
+            found.append(descending(nearness, 12)[:, : self.count].copy())
         return np.concatenate(found)
 
     def vote(self, nearest: IntArray) -> FloatArray:

@@ -23,7 +23,7 @@ def chi_square(matrix: Matrix, classes: IntArray) -> FloatArray:
     scores = np.zeros(matrix.values.shape[1])
     for columns, observed in _tables(matrix, classes):
         expected = _expected(observed)
-        scores[columns] = divide((observed - expected) ** 2, expected).sum(axis=(0, 1))
+        scores[columns] = _totals(divide((observed - expected) ** 2, expected))
     return scores
 
 
@@ -32,7 +32,7 @@ def mutual_information(matrix: Matrix, classes: IntArray) -> FloatArray:
     scores = np.zeros(matrix.values.shape[1])
     for columns, observed in _tables(matrix, classes):
         ratios = np.where(observed > 0, divide(observed, _expected(observed)), 1)
-        scores[columns] = (observed * np.log(ratios)).sum(axis=(0, 1)) / len(classes)
+        scores[columns] = _totals(observed * np.log(ratios)) / len(classes)
     return np.maximum(scores, 0)
 
 
@@ -71,6 +71,11 @@ def _ranks_around_zero(values: Sparse) -> Sparse:
     zeros = (values.shape[0] - filled)[column]
     by_column.data[order] = below - negatives + np.sign(data) * zeros / 2
     return by_column.tocsr()
+
+
+def _totals(tables: FloatArray) -> FloatArray:
+    """Each table's sum. NumPy rounds least when what it adds lies side by side."""
+    return np.ascontiguousarray(tables.transpose(2, 0, 1)).sum(axis=(1, 2))
 
 
 def _expected(observed: FloatArray) -> FloatArray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.arrays import FloatArray, IntArray, descending
 from corpusmill.config.reading import Origin
 from corpusmill.config.sections import Selecting
 from corpusmill.corpus.targets import Target
@@ -67,7 +67,7 @@ def select(matrix: Matrix, truth: FloatArray, target: Target, settings: Selectin
     else:
         scores = np.abs(_SCORES[settings.method](matrix, truth, target))
     # Rounded, so that features with equal tables tie exactly and keep their sorted order.
-    return Selection(np.argsort(-scores.round(10), kind="stable")[:most], matrix.widths)
+    return Selection(descending(scores, 10)[:most], matrix.widths)
 
 
 def score_table(matrix: Matrix, truth: FloatArray, target: Target) -> pa.Table:

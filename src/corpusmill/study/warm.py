@@ -21,7 +21,10 @@ from functools import cache
 from pathlib import Path
 
 _ADDRESS = "CORPUSMILL_WARM"
-ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")}
+ONE_THREAD = {
+    f"{pool}_THREADS": "1"
+    for pool in ("OMP_NUM", "OPENBLAS_NUM", "GOTO_NUM", "MKL_NUM", "NUMEXPR_NUM", "ARROW_IO")
+}
 # A job is short, so it keeps the memory that it frees, in one pool. Asking the system for fresh
 # pages again and again would take a tenth of its time.
 THRIFTY_MEMORY = {
