@@ -48,7 +48,7 @@ NETWORK = WORK / "network.zip"
 EXPLORATION = WORK / "exploration.zip"
 CLUSTERING = WORK / "clustering.zip"
 # In a network study, the later steps see two shards: the labelled nodes, and all the others.
-LINKED_KNOWN, LINKED_UNKNOWN = "network-1", "network-2"
+LINKED = LINKED_KNOWN, LINKED_UNKNOWN = "network-1", "network-2"
 
 
 def listing(shard: str) -> Path:

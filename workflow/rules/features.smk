@@ -9,8 +9,7 @@ rule extract_features:
         "results/logs/extract_features/{shard}.log",
     wildcard_constraints:
         shard=r"(?:un)?labelled-\d+",
-    # Unlabelled shards fill the cores that fitting leaves idle.
-    priority: lambda wildcards: 0 if wildcards.shard in plan.labelled else -1
+    priority: plan.shard_priority
     resources:
         mem_mb=plan.memory("shard"),
         runtime=plan.minutes("shard"),

@@ -7,6 +7,7 @@ rule fit_model:
         paths.fit("{target}", "{fold}", "{model}"),
     log:
         "results/logs/fit_model/{target}/{fold}/{model}.log",
+    priority: 1
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -24,6 +25,7 @@ rule fit_members:
         paths.members("{target}", "{fold}", "{block}"),
     log:
         "results/logs/fit_members/{target}/{fold}/{block}.log",
+    priority: plan.block_priority
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -91,6 +93,7 @@ rule save_model:
         coefficients=paths.coefficients("{target}"),
     log:
         "results/logs/save_model/{target}.log",
+    priority: 1  # every prediction waits for it
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),

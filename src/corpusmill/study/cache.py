@@ -44,7 +44,7 @@ def map_words(shard: str) -> FeatureSet:
 def read_shard(shard: str, *, terms: bool = True) -> Extracted:
     """A shard's extracted features, with its cells of the sheet."""
     extracted = read_bundle(paths.extracted(shard), Extracted, None if terms else _with_terms([]))
-    if shard in (paths.LINKED_KNOWN, paths.LINKED_UNKNOWN):  # made from shards that had theirs
+    if shard in paths.LINKED:  # made from shards that had theirs
         return extracted
     cells = read_json(paths.cells(shard), SheetCells)
     return replace(extracted, features=with_cells(extracted.features, cells))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -21,6 +21,7 @@ _PER_SHARD = {
     "corpus": (250, 1.0),
 }
 _BASE_MB, _BASE_MINUTES = 1000, 10
+_LARGE_BLOCKS = ("words", "characters", "neighbours")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Plan:
 
     def shard_files(self, shards: list[str]) -> list[Path]:
         """All that reading the shards depends on."""
-        cells = [paths.cells(shard) for shard in shards if shard in self.shards]
+        cells = [paths.cells(shard) for shard in shards if shard not in paths.LINKED]
         return [*map(paths.extracted, shards), *cells]
 
     def memory(self, scope: Scope) -> Callable[..., int]:
@@ -68,6 +69,14 @@ class Plan:
         if scope == "labelled" and not self.has_network:
             return len(self.labelled)
         return 1 if scope == "shard" else len(self.shards)
+
+    def shard_priority(self, wildcards: Mapping[str, str]) -> int:
+        """Unlabelled shards fill the cores that fitting leaves idle."""
+        return 0 if is_labelled(wildcards["shard"]) else -1
+
+    def block_priority(self, wildcards: Mapping[str, str]) -> int:
+        """Long fits start first, so that none is left running alone."""
+        return int(wildcards["block"] in _LARGE_BLOCKS)
 
     def fits(self, target: str) -> list[Path]:
         models = self.targets[target]
