@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from corpusmill.corpus.items import Unreadable
 
 SECONDS_PER_FEATURE = 5.0
-_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 @contextmanager
@@ -22,13 +21,16 @@ def stopwatch() -> Iterator[Callable[[str | None], None]]:
 
     def look(*_: object) -> None:
         feature, since = running
-        if feature is not None and time.monotonic() - since > SECONDS_PER_FEATURE:
+        left = SECONDS_PER_FEATURE - (0 if feature is None else time.monotonic() - since)
+        if left <= 0:
             fault = f"the feature {feature} took more than {SECONDS_PER_FEATURE:g} seconds"
             raise Unreadable("failed", fault)
+        signal.setitimer(signal.ITIMER_REAL, left, SECONDS_PER_FEATURE)
 
-    # Setting an alarm for each feature would cost more than most features do.
+    # Setting an alarm for each feature would cost more than most features do. So there is one,
+    # and when it rings early it is set for the time that the running feature has left.
     previous = signal.signal(signal.SIGALRM, look)
-    signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
+    look()
     try:
         yield start
     finally:
