@@ -26,7 +26,7 @@ def rows(bench: Bench) -> Iterator[list[str]]:
             f"{corpus}: its macro-F1", ours - theirs, f"{ours:.3f} against {theirs:.3f}"
         )
         command = ("-m", "benchmarks.extraction", documents, *selectors)
-        runs = [measure(*command, environment=ONE_THREAD | THRIFTY_MEMORY) for _ in range(3)]
+        runs = [measure(*command, environment=ONE_THREAD | THRIFTY_MEMORY) for _ in range(5)]
         seconds = median(float(run.output) for run in runs)
         yield _faster(10, f"{corpus}: extraction alone", seconds, usual["extract_s"])
 

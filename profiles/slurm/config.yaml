@@ -3,7 +3,7 @@ executor: slurm
 jobs: 200
 # The most cores that one submitted group of jobs asks for.
 cores: 2
-# Each retry has twice the memory, and more time.
+# Each retry has twice the memory and time.
 retries: 2
 latency-wait: 60
 
@@ -30,4 +30,4 @@ groups:
 group-components:
   - extract=20
   - fit=6
-  - predict=50
+  - predict=20

@@ -4,13 +4,14 @@ import argparse
 import importlib
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from corpusmill import __version__
 from corpusmill.errors import UserError
-from corpusmill.terminal import printable
+from corpusmill.terminal import RESUMABLE, printable
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -83,7 +84,10 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="PATH",
         help="files, folders, archives or tables of texts",
     )
-    predict.add_argument("--output", type=Path, metavar="FILE", help="standard output by default")
+    predict.add_argument(
+        "--output", type=Path, metavar="FILE", help="CSV, or .parquet; standard output by default"
+    )
+    predict.add_argument("--cores", "-c", metavar="N", help="all by default")
     predict.add_argument(
         "--code",
         type=Path,
@@ -122,6 +126,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     else:
         options = vars(parser.parse_args(given))
     name = options.pop("command")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     try:
         return importlib.import_module(f"corpusmill.commands.{name}").main(**options) or 0
     except UserError as error:
@@ -134,5 +139,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"{error.filename or 'corpusmill'}: {error.strerror}.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("Stopped. The same command will pick up from here.", file=sys.stderr)
+        print(RESUMABLE if name == "run" else "Stopped.", file=sys.stderr)
         return 1

@@ -99,6 +99,10 @@ def suggestions(target: str) -> Path:
     return target_work(target) / "suggestions.zip"
 
 
+def offered(target: str) -> Path:
+    return target_work(target) / "offered.json"
+
+
 def prevalence(target: str) -> Path:
     return TARGETS / target / "prevalence.json"
 

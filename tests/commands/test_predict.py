@@ -1,14 +1,18 @@
 import io
 import json
+import os
+import shutil
+import sys
 import zipfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from studies import invent_rows, make_study, run_steps, write_sheet
+from studies import invent_rows, make_study, run_steps, write_pages, write_sheet
 
 from corpusmill.cli import main
 from corpusmill.config.reading import read_config
+from corpusmill.corpus import shards
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -107,3 +111,37 @@ def test_a_model_from_the_future_or_a_damaged_one_is_refused(tmp_path, predict):
     assert "format 99, from corpusmill 7.0" in predict(tmp_path / "model", tmp_path, status=2)
     (tmp_path / "model").write_bytes((FIXTURES / "format-1/label.model").read_bytes()[:500])
     assert "damaged" in predict(tmp_path / "model", tmp_path, status=2)
+
+
+def test_two_cores_predict_the_same_as_one(tmp_path, predict, monkeypatch):
+    monkeypatch.setattr(shards, "_BUDGET", 4000)
+    write_sheet(tmp_path / "new.csv", invent_rows(12))
+    arguments = (FIXTURES / "format-1/label.model", tmp_path / "new.csv", "--cores")
+    one, two = predict(*arguments, 1), predict(*arguments, 2)
+    assert one["label_predicted"].count() == 12
+    assert two.equals(one)
+    assert '--cores is "0"' in predict(*arguments, 0, status=2)
+
+
+def test_what_could_not_be_read_is_told_with_its_reason(tmp_path, capsys):
+    write_pages(tmp_path / "pages", invent_rows(6))
+    archive = Path(shutil.make_archive(tmp_path / "pages", "tar", tmp_path / "pages"))
+    archive.write_bytes(archive.read_bytes()[:8192])
+    arguments = [FIXTURES / "format-1/label.model", archive, "--output", tmp_path / "new.parquet"]
+    assert main(["predict", *map(str, arguments)]) == 0
+    assert "pages.tar (the rest) (the archive breaks off" in capsys.readouterr().err
+    assert set(pd.read_parquet(tmp_path / "new.parquet")["status"]) == {"ok", "failed"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_is_spelled_out_by_every_command(tmp_path, predict, capsys):
+    page = tmp_path / "pages" / os.fsdecode(b"caf\xe9.html")
+    page.parent.mkdir()
+    page.write_text("<p>purr")
+    archive = shutil.make_archive(tmp_path / "pages", "tar", page.parent)
+    for source in (page, page.parent, archive):
+        assert predict(FIXTURES / "format-1/label.model", source).index.tolist() == [
+            r"caf\xe9.html"
+        ]
+    assert main(["preview", str(page)]) == 0
+    assert "not valid UTF-8; rename it" in capsys.readouterr().out

@@ -95,6 +95,18 @@ def test_label_next_can_be_filled_in_and_added_and_is_never_overwritten(tmp_path
     assert run_steps(study).metrics()["n_train"] == 45 + 4
 
 
+@pytest.mark.parametrize("name", ["review.csv", "label_next.csv"])
+def test_a_note_typed_into_an_offered_sheet_is_never_overwritten(tmp_path, name):
+    study = make_study(tmp_path, report="full")
+    offered = run_steps(study).folder / "targets/label" / name
+    check(study)
+    offered.write_text(offered.read_text().replace("excerpt", "excerpt,my notes"))
+    with pytest.raises(UserError, match=f"{name} has been edited"):
+        check(study)
+    offered.unlink()
+    check(study)
+
+
 def test_a_class_that_the_split_leaves_out_of_the_test_is_reported(tmp_path):
     rows = [row | {"part": "train"} if row["label"] == "fish" else row for row in invent_rows(120)]
     [finding] = run_steps(make_study(tmp_path, rows, split={"column": "part"})).findings(

@@ -113,7 +113,7 @@ rule predict_documents:
         "results/logs/predict_documents/{shard}.log",
     resources:
         mem_mb=plan.memory("labelled"),
-        runtime=plan.minutes("labelled"),
+        runtime=plan.minutes_to_predict(),
     shell:
         "{SCRIPTS}/predict_documents.py --shard {wildcards.shard} &> {log:q}"
 

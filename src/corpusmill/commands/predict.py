@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,26 +10,22 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpusmill.arrays import Column
+from corpusmill.commands.applying import IN_PAGES, apply_model
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
-from corpusmill.corpus.hashes import hash_files
 from corpusmill.corpus.records import match_records
-from corpusmill.corpus.shards import Entry, batches
+from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
-from corpusmill.evaluate.gathering import predict_new
-from corpusmill.features.columns import with_cells
 from corpusmill.features.embeddings import encoder_of
-from corpusmill.features.extraction import Extracted, Extraction, extract
-from corpusmill.features.readings import join_readings
-from corpusmill.models.saved import Inputs, SavedModel, read_model
-from corpusmill.prepare.network import join_network
-from corpusmill.tables import print_csv, write_csv
-from corpusmill.terminal import printable
-
-_IN_PAGES = Path("links")
+from corpusmill.features.extraction import Extraction
+from corpusmill.features.readings import as_skipped, join_readings
+from corpusmill.models.saved import Inputs, read_model
+from corpusmill.tables import print_csv, write_csv, write_parquet
+from corpusmill.terminal import printable, read_cores
 
 
 def main(
@@ -39,8 +35,9 @@ def main(
     code: list[Path],
     sheet: Path | None,
     edges: Path | None,
+    cores: str | None,
 ) -> None:
-    saved = read_model(model)
+    limit, saved = read_cores(cores), read_model(model)
     extraction = _with_code(saved.inputs.extraction, code)
     _check_embeddings(extraction)
     others = [path for path in (sheet, edges) if path]
@@ -56,18 +53,19 @@ def main(
             f"No --edges were given, so these predictions use the text alone.{hint}",
             file=sys.stderr,
         )
-    extraction = replace(extraction, reads_links=edges == _IN_PAGES)
+    extraction = replace(extraction, reads_links=edges == IN_PAGES)
     with TemporaryDirectory() as scratch:
         source = _joined(sources, saved.inputs, Path(scratch), [*others, *filter(None, [output])])
         sheets = [sheet] if sheet else list(filter(is_table, sources))
         entries, cells = _read_sheets(saved.inputs, sheets, source)
-        table = _predict(
-            saved, _extract(entries, extraction, cells), edges, cells.urls or {}, source.skipped
-        )
+        predicted = apply_model(saved, entries, extraction, cells, edges, limit)
+    readings = join_readings([predicted.readings, as_skipped(source.skipped)]).sort(by="id")
+    table = _with_statuses(predicted.table, readings)
     if output:
-        write_csv(output, table)
+        (write_parquet if output.suffix.lower() == ".parquet" else write_csv)(output, table)
     else:
         print_csv(table, sys.stdout)
+    _tell_of_the_unread(readings)
 
 
 def _check_embeddings(extraction: Extraction) -> None:
@@ -155,37 +153,14 @@ def _read_sheets(
     )
 
 
-def _extract(
-    entries: Sequence[Entry], extraction: Extraction, cells: SheetCells
-) -> Iterator[Extracted]:
-    items = [item for entry in entries for item in entry.items if not item.span]
-    for batch in batches(entries, hash_files(Path(), items, {})):
-        extracted = extract(batch, Path(), extraction)
-        yield replace(extracted, features=with_cells(extracted.features, cells))
+def _with_statuses(predictions: pa.Table, readings: Column) -> pa.Table:
+    ids = readings.field("id")
+    rows = predictions.take(pc.index_in(ids, predictions["id"].combine_chunks()))
+    return rows.set_column(0, "id", ids).add_column(1, "status", readings.field("status"))
 
 
-def _predict(
-    model: SavedModel,
-    shards: Iterable[Extracted],
-    edges: Path | None,
-    urls: Mapping[str, str],
-    skipped: Iterable[str],
-) -> pa.Table:
-    if edges and model.around:
-        shards = list(shards)
-        table = None if edges == _IN_PAGES else edges
-        placed, counts = join_network(shards, model.around, table, urls, model.inputs.averaging)
-        if table and counts.unknown:
-            examples = printable(listed(counts.unknown_ids))
-            print(f"{counts.unknown:,} edges name unknown ids: {examples}.", file=sys.stderr)
-        shards = [Extracted(join_readings(shard.readings for shard in shards), placed)]
-    statuses, parts = dict.fromkeys(skipped, "skipped"), []
-    for shard in shards:
-        statuses |= {each["id"]: each["status"] for each in shard.readings.to_pylist()}
-        parts.append(predict_new([model], shard.features))
-    predicted = pa.concat_tables(parts)
-    ids = pa.array(sorted(statuses), pa.string())
-    rows = predicted.take(pc.index_in(ids, predicted["id"].combine_chunks())).set_column(
-        0, "id", ids
-    )
-    return rows.add_column(1, "status", pa.array([statuses[id] for id in sorted(statuses)]))
+def _tell_of_the_unread(readings: Column) -> None:
+    for status, verb in (("failed", "Could not read"), ("skipped", "Skipped")):
+        if len(own := readings.filter(pc.equal(readings.field("status"), status))):
+            such = listed(f"{each['id']} ({each['detail']})" for each in own.to_pylist())
+            print(printable(f"{verb} {len(own):,} of {len(readings):,}: {such}."), file=sys.stderr)

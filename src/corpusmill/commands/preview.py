@@ -15,7 +15,7 @@ from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.outline import Outline
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheet_files import is_table
-from corpusmill.corpus.sources import list_source
+from corpusmill.corpus.sources import file_item, list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.features.declared import measurers
 from corpusmill.features.definitions import define_extraction, spelled_out
@@ -45,10 +45,15 @@ def main(file: str, study: Path | None) -> None:
 def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[Path, Item]:
     folder = Path(documents.path).expanduser().absolute()
     if (is_table(path) or is_archive(path)) and path.is_file():
-        raise UserError(f"{given} holds many documents.\nGive the id of one, with --study.")
+        raise UserError(
+            f"{given} holds many documents.\nIn its place, give the id of one, with --study for a "
+            "study that has it as documents.path."
+        )
     if path.is_file():
-        id = path.relative_to(folder).as_posix() if folder in path.parents else path.name
-        return path.parent, Item(id, path.name)
+        root = folder if folder in path.parents else path.parent
+        return root, file_item(path.relative_to(root).as_posix())
+    if path.is_dir():
+        raise UserError(f"{given} is a folder.\nGive one of its files.")
     if folder.exists():
         source = list_source(documents, scratch)
         items = {item.id: item for item in source.items}

@@ -19,7 +19,7 @@ from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
 from corpusmill.study import warm
-from corpusmill.terminal import MISTAKE_FILE, printable, summary
+from corpusmill.terminal import MISTAKE_FILE, RESUMABLE, printable, read_cores, summary
 
 _RULE = re.compile(r"(?:local)?rule (\w+):")
 _STEPS = re.compile(r"(\d+) of (\d+) steps|total\s+(\d+)$")
@@ -27,6 +27,7 @@ _STEPS = re.compile(r"(\d+) of (\d+) steps|total\s+(\d+)$")
 _ONLY_ASKS = re.compile(
     r"-n|--(dry-?run|dag|rulegraph|filegraph|summary|list.*|lint|until|help)|-U"
 )
+_STOPPED = re.compile("Terminating processes on user request|Will exit after finishing")
 _FULL_DISK = 20_000_000
 
 
@@ -35,8 +36,7 @@ def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
         raise UserError(
             f"There is no folder {study}.\n`corpusmill init {study} ...` makes a study."
         )
-    if cores and not re.fullmatch(r"all|[1-9]\d*", cores):
-        raise UserError(f'--cores is "{cores}".\nGive a number from 1 up, or all.')
+    limit = read_cores(cores)
     study = study.absolute()
     warm.start()  # which loads its libraries while this process loads Snakemake
     has_profile = any(option.startswith("--profile") for option in snakemake_options)
@@ -44,7 +44,7 @@ def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
         *_with_own_profiles(snakemake_options),
         *("--snakefile", str(paths.HOME / "Snakefile"), "--directory", str(study)),
         *("--workflow-profile", str(paths.HOME / "profiles/default")),
-        *(("--cores", cores or "all") if cores or not has_profile else ()),
+        *(("--cores", str(limit or "all")) if cores or not has_profile else ()),
     ]
     lines: list[str] = []
     with tempfile.TemporaryDirectory() as folder:
@@ -100,8 +100,8 @@ def _snakemake(arguments: list[str]) -> object:
 def _failure(study: Path, transcript: str) -> str:
     if shutil.disk_usage(study).free < _FULL_DISK or "No space left on device" in transcript:
         return f"The disk that holds {study} is full.\nMake room, and run the same command again."
-    if "Terminating processes on user request" in transcript:
-        return "Stopped. The same command will pick up from here."
+    if _STOPPED.search(transcript):
+        return RESUMABLE
     ending = printable(transcript[-6000:])
     return f"{ending}\nThe run failed. Each step's log is in {study / paths.LOGS}."
 

@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from corpusmill.corpus.decoding import decode
-from corpusmill.corpus.items import LARGEST_DOCUMENT, TOO_LARGE, Item, digest
+from corpusmill.corpus.items import LARGEST_DOCUMENT, TOO_LARGE, Item, digest, id_of
 from corpusmill.corpus.skipping import reason_to_skip, reasons_to_skip
 from corpusmill.errors import UserError
 from corpusmill.files import replacing
@@ -122,7 +122,7 @@ def _file(
     name: str, size: int, open: Callable[[], IO[bytes] | None], skipped: str | None = None
 ) -> _Member:
     path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
-    return _Member(str(path), size, open, skipped or reason_to_skip(path.name))
+    return _Member(id_of(str(path)), size, open, skipped or reason_to_skip(path.name))
 
 
 def _zip_members(archive: Path) -> Iterator[_Member]:
@@ -137,7 +137,7 @@ def _zip_members(archive: Path) -> Iterator[_Member]:
 
 
 def _tar_members(archive: Path) -> Iterator[_Member]:
-    with tarfile.open(archive, errors="backslashreplace") as opened:
+    with tarfile.open(archive) as opened:
         for each in opened:
             if not each.isdir():
                 link = None if each.isfile() else "a link or device, not a file"

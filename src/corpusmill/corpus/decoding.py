@@ -1,5 +1,7 @@
 """Turns bytes into text."""
 
+import logging
+
 from bs4.dammit import UnicodeDammit
 
 # Browsers read Latin-1 as Windows-1252. The rest are encodings that the detector tends to
@@ -10,6 +12,8 @@ _PASSED_OVER = [
     *(f"cp{page}" for page in (437, 500, 720, 737, 775, *range(850, 866), 869, 875, 1006, 1140)),
     *("MacIceland", "MacTurkish", "MacLatin2", "MacGreek", "IBM855"),
 ]
+# Its warning of undecodable bytes names no file, and is mostly about one that is then skipped.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(content: bytes) -> str:

@@ -24,6 +24,11 @@ class Item(NamedTuple):
     fault: str | None = None
 
 
+def id_of(path: str) -> str:
+    """The path, with any byte that is not UTF-8 spelled out, as in \\xe9."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from corpusmill.config.sections import Documents
 from corpusmill.corpus.archives import Spooled, is_archive, spool
-from corpusmill.corpus.items import Item
+from corpusmill.corpus.items import Item, id_of
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import Sheet, read_sheet
 from corpusmill.corpus.skipping import reason_to_skip, reasons_to_skip
@@ -51,8 +51,8 @@ def list_source(
     if is_archive(path):
         return _list_archive(path, scratch)
     if reason := reason_to_skip(path.name):
-        return Source(path.parent, [], {path.name: reason})
-    return Source(path.parent, [Item(path.name, path.name)], {})
+        return Source(path.parent, [], {id_of(path.name): reason})
+    return Source(path.parent, [file_item(path.name)], {})
 
 
 def list_table(sheet: Sheet, documents: Documents) -> list[Item]:
@@ -107,16 +107,14 @@ def _list_folder(root: Path, own: set[Path]) -> Source:
     }
     found = _walk(root, "", inside, (root.resolve(),))
     reasons = reasons_to_skip(found) | dict.fromkeys(inside, "one of the study's own files")
-    items, skipped = [], {}
-    for path in found:
-        id = path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
-        if path in reasons:
-            skipped[id] = reasons[path]
-        elif id != path:
-            items.append(Item(id, fault="its name is not valid UTF-8; rename it"))
-        else:
-            items.append(Item(id, path))
-    return _sorted(root, items, skipped)
+    skipped = {id_of(path): reasons[path] for path in found if path in reasons}
+    return _sorted(root, [file_item(path) for path in found if path not in reasons], skipped)
+
+
+def file_item(path: str) -> Item:
+    if (id := id_of(path)) != path:
+        return Item(id, fault="its name is not valid UTF-8; rename it")
+    return Item(path, path)
 
 
 def _sorted(root: Path, items: list[Item], skipped: dict[str, str]) -> Source:

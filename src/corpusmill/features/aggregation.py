@@ -9,7 +9,7 @@ import pyarrow as pa
 from corpusmill.features.extraction import Extracted
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.features.fingerprints import Fingerprints
-from corpusmill.features.readings import as_readings, check_readable, join_readings
+from corpusmill.features.readings import as_skipped, check_readable, join_readings
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,7 @@ def join_fingerprints(shards: Sequence[Extracted]) -> tuple[list[str], Fingerpri
 
 def tabulate(shards: Iterable[Extracted], skipped: Mapping[str, str]) -> tuple[pa.Table, pa.Table]:
     """Tables of every file's status and of the features. Terms are let go shard by shard."""
-    parts = [as_readings([(id, "skipped", reason) for id, reason in skipped.items()])]
-    values = []
+    parts, values = [as_skipped(skipped)], []
     for shard in shards:
         parts.append(shard.readings)
         values.append(replace(shard.features, terms={}))

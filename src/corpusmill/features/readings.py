@@ -1,6 +1,6 @@
 """What came of reading each document, as a column of id, status and detail."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,6 +23,10 @@ def reading_of(id: str, paragraphs: Sequence[Paragraphs], keep: str | None) -> R
 
 def as_readings(readings: Sequence[Reading]) -> Column:
     return pa.array(readings, _TYPE)
+
+
+def as_skipped(reasons: Mapping[str, str]) -> Column:
+    return as_readings([(id, "skipped", reason) for id, reason in reasons.items()])
 
 
 def join_readings(parts: Iterable[Column]) -> Column:

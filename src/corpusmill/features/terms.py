@@ -93,7 +93,7 @@ def count_ngrams(
         cells = (np.ones(len(ends), dtype=np.int32), rows.take(ends), starts)
         matrices.append(sparse.csc_array(cells, (n_rows, len(distinct))))
         matrices[-1].sum_duplicates()
-    counts = sparse.hstack([each.tocsr() for each in matrices], format="csr")
+    counts = sparse.hstack(matrices, format="csc").tocsr()
     return TermCounts(pa.concat_arrays(names), counts, np.diff(row_starts).astype(int))
 
 

@@ -74,7 +74,7 @@ def tokenise(documents: Sequence[Sequence[Paragraphs]]) -> Tokens:
     No word spans white space, so Arrow splits there, and ICU sees each distinct piece only once.
     """
     parts = list(chain.from_iterable(documents))
-    split = pc.utf8_split_whitespace(pa.array(list(chain.from_iterable(parts)), pa.large_string()))
+    split = pc.utf8_split_whitespace(pa.array(list(chain.from_iterable(parts)), pa.string()))
     pieces, piece_codes = encode(split.flatten())
     distinct, in_pieces = _cut(pieces)
     stream = in_pieces.take(piece_codes)
@@ -92,7 +92,7 @@ def _cut(pieces: Column) -> tuple[Column, Column]:
     text = plain(unicodedata.normalize("NFC", "\n".join([*others, ""])))
     lines = pa.array(list(WordBreaker(text, "")), pa.string())
     is_end = pc.equal(lines, "\n").to_numpy(zero_copy_only=False)
-    distinct, codes = encode(pa.concat_arrays([whole.cast(pa.string()), lines.filter(~is_end)]))
+    distinct, codes = encode(pa.concat_arrays([whole, lines.filter(~is_end)]))
     sizes = np.append(np.ones(len(whole), int), np.diff(np.flatnonzero(is_end), prepend=-1) - 1)
     places = np.where(is_whole, is_whole.cumsum(), len(whole) + (~is_whole).cumsum()) - 1
     return distinct, pa.ListArray.from_arrays(offsets(sizes), codes).take(places)

@@ -16,9 +16,11 @@ _DIGITS = re.compile(r"\d+")
 
 def count_words(tokens: Tokens, rules: WordRules) -> TermCounts:
     """Stop words and dropped numbers are taken out first, so n-grams close over them."""
-    kinds, of_segment = tokens.kinds
-    units, of_kind = encode(pa.array(_terms(kinds.to_pylist(), rules), pa.string()))
-    codes = np.append(of_kind, np.int32(-1))[of_segment].take(tokens.codes)
+    units, of_segment = tokens.kinds
+    if rules.stop_words or rules.stem or rules.numbers != "keep":
+        units, of_kind = encode(pa.array(_terms(units.to_pylist(), rules), pa.string()))
+        of_segment = np.append(of_kind, np.int32(-1))[of_segment]
+    codes = of_segment.take(tokens.codes)
     kept = np.flatnonzero(codes >= 0)
     documents, parts = (kept.searchsorted(each) for each in (tokens.documents, tokens.parts))
     return count_ngrams(units, codes.take(kept), documents, parts, rules.ngrams)

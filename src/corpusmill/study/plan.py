@@ -13,14 +13,13 @@ from corpusmill.models.registry import STACK
 
 # What a job holds: one shard, the labelled documents, a row of every document, or every document.
 Scope = Literal["shard", "labelled", "rows", "corpus"]
-# Megabytes and minutes for each shard, on top of what any job needs.
-_PER_SHARD = {
-    "shard": (1000, 20.0),
-    "labelled": (250, 3.0),
-    "rows": (25, 0.1),
-    "corpus": (250, 1.0),
-}
+# For each shard, on top of what any job needs.
+_MB = {"shard": 1000, "labelled": 250, "rows": 25, "corpus": 250}
+_MINUTES = {"labelled": 3, "rows": 0.1, "corpus": 1}
 _BASE_MB, _BASE_MINUTES = 1000, 10
+# Jobs of one shard are submitted by the dozen, and their times add up, so they ask for little.
+_SHARD_MINUTES, _SLOW_SHARD_MINUTES = 5, 30
+_SLOW_BLOCKS = {"linguistic", "embeddings"}
 _LARGE_BLOCKS = ("words", "characters", "neighbours")
 
 
@@ -55,15 +54,20 @@ class Plan:
         return [*map(paths.extracted, shards), *cells]
 
     def memory(self, scope: Scope) -> Callable[..., int]:
-        """Megabytes for a job that holds so much of the study; twice as many at each retry."""
-        needed = _BASE_MB + _PER_SHARD[scope][0] * self._shards_in(scope)
+        """Megabytes for a job that holds so much of the study."""
+        needed = _BASE_MB + _MB[scope] * self._shards_in(scope)
         if scope == "rows":  # these jobs read the labelled documents too
-            needed += _PER_SHARD["labelled"][0] * self._shards_in("labelled")
-        return lambda wildcards, attempt: needed * 2 ** (attempt - 1)
+            needed += _MB["labelled"] * self._shards_in("labelled")
+        return _doubling(needed)
 
     def minutes(self, scope: Scope) -> Callable[..., int]:
-        needed = _BASE_MINUTES + math.ceil(_PER_SHARD[scope][1] * self._shards_in(scope))
-        return lambda wildcards, attempt: needed * attempt
+        if scope == "shard":
+            is_slow = not _SLOW_BLOCKS.isdisjoint(self.blocks)
+            return _doubling(_SLOW_SHARD_MINUTES if is_slow else _SHARD_MINUTES)
+        return _doubling(_BASE_MINUTES + math.ceil(_MINUTES[scope] * self._shards_in(scope)))
+
+    def minutes_to_predict(self) -> Callable[..., int]:
+        return self.minutes("corpus") if self.has_network else _doubling(_SHARD_MINUTES)
 
     def _shards_in(self, scope: Scope) -> int:
         if scope == "labelled" and not self.has_network:
@@ -114,6 +118,11 @@ class Plan:
                 yield from (
                     paths.members(target, fold, each) for each in self.blocks if STACK in models
                 )
+
+
+def _doubling(needed: int) -> Callable[..., int]:
+    """A resource of a rule, with twice as much at each retry."""
+    return lambda wildcards, attempt: needed * 2 ** (attempt - 1)
 
 
 def file_names(targets: Iterable[str]) -> dict[str, str]:

@@ -23,7 +23,7 @@ from corpusmill.models.planning import TargetPlan, plan_models
 from corpusmill.prepare.sampling import sample_labels
 from corpusmill.prepare.selection import settle_selection
 from corpusmill.prepare.task import TaskSettings
-from corpusmill.study.unsaved import check_no_labels_in_results
+from corpusmill.study.unsaved import check_nothing_unsaved
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def _source(config: Config, origin: Origin) -> Source:
 def _records(config: Config, source: Source, origin: Origin) -> Records | None:
     for path in sheet_paths(config):
         _check_exists(path, ("labels", "path"), origin)
-    check_no_labels_in_results(sheet_paths(config))
+    check_nothing_unsaved(sheet_paths(config))
     if config.labels is None:
         return None
     known = [config.labels.id_column, *config.sheet_columns.values()]
