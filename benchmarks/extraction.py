@@ -15,7 +15,7 @@ from corpusmill import paths
 from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
 from corpusmill.corpus.hashes import hash_files
-from corpusmill.corpus.shards import Entry, batches
+from corpusmill.corpus.shards import Entry, batches, with_digests
 from corpusmill.corpus.sources import list_source
 from corpusmill.features.extraction import Extraction, extract, rehearse
 
@@ -31,8 +31,10 @@ def seconds(folder: str, selectors: list[str]) -> float:
     gc.freeze()
     start = time.perf_counter()
     source = list_source(Documents(path=folder), paths.SPOOL)
-    entries = [Entry(item.id, (item,)) for item in source.items]
-    shards = batches(entries, hash_files(source.root, source.items, {}))
+    hashes = hash_files(source.root, source.items, {})
+    shards = batches(
+        [with_digests(Entry(item.id, (item,)), hashes) for item in source.items], hashes
+    )
     work = partial(_extract, source.root, Extraction(declared=declared, blocks=["words"]))
     with multiprocessing.get_context("fork").Pool(2) as pool:
         pool.map(work, shards, chunksize=1)

@@ -80,7 +80,7 @@ def _describe(entry: Entry, root: Path, extraction: Extraction) -> list[str]:
         for name, column in columns.items():
             lines.append(f"{name}: {_shown(column[0].as_py())}")
             if block == "declared" and name in measure:
-                matches = list(islice(measure[name](document).matches, _MATCHES_SHOWN + 1))
+                matches = list(islice(measure[name].matches(document), _MATCHES_SHOWN + 1))
                 lines += [f"    matched {_excerpt(each)}" for each in matches[:_MATCHES_SHOWN]]
                 lines += ["    and more"] * (len(matches) > _MATCHES_SHOWN)
     return lines

@@ -113,7 +113,10 @@ class Document:
         return [page.view(self.keep, self.drop) for page in pages]
 
     def count(self, selector: str) -> int:
-        return sum([len(tree.select(selector)) for tree in self.trees])
+        total = 0
+        for tree in self.trees:
+            total += len(tree.select(selector))
+        return total
 
     def select(self, selector: str, *, nested: bool = True) -> Iterator[tuple[Tree, Any]]:
         """Each element that matches, with the tree that can read it."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,17 +22,14 @@ from corpusmill.features.tokens import segments
 _TYPES = {"exists": pa.bool_(), "number": pa.float64(), "category": pa.string()}
 
 
-class Measure(NamedTuple):
-    value: Value
+class Measurer(NamedTuple):
+    value: Callable[[Document], Value]
     # What was matched, for a person to check. Texts are read only as they are asked for.
-    matches: Iterator[str]
-
-
-Measurer = Callable[[Document], Measure]
+    matches: Callable[[Document], Iterator[str]]
 
 
 def measurers(declared: Mapping[str, Declared]) -> dict[str, Measurer]:
-    """A function for each feature that is read from the document, which a ratio is not."""
+    """Functions for each feature that is read from the document, which a ratio is not."""
     return {
         name: _MEASURERS[feature.kind](feature)
         for name, feature in declared.items()
@@ -89,23 +86,24 @@ def _picked(feature: Declared, document: Document) -> Iterator[str]:
 
 def _count(feature: Declared) -> Measurer:
     reads, selector = feature.pattern or feature.attribute, feature.selector or ""
+    matches, exists = partial(_picked, feature), feature.exists
 
-    def measure(document: Document) -> Measure:
-        total = len(list(_picked(feature, document))) if reads else document.count(selector)
-        return Measure(total > 0 if feature.exists else total, _picked(feature, document))
+    def value(document: Document) -> Value:
+        total = len(list(matches(document))) if reads else document.count(selector)
+        return total > 0 if exists else total
 
-    return measure
+    return Measurer(value, matches)
 
 
 def _first(feature: Declared) -> Measurer:
-    def measure(document: Document) -> Measure:
+    def first(document: Document) -> tuple[Value, Iterator[str]]:
         for text in _picked(feature, document):
             value = first_number(text, feature.decimal) if feature.number else text.strip() or None
             if value is not None:
-                return Measure(value, iter([text]))
-        return Measure(None, _texts(feature, document))
+                return value, iter([text])
+        return None, _texts(feature, document)
 
-    return measure
+    return Measurer(lambda document: first(document)[0], lambda document: first(document)[1])
 
 
 @lru_cache(maxsize=4)
@@ -127,18 +125,16 @@ def _pattern(feature: Declared) -> Measurer:
 def _occurrences(
     feature: Declared, pattern: re.Pattern[str], prepare: Callable[[str], str]
 ) -> Measurer:
-    def measure(document: Document) -> Measure:
+    def matches(document: Document) -> Iterator[str]:
         texts = map(prepare, _texts(feature, document))
-        found = [match[0] for text in texts for match in pattern.finditer(text) if match[0]]
-        return Measure(len(found), iter(found))
+        return (match[0] for text in texts for match in pattern.finditer(text) if match[0])
 
-    return measure
+    return Measurer(lambda document: sum(1 for _ in matches(document)), matches)
 
 
 def _python(feature: Declared) -> Measurer:
     file, name = feature.code
-    function = load_function(Path(file), name)
-    return lambda document: Measure(function(document), iter(()))
+    return Measurer(load_function(Path(file), name), lambda _: iter(()))
 
 
 _MEASURERS: dict[str, Callable[[Declared], Measurer]] = {

@@ -153,7 +153,7 @@ def _read(
                 values = {}
                 for name, measurer in measure.items():
                     time(name)
-                    values[name] = measurer(document).value
+                    values[name] = measurer.value(document)
                 time(None)
                 gleanings.append(_glean(document, text, values, how))
                 readings.append(reading_of(entry.id, gleanings[-1].paragraphs, how.keep))

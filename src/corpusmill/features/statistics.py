@@ -44,7 +44,8 @@ _SOUNDED_E = r"(?:[cs]hes|[bcdfgkpt]re[sd]?)$"
 
 def syllables(words: Column) -> IntArray:
     """An estimate from lower-case words' runs of vowels, with English's silent final e."""
-    silent = matching(words, _SILENT_E) & ~matching(words, _SOUNDED_E)
+    silent = matching(words, _SILENT_E)
+    silent[silent] = ~matching(words.filter(silent), _SOUNDED_E)
     return np.maximum(1, pc.count_substring_regex(words, _VOWELS).to_numpy() - silent)
 
 
