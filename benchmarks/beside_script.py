@@ -3,7 +3,9 @@
 import json
 import runpy
 from collections.abc import Iterator
-from statistics import median
+from pathlib import Path
+
+import numpy as np
 
 from benchmarks.bench import Bench, Study, measure
 from benchmarks.goals import at_least
@@ -20,19 +22,27 @@ def rows(bench: Bench) -> Iterator[list[str]]:
         usual = json.loads(measure("-W", "ignore", script, bench.corpus(corpus), 2).output)
 
         same = _same_study(bench, corpus, selectors)
-        yield _faster(5, f"{corpus}: the same study", same.run().seconds, usual["total_s"])
+        ours, theirs = same.run().seconds, usual["total_s"]
+        yield at_least(5).row(
+            f"{corpus}: the same study", theirs / ours, f"{ours:.1f} s against {theirs:.1f} s"
+        )
         ours, theirs = same.model()["test"]["macro_f1"], usual["macro_f1"]
         yield at_least(-0.01, "{:+.3f}").row(
             f"{corpus}: its macro-F1", ours - theirs, f"{ours:.3f} against {theirs:.3f}"
         )
-        command = ("-m", "benchmarks.extraction", documents, *selectors)
-        runs = [measure(*command, environment=ONE_THREAD | THRIFTY_MEMORY) for _ in range(5)]
-        seconds = median(float(run.output) for run in runs)
-        yield _faster(10, f"{corpus}: extraction alone", seconds, usual["extract_s"])
+        yield _extraction(f"{corpus}: extraction alone", documents, selectors, usual["extract_s"])
 
 
-def _faster(goal: float, name: str, ours: float, theirs: float) -> list[str]:
-    return at_least(goal).row(name, theirs / ours, f"{ours:.2f} s against {theirs:.1f} s")
+def _extraction(name: str, documents: Path, selectors: list[str], theirs: float) -> list[str]:
+    command = ("-m", "benchmarks.extraction", documents, *selectors)
+    runs = [measure(*command, environment=ONE_THREAD | THRIFTY_MEMORY) for _ in range(5)]
+    ours, hashing = np.median([list(map(float, run.output.split())) for run in runs], axis=0)
+    return at_least(10).row(
+        name,
+        theirs / ours,
+        f"{ours:.2f} s against {theirs:.1f} s; {theirs / (ours + hashing):.1f}× with start-up's "
+        "listing and hashing",
+    )
 
 
 def _same_study(bench: Bench, corpus: str, selectors: list[str]) -> Study:

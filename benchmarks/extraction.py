@@ -1,7 +1,8 @@
 """`extraction FOLDER SELECTOR...` prints the seconds that extraction takes on two cores.
 
-It lists and hashes the files as start-up does. Then, for each shard, it reads and parses the pages,
-runs the selectors, takes the text and its statistics, and counts word 1-2-grams.
+For each shard, it reads the pages and checks their hashes, parses them, runs the selectors, takes
+the text and its statistics, and counts word 1-2-grams. A second number gives the seconds that
+start-up takes before that, to list and hash the files.
 """
 
 import gc
@@ -24,7 +25,7 @@ def _extract(root: Path, extraction: Extraction, entries: list[Entry]) -> None:
     extract(entries, root, extraction)
 
 
-def seconds(folder: str, selectors: list[str]) -> float:
+def seconds(folder: str, selectors: list[str]) -> tuple[float, float]:
     declared = {selector: Declared(count=selector) for selector in selectors}
     # The libraries are loaded as they are in the process that forks a run's jobs.
     rehearse()
@@ -32,14 +33,14 @@ def seconds(folder: str, selectors: list[str]) -> float:
     start = time.perf_counter()
     source = list_source(Documents(path=folder), paths.SPOOL)
     hashes = hash_files(source.root, source.items, {})
-    shards = batches(
-        [with_digests(Entry(item.id, (item,)), hashes) for item in source.items], hashes
-    )
+    entries = [with_digests(Entry(item.id, (item,)), hashes) for item in source.items]
+    shards = list(batches(entries, hashes))
+    listed = time.perf_counter()
     work = partial(_extract, source.root, Extraction(declared=declared, blocks=["words"]))
     with multiprocessing.get_context("fork").Pool(2) as pool:
         pool.map(work, shards, chunksize=1)
-    return time.perf_counter() - start
+    return time.perf_counter() - listed, listed - start
 
 
 if __name__ == "__main__":
-    print(seconds(sys.argv[1], sys.argv[2:]))
+    print(*seconds(sys.argv[1], sys.argv[2:]))
