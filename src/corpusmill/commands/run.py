@@ -98,8 +98,12 @@ def _snakemake(arguments: list[str]) -> object:
 
 
 def _failure(study: Path, transcript: str) -> str:
-    if shutil.disk_usage(study).free < _FULL_DISK or "No space left on device" in transcript:
-        return f"The disk that holds {study} is full.\nMake room, and run the same command again."
+    # results/ may be a link to another disk, and a full disk has no room for a log that says so.
+    folders = [each for each in (study / paths.RESULTS, study) if each.exists()]
+    full = [each for each in folders if shutil.disk_usage(each).free < _FULL_DISK]
+    if full or "No space left on device" in transcript:
+        place = (full or folders)[0]
+        return f"The disk that holds {place} is full.\nMake room, and run the same command again."
     if _STOPPED.search(transcript):
         return RESUMABLE
     ending = printable(transcript[-6000:])
