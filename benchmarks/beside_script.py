@@ -36,11 +36,12 @@ def rows(bench: Bench) -> Iterator[list[str]]:
 def _extraction(name: str, documents: Path, selectors: list[str], theirs: float) -> list[str]:
     command = ("-m", "benchmarks.extraction", documents, *selectors)
     runs = [measure(*command, environment=ONE_THREAD | THRIFTY_MEMORY) for _ in range(5)]
-    ours, hashing = np.median([list(map(float, run.output.split())) for run in runs], axis=0)
+    times = np.array([list(map(float, run.output.split())) for run in runs])
+    ours, in_jobs = np.median(times.sum(axis=1)), np.median(times[:, 0])
     return at_least(10).row(
         name,
         theirs / ours,
-        f"{ours:.2f} s against {theirs:.1f} s; {theirs / (ours + hashing):.1f}× with start-up's "
+        f"{ours:.2f} s against {theirs:.1f} s; {theirs / in_jobs:.1f}× without start-up's "
         "listing and hashing",
     )
 
