@@ -7,7 +7,7 @@ import os
 import re
 import zlib
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, Part, read_part
@@ -30,15 +30,40 @@ _MHTML = re.compile(
 )
 
 
+class Fetched(NamedTuple):
+    entry: Entry
+    # For each item, a file's bytes or a cell's text.
+    contents: list[bytes | str]
+
+
 def load_document(entry: Entry, root: Path, keep: str | None, drop: str | None) -> Document:
-    return Document(entry.id, [load_part(item, root) for item in entry.items], keep, drop)
+    return as_document(fetch(entry, root), keep, drop)
 
 
 def load_part(item: Item, root: Path) -> Part:
-    if item.text is not None:
-        check_size(len(item.text))
-        return read_part(item.text)
-    source = decode(_unwrapped(_content(item, root)))
+    return _as_part(item, _fetch_item(item, root))
+
+
+def fetch(entry: Entry, root: Path) -> Fetched:
+    return Fetched(entry, [_fetch_item(item, root) for item in entry.items])
+
+
+def as_document(fetched: Fetched, keep: str | None, drop: str | None) -> Document:
+    entry, contents = fetched
+    return Document(entry.id, list(map(_as_part, entry.items, contents)), keep, drop)
+
+
+def _fetch_item(item: Item, root: Path) -> bytes | str:
+    if item.text is None:
+        return _unwrapped(_content(item, root))
+    check_size(len(item.text))
+    return item.text
+
+
+def _as_part(item: Item, content: bytes | str) -> Part:
+    if isinstance(content, str):
+        return read_part(content)
+    source = decode(content)
     if _is_binary(source[:2000]):
         raise Unreadable("skipped", "its content is not text")
     return read_part(source, item.id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,13 +11,14 @@ from corpusmill.config.declared import Declared
 from corpusmill.config.features import WordRules
 from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, Paragraphs
+from corpusmill.corpus.handfuls import fetch_handfuls
 from corpusmill.corpus.items import Item, Unreadable
 from corpusmill.corpus.links import PageLinks
-from corpusmill.corpus.loading import load_document
+from corpusmill.corpus.loading import as_document
 from corpusmill.corpus.overtime import stopwatch
 from corpusmill.corpus.shards import Entry
 from corpusmill.features.characters import count_characters
-from corpusmill.features.declared import declared_columns, measurers
+from corpusmill.features.declared import Measurer, declared_columns, measurers
 from corpusmill.features.embeddings import embed_texts
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import Fingerprints, fingerprint
@@ -47,6 +49,12 @@ class Extraction:
     # A hash of that model's files, so that other vectors are never taken for its own.
     embedding_digest: str | None = None
     reads_links: bool = False
+
+    @cached_property
+    def reads_text(self) -> bool:
+        return not _READ_THE_TEXT.isdisjoint(self.blocks) or any(
+            each.selector is None for each in self.declared.values() if not each.ratio
+        )
 
 
 @dataclass(frozen=True)
@@ -139,31 +147,47 @@ def rehearse() -> None:
 def _read(
     entries: Sequence[Entry], root: Path, how: Extraction
 ) -> tuple[list[Reading], list[_Gleaning]]:
-    measure = measurers(how.declared)
-    reads_text = not _READ_THE_TEXT.isdisjoint(how.blocks) or any(
-        each.selector is None for each in how.declared.values() if not each.ratio
-    )
-    readings, gleanings = [], []
+    features = measurers(how.declared)
+    readings: list[Reading] = []
+    gleanings = []
     with stopwatch() as time:
-        for entry in entries:
-            try:
-                document = load_document(entry, root, how.keep, how.drop)
-                # Parsed here, so that the first feature's time is its own.
-                _, text = document.trees, document.text if reads_text else ""
-                values = {}
-                for name, measurer in measure.items():
-                    time(name)
-                    values[name] = measurer.value(document)
-                time(None)
-                gleanings.append(_glean(document, text, values, how))
-                readings.append(reading_of(entry.id, gleanings[-1].paragraphs, how.keep))
-            except Unreadable as fault:
-                time(None)
-                readings.append((entry.id, fault.status, fault.detail))
+        for handful in fetch_handfuls(entries, root):
+            gleaned = (
+                handful.then(lambda fetched: as_document(fetched, how.keep, how.drop))
+                .then(lambda document: _parsed(document, how))
+                .then(lambda document: (document, _measure(document, features, time)))
+                .then(lambda measured: _glean(*measured, how))
+            )
+            for id, outcome in zip(gleaned.ids, gleaned.outcomes, strict=True):
+                if isinstance(outcome, Unreadable):
+                    readings.append((id, outcome.status, outcome.detail))
+                else:
+                    readings.append(reading_of(id, outcome.paragraphs, how.keep))
+                    gleanings.append(outcome)
     return readings, gleanings
 
 
-def _glean(document: Document, text: str, declared: dict[str, Value], how: Extraction) -> _Gleaning:
+def _parsed(document: Document, how: Extraction) -> Document:
+    """With its trees and text made, so that the first feature's time is its own."""
+    _ = document.trees, how.reads_text and document.text
+    return document
+
+
+def _measure(
+    document: Document, features: dict[str, Measurer], time: Callable[[str | None], None]
+) -> dict[str, Value]:
+    values = {}
+    try:
+        for name, measurer in features.items():
+            time(name)
+            values[name] = measurer.value(document)
+    finally:
+        time(None)
+    return values
+
+
+def _glean(document: Document, declared: dict[str, Value], how: Extraction) -> _Gleaning:
+    text = document.text if how.reads_text else ""
     zones = zone_texts(document) if "zones" in how.blocks else {}
     markup = count_markup(document) if "markup" in how.blocks else {}
     links = [view.links() for view in document.views] if how.reads_links else []
