@@ -67,7 +67,7 @@ class Extracted:
 
 
 class _Gleaning(NamedTuple):
-    """What is kept of a document. Its tree is many times larger, and is let go at once."""
+    """What is kept of a document. Its tree is many times larger, and goes with its handful."""
 
     id: str
     declared: dict[str, Value]
@@ -169,7 +169,9 @@ def _read(
 
 def _parsed(document: Document, how: Extraction) -> Document:
     """With its trees and text made, so that the first feature's time is its own."""
-    _ = document.trees, how.reads_text and document.text
+    _ = document.trees
+    if how.reads_text:
+        _ = document.text
     return document
 
 
