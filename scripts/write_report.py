@@ -4,7 +4,7 @@ from corpusmill import paths
 from corpusmill.evaluate.checks.audit import audit
 from corpusmill.evaluate.findings import Finding
 from corpusmill.files import write_json, write_text
-from corpusmill.report.exports import export
+from corpusmill.report.exports import as_markdown, export
 from corpusmill.report.methods import methods_paragraph
 from corpusmill.report.page import build_sections, render
 from corpusmill.report.summary import summary_text
@@ -19,7 +19,7 @@ def main() -> None:
     export(sections, paths.FIGURES, paths.TABLES)
     write_json(paths.FINDINGS, findings, list[Finding])
     write_json(paths.PROVENANCE, results.intake.provenance)
-    write_text(paths.METHODS, methods_paragraph(results) + "\n")
+    write_text(paths.METHODS, as_markdown(methods_paragraph(results)))
     write_text(paths.SUMMARY, summary_text(results, findings))
     write_text(paths.REPORT, render(results, sections))
 

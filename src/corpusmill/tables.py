@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TextIO
 
 import pyarrow as pa
@@ -37,6 +38,8 @@ def print_csv(table: pa.Table, file: TextIO) -> None:
 
 
 def print_rows(rows: Iterable[Sequence[object]], file: TextIO) -> None:
-    csv.writer(file, lineterminator="\n").writerows(
+    # The csv module quotes only the line breaks that it ends its own lines with.
+    lines = SimpleNamespace(write=lambda line: file.write(f"{line[:-2]}\n"))
+    csv.writer(lines, lineterminator="\r\n").writerows(
         [disarm(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )

@@ -13,6 +13,7 @@ from matplotlib.ticker import FuncFormatter
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.report.parts import Figure
 from corpusmill.report.phrasing import compact
+from corpusmill.terminal import printable
 
 # Okabe and Ito's colours, which stay distinct under every common colour blindness.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#f0e442")
@@ -45,7 +46,7 @@ def draw(
         paint(canvas.add_subplot())
         svg = io.StringIO()
         canvas.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return Figure(name, caption, svg.getvalue())
+    return Figure(name, caption, printable(svg.getvalue()))
 
 
 def short(text: str, length: int = 28) -> str:

@@ -1,6 +1,7 @@
 """The report's figures and tables as files."""
 
 import io
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from corpusmill.files import write_text
 from corpusmill.report.parts import Cell, Figure, Row, Section, Table
 from corpusmill.report.phrasing import cell_text
 from corpusmill.tables import print_rows
+from corpusmill.terminal import printable
 
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -21,8 +23,12 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "\n": " ",
+        "\r": " ",
     }
 )
+# A span of code, which is text as it stands, or else a mark that Markdown would obey.
+_MARKDOWN = re.compile(r"(?P<code>(?<!`)`[^`<]+`(?!`))|[\\`*\[\]<>&$~]|(?<![^\W_])_|_(?![^\W_])")
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def export(sections: Sequence[Section], figures: Path, tables: Path) -> None:
@@ -53,9 +59,16 @@ def as_latex(table: Table) -> str:
 
     alignment = "".join("r" if is_numeric else "l" for is_numeric in table.numeric)
     lines = [
-        f"% {' '.join(table.caption.split())}",
+        f"% {' '.join(table.caption.split()).translate(_LATEX)}",
         rf"\begin{{tabular}}{{{alignment}}}",
         *(r"\toprule", line(table.header), r"\midrule", *map(line, table.rows), r"\bottomrule"),
         r"\end{tabular}",
     ]
-    return "\n".join(lines) + "\n"
+    return printable("\n".join(lines) + "\n")
+
+
+def as_markdown(paragraph: str) -> str:
+    def escaped(found: re.Match[str]) -> str:
+        return found["code"] or _ENTITIES.get(found[0], f"\\{found[0]}")
+
+    return _MARKDOWN.sub(escaped, printable(" ".join(paragraph.split()))) + "\n"

@@ -11,6 +11,7 @@ from corpusmill.paths import RESOURCES
 from corpusmill.report import corpus, learned, methods, mistakes, network, outlook, overview
 from corpusmill.report.parts import Section
 from corpusmill.report.phrasing import cell_text
+from corpusmill.terminal import printable
 
 # Each section after the first, and whether a brief report has it.
 _SECTIONS = (
@@ -43,8 +44,9 @@ def render(results: Results, sections: Sequence[Section]) -> str:
     environment.filters["cell"] = cell_text
     environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
     names = ", ".join(each.target.name for each in results.targets)
-    return environment.get_template("page.html").render(
+    page = environment.get_template("page.html").render(
         title=f"Predicting {names}" if names else "A corpus, described",
         note=results.config.note,
         sections=sections,
     )
+    return printable(page)

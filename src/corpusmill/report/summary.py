@@ -7,6 +7,7 @@ from corpusmill.errors import counted
 from corpusmill.evaluate.findings import Finding
 from corpusmill.evaluate.results import Results
 from corpusmill.report.phrasing import document_counts, headline
+from corpusmill.terminal import printable
 
 _MOST_FINDINGS = 3
 
@@ -24,4 +25,4 @@ def summary_text(results: Results, findings: Sequence[Finding]) -> str:
         lines.append(f"{finding.severity.capitalize()}: {what_was_seen}")
     if len(findings) > _MOST_FINDINGS:
         lines.append(f"The report has {counted(len(findings) - _MOST_FINDINGS, 'more finding')}.")
-    return "\n".join(lines) + "\n"
+    return printable("\n".join(lines) + "\n")
