@@ -1,4 +1,6 @@
+import re
 import signal
+from time import sleep
 from types import SimpleNamespace
 
 import pytest
@@ -9,12 +11,12 @@ from corpusmill.corpus.items import Unreadable
 
 def test_each_feature_has_its_own_time_and_the_gaps_count_for_none(monkeypatch):
     now = 0
-    monkeypatch.setattr(overtime, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(overtime, "time", SimpleNamespace(thread_time=lambda: now))
 
     def ring_after(seconds):
         nonlocal now
         now += seconds
-        signal.raise_signal(signal.SIGALRM)
+        signal.raise_signal(signal.SIGPROF)
 
     with overtime.stopwatch() as time:
         for feature, seconds in (("first", 4), (None, 60), ("second", 4)):
@@ -22,4 +24,13 @@ def test_each_feature_has_its_own_time_and_the_gaps_count_for_none(monkeypatch):
             ring_after(seconds)
         with pytest.raises(Unreadable, match="the feature second took more than 5 seconds"):
             ring_after(2)
-    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+    assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
+
+
+def test_time_spent_waiting_counts_for_nothing(monkeypatch):
+    monkeypatch.setattr(overtime, "SECONDS_PER_FEATURE", 0.1)
+    with overtime.stopwatch() as time:
+        time("mine")
+        sleep(0.3)
+        with pytest.raises(Unreadable, match=r"mine took more than 0\.1 seconds"):
+            re.search("(x+)+y", "x" * 80)

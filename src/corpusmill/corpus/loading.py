@@ -84,11 +84,15 @@ def _content(item: Item, root: Path) -> bytes:
         else:
             content = read_file(os.path.join(root, item.path or ""))  # noqa: PTH118
     except OSError as error:
-        if not (item.digest and isinstance(error, FileNotFoundError)):
+        if not item.digest:
             raise Unreadable("failed", f"cannot be opened: {error.strerror}") from None
-        content = None
+        # Start-up could read it, so the fault may pass, and must not be cached as the document's.
+        raise UserError(
+            f"The document {item.id} changed during the run: {error.strerror}.\n"
+            "Run the same command again."
+        ) from None
     # What is cached under this hash must be of these bytes, or a later run would trust it.
-    if content is None or (item.digest and digest(content) != item.digest):
+    if item.digest and digest(content) != item.digest:
         raise UserError(
             f"The document {item.id} changed during the run.\nRun the same command again."
         )

@@ -1,4 +1,7 @@
-"""Fails a document on which a feature takes too long, as a pattern that backtracks can."""
+"""Fails a document on which a feature takes too long, as a pattern that backtracks can.
+
+The time is the processor's, so a busy machine or a suspended run fails no document.
+"""
 
 import signal
 import time
@@ -17,22 +20,22 @@ def stopwatch() -> Iterator[Callable[[str | None], None]]:
 
     def start(feature: str | None) -> None:
         nonlocal running
-        running = (feature, time.monotonic())
+        running = (feature, time.thread_time())
 
     def look(*_: object) -> None:
         feature, since = running
-        left = SECONDS_PER_FEATURE - (0 if feature is None else time.monotonic() - since)
+        left = SECONDS_PER_FEATURE - (0 if feature is None else time.thread_time() - since)
         if left <= 0:
             fault = f"the feature {feature} took more than {SECONDS_PER_FEATURE:g} seconds"
             raise Unreadable("failed", fault)
-        signal.setitimer(signal.ITIMER_REAL, left, SECONDS_PER_FEATURE)
+        signal.setitimer(signal.ITIMER_PROF, left, SECONDS_PER_FEATURE)
 
     # Setting an alarm for each feature would cost more than most features do. So there is one,
     # and when it rings early it is set for the time that the running feature has left.
-    previous = signal.signal(signal.SIGALRM, look)
+    previous = signal.signal(signal.SIGPROF, look)
     look()
     try:
         yield start
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
