@@ -51,3 +51,18 @@ def test_selection_and_reduction_run_together_and_the_ranking_shows_the_choice(t
         >= 6
     )
     assert outcome.score("accuracy") > 0.7
+
+
+@pytest.mark.parametrize("texts", [["the same few words"], ["one text", "and another"], [""]])
+def test_a_corpus_of_copies_gets_a_report_with_a_cluster_for_each_text(tmp_path, texts):
+    rows = [{"id": f"{n}.html", "text": texts[n % len(texts)]} for n in range(12)]
+    sections = dict.fromkeys(["labels", "targets", "features", "models", "report"])
+    outcome = run_steps(make_study(tmp_path, rows, 0, **sections))
+    assert outcome.table("clusters")["cluster"].nunique() == len(texts)
+    assert "12 documents" in outcome.report
+
+
+@pytest.mark.parametrize("method", ["svd", "pca"])
+def test_rows_that_are_all_alike_reduce_to_one_point(method):
+    matrix = matrix_of(np.tile(VALUES[0], (12, 1)))
+    assert not learn_reduction(matrix, Reducing(method=method), 0).project(matrix).any()

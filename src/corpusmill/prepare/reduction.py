@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from corpusmill.arrays import FloatArray
+from corpusmill.arrays import FloatArray, column_variances
 from corpusmill.config.sections import Reducing
 from corpusmill.prepare.matrix import Matrix
 
@@ -25,12 +25,17 @@ class Reduction:
 
 
 def learn_reduction(matrix: Matrix, settings: Reducing, seed: int) -> Reduction | None:
-    """Never more components than the matrix has rows or columns, less one."""
+    """Never more components than the matrix has rows or columns, less one.
+
+    Rows that are all alike have no direction to find, so they all get one component of zero.
+    """
     from sklearn.decomposition import PCA, TruncatedSVD
 
     count = min(settings.components, min(matrix.values.shape) - 1)
     if count < 1 or not matrix.values.nnz:
         return None
+    if not column_variances(matrix.values).any():
+        return Reduction(np.zeros((matrix.values.shape[1], 1)), np.zeros(1))
     with np.errstate(invalid="ignore"):  # the shares of variance, unused here, may be 0 / 0
         if settings.method == "svd":
             svd = TruncatedSVD(count, algorithm="arpack", tol=1e-4, random_state=seed)
