@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import random
+import resource
 import runpy
 import subprocess
 import sys
@@ -140,6 +141,21 @@ def command(*arguments, **options):
     return subprocess.run(
         [sys.executable, "-m", *map(str, arguments)], capture_output=True, text=True, **options
     )
+
+
+def refusal(*arguments):
+    """The one message with which the command refuses, under a cap of 2 GB.
+
+    A cap on processor time ends a command that would hang.
+    """
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+    done = command("corpusmill", *arguments, preexec_fn=cap)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 2), done.stderr
+    return done.stderr
 
 
 def run_snakemake(study):

@@ -1,3 +1,4 @@
+import zipfile
 from dataclasses import dataclass
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from corpusmill.arrays import Column, FloatArray, IntArray, Sparse
-from corpusmill.bundle import read_bundle, write_bundle
+from corpusmill.bundle import read_bundle, read_checked, write_bundle
 
 
 @dataclass
@@ -31,3 +32,11 @@ def test_a_bundle_reads_back_as_it_was_written(tmp_path, mapped):
     # NumPy would copy the whole of an array that is not aligned.
     assert found.by_columns.flags.aligned
     assert found.counts.data.flags.aligned
+
+
+def test_a_matrix_whose_cells_lie_outside_it_is_refused(tmp_path):
+    counts = sparse.csr_array(np.eye(2))
+    counts.indices[1] = 10**9
+    write_bundle(tmp_path / "a", counts, Sparse)
+    with zipfile.ZipFile(tmp_path / "a") as archive, pytest.raises(ValueError, match="must be <"):
+        read_checked(archive, Sparse)

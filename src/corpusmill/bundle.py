@@ -63,7 +63,24 @@ class _Members:
         if name.endswith(".arrow"):
             return _column(self.archive.read(name))
         with self.archive.open(name) as file:
-            return np.lib.format.read_array(file, allow_pickle=False)
+            array = np.lib.format.read_array(file, allow_pickle=False)
+            if file.read(1):  # the checksum is compared only at the member's end
+                raise ValueError(f"{name} is longer than its header says")
+            return array
+
+
+class _CheckedMembers(_Members):
+    """For a bundle from elsewhere. Compiled code trusts an array's offsets, so they are checked."""
+
+    def fetch(self, name: Any) -> Any:
+        array = super().fetch(name)
+        if sparse.issparse(array):
+            array.check_format(full_check=True)
+        elif isinstance(array, pa.Array):
+            array.validate(full=True)
+        elif array.dtype.kind not in "biuf":
+            raise ValueError(f"{name} does not hold numbers")
+        return array
 
 
 class _MappedMembers(_Members):
@@ -111,3 +128,8 @@ def read_bundle(
             contents = json.dumps(parsed).encode()
         members = _MappedMembers(archive) if mapped else _Members(archive)
         return adapter(kind).validate_json(contents, context=members)
+
+
+def read_checked(archive: zipfile.ZipFile, kind: type[T]) -> T:
+    """Read a bundle that anyone may have made."""
+    return adapter(kind).validate_json(archive.read(CONTENTS), context=_CheckedMembers(archive))

@@ -1,6 +1,9 @@
-"""Atomic writes, and typed JSON."""
+"""Atomic writes, typed JSON, and what to expect of a packed file."""
 
+import lzma
 import os
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,6 +13,22 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 T = TypeVar("T")
+# What reading a damaged file raises. A zip's flipped flag can ask for a password: RuntimeError.
+DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+ALWAYS_UNPACKED, MOST_GROWTH = 100_000_000, 50
+
+
+def room_to_unpack(path: Path) -> int:
+    """The most bytes that a packed table or model may hold."""
+    return max(ALWAYS_UNPACKED, MOST_GROWTH * path.stat().st_size)
 
 
 @contextmanager

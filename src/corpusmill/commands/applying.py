@@ -23,7 +23,7 @@ from corpusmill.evaluate.gathering import predict_new
 from corpusmill.features.columns import with_cells
 from corpusmill.features.extraction import Extracted, Extraction, extract
 from corpusmill.features.readings import join_readings
-from corpusmill.models.saved import SavedModel
+from corpusmill.models.saved import SavedModel, blaming_model
 from corpusmill.prepare.network import join_network
 from corpusmill.terminal import printable
 
@@ -49,13 +49,15 @@ class _Batch:
         extracted = extract(self.entries, Path(), self.extraction)
         return replace(extracted, features=with_cells(extracted.features, self.cells))
 
-    def predict(self, model: SavedModel) -> Predicted:
+    def predict(self, model: SavedModel, file: Path) -> Predicted:
         extracted = self.extract()
-        return Predicted(extracted.readings, predict_new([model], extracted.features))
+        with blaming_model(file):
+            return Predicted(extracted.readings, predict_new([model], extracted.features))
 
 
 def apply_model(
     model: SavedModel,
+    file: Path,
     entries: Sequence[Entry],
     extraction: Extraction,
     cells: SheetCells,
@@ -68,7 +70,7 @@ def apply_model(
         for batch in batches(entries, hash_files(Path(), files, {}))
     ]
     if not (edges and model.around):
-        parts = list(_on_cores(_Batch.predict, work, cores, model))
+        parts = list(_on_cores(_Batch.predict, work, cores, model, file))
         tables = pa.concat_tables(part.table for part in parts)
         return Predicted(join_readings(part.readings for part in parts), tables)
     shards, table = (
@@ -81,7 +83,9 @@ def apply_model(
     if table and counts.unknown:
         examples = printable(listed(counts.unknown_ids))
         print(f"{counts.unknown:,} edges name unknown ids: {examples}.", file=sys.stderr)
-    return Predicted(join_readings(each.readings for each in shards), predict_new([model], placed))
+    readings = join_readings(each.readings for each in shards)
+    with blaming_model(file):
+        return Predicted(readings, predict_new([model], placed))
 
 
 def _on_cores(

@@ -58,7 +58,7 @@ def main(
         source = _joined(sources, saved.inputs, Path(scratch), [*others, *filter(None, [output])])
         sheets = [sheet] if sheet else list(filter(is_table, sources))
         entries, cells = _read_sheets(saved.inputs, sheets, source)
-        predicted = apply_model(saved, entries, extraction, cells, edges, limit)
+        predicted = apply_model(saved, model, entries, extraction, cells, edges, limit)
     readings = join_readings([predicted.readings, as_skipped(source.skipped)]).sort(by="id")
     table = _with_statuses(predicted.table, readings)
     if output:

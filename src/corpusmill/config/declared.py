@@ -23,6 +23,8 @@ OPTIONS = {
     "pattern": {"within", "without", "attribute"} | _NUMERIC,
 }
 
+_BinCount = Annotated[int, Field(ge=2, le=10_000)]
+
 
 def _compiles(pattern: str) -> str:
     try:
@@ -55,7 +57,7 @@ class Declared(Section):
     without: str | None = None
     attribute: str | None = None
     decimal: Decimal | None = None
-    bins: Annotated[int, Field(ge=2)] | Annotated[list[float], AfterValidator(_bins)] | None = None
+    bins: _BinCount | Annotated[list[float], AfterValidator(_bins)] | None = None
     scale: Scale | None = None
 
     @property

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from corpusmill.errors import UserError, suggest
 
 Key = tuple[str | int, ...]
 _BLANKS = ("", "~", "null", "Null", "NULL")
+LARGEST_CONFIG = 500_000
+DEEPEST_CONFIG = 20
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,13 @@ def read_config(
 def read_yaml(file: Path, lines: dict[Key, str]) -> Any:
     """Read YAML with every value as it was typed, so `no`, `007` and `3.10` keep their spelling."""
     try:
-        root = yaml.compose(file.read_bytes(), Loader=yaml.BaseLoader)
+        with file.open("rb") as stream:
+            content = stream.read(LARGEST_CONFIG + 1)
+        if len(content) > LARGEST_CONFIG:
+            raise _too_large(str(file))
+        root = yaml.compose(content, Loader=yaml.BaseLoader)
+    except RecursionError:
+        raise _too_deep(str(file)) from None
     except OSError as error:
         raise UserError(
             f"Cannot read {file.absolute()}: {error.strerror}.\n"
@@ -66,7 +75,38 @@ def read_yaml(file: Path, lines: dict[Key, str]) -> Any:
         ) from None
     except yaml.YAMLError:
         raise UserError(f"{file} is not UTF-8 text.\nSave it as plain text, in UTF-8.") from None
+    if root:
+        _check_size(root, file)
     return _plain(root, (), file, lines)
+
+
+def _check_size(root: yaml.Node, file: Path) -> None:
+    """Measure it with every alias written out, since aliases can multiply or lead in a circle."""
+    size, waiting = 0, [(root, 0)]
+    while waiting:
+        node, depth = waiting.pop()
+        is_mapping, is_text = isinstance(node, yaml.MappingNode), isinstance(node, yaml.ScalarNode)
+        size += len(node.value)
+        if size > LARGEST_CONFIG or depth > DEEPEST_CONFIG:
+            refusal = _too_large if size > LARGEST_CONFIG else _too_deep
+            raise refusal(f"{file}, line {node.start_mark.line + 1}")
+        if not is_text:
+            inner = chain.from_iterable(node.value) if is_mapping else node.value
+            waiting += [(each, depth + 1) for each in inner]
+
+
+def _too_large(place: str) -> UserError:
+    return UserError(
+        f"{place}: the config is over the limit of {LARGEST_CONFIG // 1000} kB, counting each "
+        "*alias in full.\nUse fewer aliases, and keep a long list of stop words in a file."
+    )
+
+
+def _too_deep(place: str) -> UserError:
+    return UserError(
+        f"{place}: the config is nested over the limit of {DEEPEST_CONFIG} levels.\n"
+        "Remove the surplus brackets, or the *alias that refers to itself."
+    )
 
 
 def _plain(node: yaml.Node | None, key: Key, file: Path, lines: dict[Key, str]) -> Any:

@@ -3,10 +3,8 @@
 A member's name only ever becomes an id, never a path, so no archive can write anywhere.
 """
 
-import lzma
 import tarfile
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,19 +16,11 @@ from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.items import LARGEST_DOCUMENT, TOO_LARGE, Item, digest, id_of
 from corpusmill.corpus.skipping import reason_to_skip, reasons_to_skip
 from corpusmill.errors import UserError
-from corpusmill.files import replacing
+from corpusmill.files import DAMAGE, replacing
 
 _TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _WARCS = (".warc", ".warc.gz")
-_DAMAGE = (
-    OSError,
-    EOFError,
-    RuntimeError,
-    lzma.LZMAError,
-    zlib.error,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-)
+_DAMAGE = (*DAMAGE, tarfile.TarError)
 _TEXT_TYPES = ("text/html", "text/plain", "text/xml", "application/xml", "application/xhtml")
 # Real corpora unpack to well under a hundred times their size.
 _MOST_GROWTH = 200

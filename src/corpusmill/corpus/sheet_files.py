@@ -6,17 +6,16 @@ import gzip
 import io
 import json
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from corpusmill.corpus.decoding import decode
+from corpusmill.corpus.workbooks import read_worksheets
 from corpusmill.errors import UserError
+from corpusmill.files import ALWAYS_UNPACKED, DAMAGE, MOST_GROWTH, room_to_unpack
 from corpusmill.formulas import restore
 
 Rows = Iterator[list[str]]
@@ -40,8 +39,22 @@ def _suffix(path: Path) -> str:
 
 
 def _text_of(path: Path) -> str:
-    content = path.read_bytes()
-    return decode(gzip.decompress(content) if path.suffix.lower() == ".gz" else content)
+    if path.suffix.lower() != ".gz":
+        return decode(path.read_bytes())
+    with gzip.open(path) as file:
+        if len(content := file.read(ALWAYS_UNPACKED)) < ALWAYS_UNPACKED:
+            return decode(content)
+        _check_growth(path, file.seek(room_to_unpack(path) + 1))  # which keeps nothing in memory
+        file.seek(0)
+        return decode(file.read())
+
+
+def _check_growth(path: Path, unpacked: int) -> None:
+    if unpacked > room_to_unpack(path):
+        raise UserError(
+            f"{path} unpacks to more than {MOST_GROWTH} times its size, which is the limit for a "
+            "table.\nIf that is right, save it as plain CSV."
+        )
 
 
 def read_grids(path: Path) -> list[Grid]:
@@ -51,9 +64,14 @@ def read_grids(path: Path) -> list[Grid]:
         raise UserError(
             f"Cannot read {path}: {error.strerror or error}.\nCheck the path."
         ) from None
-    except (CalamineError, EOFError, ValueError, zlib.error) as error:
+    except MemoryError:
         raise UserError(
-            f"{path} cannot be read as a {path.suffix} file: {error}.\nSave it again, or as CSV."
+            f"{path} does not fit in memory.\nGive the run more, or keep only the columns in use."
+        ) from None
+    except DAMAGE as error:
+        cause = " ".join(str(error).split())
+        raise UserError(
+            f"{path} cannot be read as a {path.suffix} file: {cause}.\nSave it again, or as CSV."
         ) from None
 
 
@@ -92,20 +110,10 @@ def _quoted_throughout(text: str) -> bool:
 
 
 def _workbook(path: Path) -> list[Grid]:
-    book = CalamineWorkbook.from_path(path)
+    def rows(cells: list[list[Any]]) -> Rows:
+        return ([restore(_as_text(cell)) for cell in row] for row in cells)
 
-    def rows(name: str) -> Rows:
-        knows_merges = path.suffix.lower() != ".ods"
-        sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
-        cells = sheet.to_python(skip_empty_area=False)
-        # A cell that is merged down over several rows speaks for each of them.
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges if knows_merges else ():
-            for row in cells[top + 1 : bottom + 1]:
-                row[left : left + 1] = cells[top][left : left + 1]
-        for row in cells:
-            yield [restore(_as_text(cell)) for cell in row]
-
-    return [Grid(partial(rows, name), True) for name in book.sheet_names]
+    return [Grid(partial(rows, cells), True) for cells in read_worksheets(path)]
 
 
 def _json_lines(path: Path) -> list[Grid]:
@@ -113,7 +121,7 @@ def _json_lines(path: Path) -> list[Grid]:
     for number, line in enumerate(re.split(r"\r?\n", _text_of(path)), start=1):
         try:
             record = json.loads(line.strip() or "{}", parse_float=str)
-        except ValueError:
+        except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
             raise UserError(f"{path}, line {number} is not a JSON object.\nWrite one on each line.")
@@ -124,7 +132,12 @@ def _json_lines(path: Path) -> list[Grid]:
 def _parquet(path: Path) -> list[Grid]:
     import pyarrow.parquet as pq  # slow to load, and seldom needed at start-up
 
-    table = pq.ParquetFile(path).read()
+    file = pq.ParquetFile(path, page_checksum_verification=True)
+    about = file.metadata
+    stored = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+    # A value that repeats is stored once, but takes a pointer of 8 bytes in every row.
+    _check_growth(path, max(stored, 8 * about.num_rows))
+    table = file.read()
     return _records(table.column_names, table.to_pylist())
 
 

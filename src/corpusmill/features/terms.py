@@ -85,6 +85,8 @@ def count_ngrams(
     for _ in range(1, longest):
         fits = goes_on[1:].take(ends)
         ends = ends[fits] + 1
+        if not len(ends):
+            break
         keys, order = sorted_with_order(grams[fits].astype(np.int64) << width | codes.take(ends))
         ends, starts = ends.take(order), _run_starts(keys)
         distinct, grams = keys.take(starts[:-1]), owners(starts)

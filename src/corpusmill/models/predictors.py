@@ -60,6 +60,12 @@ class Trees:
     sizes: IntArray
     kind: Literal["trees"] = "trees"
 
+    def __post_init__(self) -> None:
+        """A child lies after its parent, so that every walk down a tree ends."""
+        nodes = np.arange(len(self.children))
+        if (self.children < nodes[:, None]).any() or (self.children >= len(nodes)).any():
+            raise ValueError("a tree's branch leads backwards, or out of the tree")
+
     def scores(self, matrix: Matrix) -> FloatArray:
         used, places = np.unique(self.features, return_inverse=True)
         cells_per_row = len(used) + len(self.roots) * self.values.shape[1]
