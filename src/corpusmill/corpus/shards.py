@@ -39,7 +39,7 @@ def read_listing(path: Path, rows: Sequence[int] | None = None) -> list[Entry]:
 
 def with_digests(entry: Entry, hashes: Hashes) -> Entry:
     items = [
-        Item(item.id, item.path, None, hashes[item.path][3]) if item.path in hashes else item
+        Item(item.id, item.path, None, hashes[item.path][2]) if item.path in hashes else item
         for item in entry.items
     ]
     return Entry(entry.id, tuple(items))

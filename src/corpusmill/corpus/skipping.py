@@ -36,6 +36,10 @@ _COMPANION = re.compile(
 )
 
 
+def is_hidden(folder: str) -> bool:
+    return (folder.startswith(".") and folder != "..") or folder.lower() in _SYSTEM_NAMES
+
+
 def reasons_to_skip(paths: Sequence[str]) -> dict[str, str]:
     @cache
     def pages() -> set[str]:
@@ -46,7 +50,7 @@ def reasons_to_skip(paths: Sequence[str]) -> dict[str, str]:
         parent, name = posixpath.split(folder)
         if not name:
             return None
-        if (name.startswith(".") and name != "..") or name.lower() in _SYSTEM_NAMES:
+        if is_hidden(name):
             return "in a hidden or system folder"
         if _COMPANION.search(name) and _COMPANION.sub("", folder) in pages():
             return "part of the saved page beside its folder"

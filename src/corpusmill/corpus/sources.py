@@ -1,26 +1,27 @@
 """Lists the documents of a folder, a table or an archive."""
 
-import os
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
 from corpusmill.config.sections import Documents
 from corpusmill.corpus.archives import Spooled, is_archive, spool
+from corpusmill.corpus.folders import list_files
+from corpusmill.corpus.hashes import Hashes, hash_paths, state_of
 from corpusmill.corpus.items import Item, id_of
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import Sheet, read_sheet
-from corpusmill.corpus.skipping import reason_to_skip, reasons_to_skip
+from corpusmill.corpus.skipping import reason_to_skip
 from corpusmill.errors import UserError
-from corpusmill.files import read_json, update_json
+from corpusmill.files import recall_json, update_json
 
 
 @dataclass(frozen=True)
 class _Index:
-    # The sizes and times of the archive and its spooled contents.
-    state: list[int]
+    archive: Hashes
+    # The state of the file that it was spooled to.
+    contents: int
     spooled: Spooled
 
 
@@ -44,7 +45,7 @@ def list_source(
     """An archive is spooled into `scratch`. `not_documents` are the study's own files."""
     path = Path(documents.path).expanduser()
     if path.is_dir():
-        return _list_folder(path, {each.resolve() for each in not_documents})
+        return _list_folder(path, not_documents)
     if is_table(path):
         sheet = read_sheet(path, [documents.id_column, documents.text_column])
         return Source(path.parent, list_table(sheet, documents), {})
@@ -80,35 +81,26 @@ def list_table(sheet: Sheet, documents: Documents) -> list[Item]:
 def _list_archive(archive: Path, scratch: Path) -> Source:
     """Spool it only if it has changed since it was last spooled."""
     contents, index = scratch / "contents", scratch / "index.json"
-
-    def state() -> list[int]:
-        ours, theirs = contents.stat(), archive.stat()
-        return [
-            ours.st_size,
-            ours.st_ctime_ns,
-            theirs.st_size,
-            theirs.st_mtime_ns,
-            theirs.st_ctime_ns,
-        ]
-
-    spooled = None
-    with suppress(OSError, ValueError):
-        known = read_json(index, _Index)
-        spooled = known.spooled if known.state == state() else None
-    if spooled is None:
+    known = recall_json(index, _Index)
+    hashes = hash_paths([str(archive)], known.archive if known else {})
+    if (
+        known
+        and contents.exists()
+        and known.contents == state_of(contents.stat())
+        and [each[2] for each in known.archive.values()] == [each[2] for each in hashes.values()]
+    ):
+        spooled = known.spooled
+    else:
         spooled = spool(archive, contents)
-        update_json(index, _Index(state(), spooled))
+    if (now := _Index(hashes, state_of(contents.stat()), spooled)) != known:
+        update_json(index, now)
     return _sorted(contents, spooled.items, spooled.skipped)
 
 
-def _list_folder(root: Path, own: set[Path]) -> Source:
-    inside = {
-        str(path.relative_to(root.resolve())) for path in own if root.resolve() in path.parents
-    }
-    found = _walk(root, "", inside, (root.resolve(),))
-    reasons = reasons_to_skip(found) | dict.fromkeys(inside, "one of the study's own files")
-    skipped = {id_of(path): reasons[path] for path in found if path in reasons}
-    return _sorted(root, [file_item(path) for path in found if path not in reasons], skipped)
+def _list_folder(root: Path, own: Collection[Path]) -> Source:
+    found, reasons = list_files(root, own)
+    skipped = {id_of(path): reason for path, reason in reasons.items()}
+    return _sorted(root, list(map(file_item, found)), skipped)
 
 
 def file_item(path: str) -> Item:
@@ -119,29 +111,3 @@ def file_item(path: str) -> Item:
 
 def _sorted(root: Path, items: list[Item], skipped: dict[str, str]) -> Source:
     return Source(root, sorted(items, key=attrgetter("id")), dict(sorted(skipped.items())))
-
-
-def _walk(root: Path, folder: str, own: set[str], above: tuple[Path, ...]) -> list[str]:
-    """Each file's path. Links to folders are followed, but never in a circle."""
-    try:
-        entries = list(os.scandir(root / folder))
-    except OSError as error:
-        raise UserError(
-            f"Cannot open the folder {root / folder}: {error.strerror}.\n"
-            "Make it readable, or move it out of the documents' folder."
-        ) from None
-    found = []
-    for entry in entries:
-        path = folder + entry.name
-        if not _is_folder(entry):
-            found.append(path)
-        elif path not in own and (real := Path(entry.path).resolve()) not in above:
-            found += _walk(root, f"{path}/", own, (*above, real))
-    return found
-
-
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    try:
-        return entry.is_dir()
-    except OSError:  # a link that leads to itself
-        return False
