@@ -27,16 +27,21 @@ include: "workflow/rules/features.smk"
 include: "workflow/rules/prepare.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/publish.smk"
 
 
 rule all:
     default_target: True
     input:
-        plan.results(),
+        paths.RECEIPT,
+
+
+# Sets aside every output that is not current, whatever the files' times say.
+hooks.after_rules(workflow.rules, is_main_process=workflow.is_main_process)
 
 
 onstart:
-    hooks.before_jobs(plan, is_local=workflow.local_exec)
+    hooks.before_jobs(is_local=workflow.local_exec)
 
 
 onsuccess:

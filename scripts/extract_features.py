@@ -6,9 +6,11 @@ from corpusmill import paths
 from corpusmill.bundle import write_bundle
 from corpusmill.corpus.shards import is_labelled, read_listing
 from corpusmill.features.extraction import extract
-from corpusmill.files import read_json
+from corpusmill.features.opened_files import opened_files
+from corpusmill.files import read_json, write_json
 from corpusmill.script import run_step
 from corpusmill.study import stamps
+from corpusmill.study.inputs import check_unchanged
 
 
 def main(shard: str) -> None:
@@ -18,6 +20,8 @@ def main(shard: str) -> None:
     extracted = extract(
         entries, root, extraction, fingerprints=is_labelled(shard), store=paths.STORE
     )
+    check_unchanged(stamps.EXTRACTION.files())
+    write_json(paths.watched(shard), opened_files(), dict[str, str])
     write_bundle(paths.extracted(shard), extracted)
     print(f"Read {len(extracted.features.ids):,} of {len(entries):,} documents.")
 

@@ -5,12 +5,14 @@ from corpusmill.bundle import write_bundle
 from corpusmill.prepare.network import edge_table, link_documents
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
+from corpusmill.study.inputs import check_unchanged
 from corpusmill.tables import write_parquet
 
 
 def main() -> None:
     settings = stamps.LINKING.read()
     network, known, unknown = link_documents(list(map(cache.read_shard, settings.shards)), settings)
+    check_unchanged(stamps.LINKING.files())
     write_bundle(paths.NETWORK, network)
     write_bundle(paths.extracted(paths.LINKED_KNOWN), known)
     write_bundle(paths.extracted(paths.LINKED_UNKNOWN), unknown)

@@ -6,7 +6,6 @@ from corpusmill.evaluate.outlook import Suggestions, label_next_sheet, review_sh
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 from corpusmill.study.lookup import Lookup
-from corpusmill.study.unsaved import note_offered
 from corpusmill.tables import read_parquet, write_csv
 
 
@@ -16,10 +15,8 @@ def main(target: str) -> None:
     lookup = Lookup()
     review = review_sheet(task, unseen, settings.ties, lookup.texts)
     sheet = label_next_sheet(task.target, predictions, settings, lookup.words, lookup.texts)
-    paths.offered(target).unlink(missing_ok=True)
     write_csv(paths.review(target), review)
     write_csv(paths.label_next(target), sheet)
-    note_offered(target)
     write_bundle(paths.suggestions(target), Suggestions.of(review, sheet))
 
 

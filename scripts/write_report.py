@@ -1,5 +1,7 @@
 """Check the study for flaws, and write the report with its figures and tables."""
 
+from pathlib import Path
+
 from corpusmill import paths
 from corpusmill.evaluate.checks.audit import audit
 from corpusmill.evaluate.findings import Finding
@@ -16,9 +18,8 @@ def main() -> None:
     results = read_results()
     findings = audit(results)
     sections = build_sections(results, findings)
-    export(sections, paths.FIGURES, paths.TABLES)
+    write_json(paths.EXPORTS, dict(export(sections, paths.FIGURES, paths.TABLES)), dict[Path, str])
     write_json(paths.FINDINGS, findings, list[Finding])
-    write_json(paths.PROVENANCE, results.intake.provenance)
     write_text(paths.METHODS, as_markdown(methods_paragraph(results)))
     write_text(paths.SUMMARY, summary_text(results, findings))
     write_text(paths.REPORT, render(results, sections))

@@ -3,11 +3,14 @@
 import contextlib
 import csv
 import json
+import os
 import random
 import resource
 import runpy
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pandas as pd
@@ -15,8 +18,9 @@ import yaml
 
 from corpusmill import paths
 from corpusmill.config.reading import read_config
-from corpusmill.study.layout import lay_out
-from corpusmill.study.leftovers import remove_leftovers
+from corpusmill.study.hooks import prepare
+from corpusmill.study.layout import keep_places
+from corpusmill.study.ownership import claim_folders
 from corpusmill.study.survey import survey
 
 TOPICS = {
@@ -120,7 +124,7 @@ def jobs_of(plan):
             for name in ("explain_models", "suggest_labels")
         )
         yield from (("estimate_shares", target) for target in plan.classed)
-    yield ("write_report",)
+    yield from [("write_report",), ("publish_results",)]
 
 
 def run_steps(study):
@@ -130,11 +134,33 @@ def run_steps(study):
         runpy.run_path(str(paths.HOME / "scripts" / f"{name}.py"))["main"](*wildcards)
 
     with contextlib.chdir(study):
-        plan = lay_out(survey(*read_config([paths.CONFIG])))
-        remove_leftovers(plan)
+        claim_folders()
+        paths.LOCK.parent.mkdir(exist_ok=True)
+        paths.LOCK.touch()
+        plan = prepare(*read_config([paths.CONFIG]))
+        keep_places()
         for name, *wildcards in jobs_of(plan):
             step(name, *wildcards)
     return Outcome(study)
+
+
+def cold_files(study):
+    """The results of the same inputs in a fresh folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        unwanted = shutil.ignore_patterns("results", ".snakemake")
+        return run_steps(shutil.copytree(study, Path(folder, "cold"), ignore=unwanted)).files()
+
+
+def shift_times(folder, seconds):
+    for path in filter(Path.is_file, folder.rglob("*")):
+        os.utime(path, (path.stat().st_mtime + seconds,) * 2)
+
+
+def snapshot(folder):
+    """The bytes of every file outside the cache, the logs and Snakemake's folder."""
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    own = {"work", "logs", ".snakemake"}
+    return {str(name): (folder / name).read_bytes() for name in names if own.isdisjoint(name.parts)}
 
 
 def command(*arguments, **options):
@@ -158,11 +184,11 @@ def refusal(*arguments):
     return done.stderr
 
 
-def run_snakemake(study):
+def run_snakemake(study, *options):
     """Run the real workflow, and return the log of each job that ran, as rule/wildcards."""
     logs = study / paths.LOGS
     before = {log: log.stat().st_mtime_ns for log in logs.rglob("*.log")}
-    done = command("snakemake", "--cores", 2, "--directory", study, cwd=paths.HOME)
+    done = command("snakemake", "--cores", 2, "--directory", study, *options, cwd=paths.HOME)
     assert done.returncode == 0, done.stderr
     ran = [log for log in logs.rglob("*.log") if log.stat().st_mtime_ns != before.get(log)]
     return sorted(log.relative_to(logs).with_suffix("").as_posix() for log in ran)
@@ -195,5 +221,5 @@ class Outcome:
     def files(self):
         """The bytes of every result, by name."""
         names = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())
-        public = (name for name in names if name.parts[0] not in ("work", "logs"))
+        public = (name for name in names if name.parts[0] not in ("work", "logs", "kept"))
         return {str(n): (self.folder / n).read_bytes() for n in public if n.name[0] != "."}

@@ -4,7 +4,7 @@
 # so a killed run needs no flags to resume.
 nolock: true
 rerun-incomplete: true
-# Settings and code reach the jobs as stamp files, so file times tell the whole story.
+# Start-up sets aside whatever is not current, by content, so Snakemake need find no other cause.
 rerun-triggers: mtime
 # A study has too few jobs to repay starting a solver.
 scheduler: greedy

@@ -5,7 +5,7 @@ import lzma
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -48,6 +48,10 @@ def remove_file(path: Path, top: Path) -> None:
     with suppress(OSError):
         for folder in path.relative_to(top).parents[:-1]:
             (top / folder).rmdir()
+
+
+def free_name(candidates: Iterable[Path]) -> Path:
+    return next(path for path in candidates if not os.path.lexists(path))
 
 
 def partial_name(path: Path) -> Path:

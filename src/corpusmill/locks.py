@@ -2,34 +2,47 @@
 
 import fcntl
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from corpusmill import paths
 from corpusmill.errors import UserError
 
+_SECONDS_TO_END = 5
 
-def _opened(path: Path) -> int:
+
+def open_lock(path: Path) -> int:
     path.parent.mkdir(parents=True, exist_ok=True)
     return os.open(path, os.O_CREAT | os.O_RDWR, 0o666)
 
 
 def hold_study() -> None:
     try:
-        fcntl.flock(_opened(paths.LOCK), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(open_lock(paths.LOCK), fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         raise UserError(
             f"Another run is at work in {Path.cwd()}.\nWait for it to end, or stop it."
         ) from None
     except OSError:
         return  # some cluster file systems have no locks
-    # The jobs of a killed run may live on, and would write results of its settings.
-    jobs = _opened(paths.JOBS_LOCK)
-    fcntl.flock(jobs, fcntl.LOCK_EX)
-    os.close(jobs)
+    _wait_for_jobs()
+
+
+def _wait_for_jobs() -> None:
+    """A killed run's jobs would write results of its settings. Those on a cluster live on."""
+    with os.fdopen(open_lock(paths.JOBS_LOCK)) as jobs:
+        for _ in range(_SECONDS_TO_END * 20):
+            with suppress(BlockingIOError):
+                return fcntl.flock(jobs, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            time.sleep(0.05)
+    raise UserError(
+        f"Jobs of an earlier run are still at work in {Path.cwd()}.\n"
+        "Wait for them to end, or cancel them, as with scancel on SLURM."
+    )
 
 
 def announce_job() -> None:
     if paths.WORK.is_dir():
         with suppress(OSError):
-            fcntl.flock(_opened(paths.JOBS_LOCK), fcntl.LOCK_SH)
+            fcntl.flock(open_lock(paths.JOBS_LOCK), fcntl.LOCK_SH)

@@ -10,32 +10,49 @@ RESOURCES = HOME / "resources"
 CONFIG = Path("config/config.yaml")
 RESULTS = Path("results")
 
-REPORT = RESULTS / "report.html"
-SUMMARY = RESULTS / "summary.txt"
-DOCUMENTS = RESULTS / "documents.parquet"
-FEATURES = RESULTS / "features.parquet"
-SCALED = RESULTS / "scaled.parquet"
-SPLIT = RESULTS / "split.parquet"
-PREDICTIONS = RESULTS / "predictions.parquet"
-PREDICTIONS_CSV = RESULTS / "predictions.csv"
-EDGES = RESULTS / "edges.parquet"
-CLUSTERS = RESULTS / "clusters.parquet"
-FINDINGS = RESULTS / "findings.json"
-METHODS = RESULTS / "methods.md"
-PROVENANCE = RESULTS / "provenance.json"
-FIGURES = RESULTS / "figures"
-TABLES = RESULTS / "tables"
-TARGETS = RESULTS / "targets"
 LOGS = RESULTS / "logs"
-
+# Which files under results/ corpusmill wrote, and where it puts any that has since been changed.
+MANIFEST = RESULTS / ".corpusmill.json"
+KEPT = RESULTS / "kept"
 WORK = RESULTS / "work"
+
+# Jobs write their results here. The last one copies them all to where `published` says.
+STAGED = WORK / "staged"
+REPORT = STAGED / "report.html"
+SUMMARY = STAGED / "summary.txt"
+DOCUMENTS = STAGED / "documents.parquet"
+FEATURES = STAGED / "features.parquet"
+SCALED = STAGED / "scaled.parquet"
+SPLIT = STAGED / "split.parquet"
+PREDICTIONS = STAGED / "predictions.parquet"
+PREDICTIONS_CSV = STAGED / "predictions.csv"
+EDGES = STAGED / "edges.parquet"
+CLUSTERS = STAGED / "clusters.parquet"
+FINDINGS = STAGED / "findings.json"
+METHODS = STAGED / "methods.md"
+PROVENANCE = STAGED / "provenance.json"
+FIGURES = STAGED / "figures"
+TABLES = STAGED / "tables"
+TARGETS = STAGED / "targets"
+# The files of figures/ and tables/, in one, since their names are not known beforehand.
+EXPORTS = WORK / "exports.json"
+# An output whose name ends so holds the digests of files that count for it, but no rule names.
+WATCHED = "watched.json"
+RECEIPT = WORK / f"published.{WATCHED}"
+NOTICES = WORK / "notices.txt"
+
 LOCK = WORK / "lock"
 JOBS_LOCK = WORK / "jobs.lock"
-LEDGER = WORK / "ledger.json"
+LIFELINE = WORK / "lifeline.lock"
+LEDGER = WORK / "outputs.json"
+OUTDATED = WORK / "outdated"
+LAID_OUT = WORK / "laid-out.json"
 MISTAKES = WORK / "mistakes"
 SOURCE = WORK / "source.json"
 HASHES = WORK / "hashes.json"
-PLACES = WORK / "places.json"
+# The ids in each shard: of this run, and of the latest that started any job.
+PLACES = WORK / "shards.json"
+LAST_PLACES = WORK / "places.json"
 PLAN = WORK / "plan.json"
 LABELS = WORK / "labels.json"
 AGGREGATE = WORK / "aggregate.zip"
@@ -61,6 +78,10 @@ def cells(shard: str) -> Path:
 
 def extracted(shard: str) -> Path:
     return SHARDS / shard / "features.zip"
+
+
+def watched(shard: str) -> Path:
+    return SHARDS / shard / WATCHED
 
 
 def predicted(shard: str) -> Path:
@@ -99,10 +120,6 @@ def suggestions(target: str) -> Path:
     return target_work(target) / "suggestions.zip"
 
 
-def offered(target: str) -> Path:
-    return target_work(target) / "offered.json"
-
-
 def prevalence(target: str) -> Path:
     return TARGETS / target / "prevalence.json"
 
@@ -133,3 +150,22 @@ def coefficients(target: str) -> Path:
 
 def model(target: str) -> Path:
     return TARGETS / target / "model"
+
+
+def published(staged: Path) -> Path:
+    return RESULTS / staged.relative_to(STAGED)
+
+
+def of_target(target: str) -> list[Path]:
+    """Every result that a target can have."""
+    own = (metrics, held_out, ranking, model, coefficients, prevalence, review, label_next)
+    return [path(target) for path in own]
+
+
+# Every result that a study can have, apart from those in the folders.
+OF_STUDY = (
+    *(REPORT, SUMMARY, FINDINGS, METHODS, PROVENANCE, DOCUMENTS, FEATURES, SCALED, SPLIT),
+    *(PREDICTIONS, PREDICTIONS_CSV, EDGES, CLUSTERS),
+)
+# The files and folders that a run writes in.
+WRITTEN = (*map(published, (*OF_STUDY, FIGURES, TABLES, TARGETS)), MANIFEST, LOGS, WORK)

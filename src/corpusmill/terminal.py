@@ -24,7 +24,16 @@ def printable(text: str) -> str:
 
 
 def summary(study: Path) -> str:
-    if not (study / paths.SUMMARY).exists():
-        return "The report is not written yet."
-    lines = (study / paths.SUMMARY).read_text(encoding="utf-8")
-    return printable(f"{lines}Report: {(study / paths.REPORT).absolute()}")
+    if not (study / paths.RECEIPT).exists():
+        return "The run did not go as far as the report."
+    lines = (study / paths.published(paths.SUMMARY)).read_text(encoding="utf-8")
+    return printable(f"{lines}Report: {(study / paths.published(paths.REPORT)).absolute()}")
+
+
+def notices(study: Path) -> str:
+    """Lines on the files that were moved aside. Each is given once."""
+    if not (file := study / paths.NOTICES).exists():
+        return ""
+    lines = file.read_text(encoding="utf-8")
+    file.unlink()
+    return printable(lines)

@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from studies import check, configure, invent_rows, make_study, run_steps, write_pages
+from studies import configure, invent_rows, make_study, run_steps, write_pages
 
 from corpusmill.errors import UserError
 
@@ -88,8 +88,8 @@ def test_label_next_can_be_filled_in_and_added_and_is_never_overwritten(tmp_path
     sheet = pd.read_csv(offered)
     assert sorted(sheet["id"]) == [f"90{n}.html" for n in range(6)]
     sheet.assign(label=["cats"] * 4 + [""] * 2).to_csv(offered, index=False)
-    with pytest.raises(UserError, match="holds labels of yours"):
-        check(study)
+    with pytest.raises(UserError, match=r"has been edited.*\n.*holds labels of yours"):
+        run_steps(study)
     offered.rename(study / "more.csv")
     configure(study, labels={"path": ["labels.csv", "more.csv"]}, **sections)
     assert run_steps(study).metrics()["n_train"] == 45 + 4
@@ -99,12 +99,12 @@ def test_label_next_can_be_filled_in_and_added_and_is_never_overwritten(tmp_path
 def test_a_note_typed_into_an_offered_sheet_is_never_overwritten(tmp_path, name):
     study = make_study(tmp_path, report="full")
     offered = run_steps(study).folder / "targets/label" / name
-    check(study)
+    run_steps(study)
     offered.write_text(offered.read_text().replace("excerpt", "excerpt,my notes"))
     with pytest.raises(UserError, match=f"{name} has been edited"):
-        check(study)
+        run_steps(study)
     offered.unlink()
-    check(study)
+    run_steps(study)
 
 
 def test_a_class_that_the_split_leaves_out_of_the_test_is_reported(tmp_path):

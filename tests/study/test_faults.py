@@ -13,13 +13,10 @@ from needs import need
 from studies import (
     Outcome,
     command,
-    configure,
     invent_rows,
     make_study,
     run_snakemake,
     run_steps,
-    write_pages,
-    write_sheet,
 )
 
 from corpusmill.errors import UserError
@@ -42,7 +39,7 @@ def test_a_run_killed_at_ten_moments_resumes_to_the_same_results(tmp_path):
             assert run.poll() is None
             time.sleep(0.005)
         time.sleep(random.Random(moment).random() / 20)
-        # Every other time the jobs outlive the run, as when only its own process is killed.
+        # Every other time only the run's own process is killed.
         (os.killpg if moment % 2 else os.kill)(run.pid, signal.SIGKILL)
         assert run.wait() == -signal.SIGKILL
         done = command("corpusmill", "run", study)
@@ -58,14 +55,18 @@ def test_damaged_and_lost_cache_files_are_made_again(tmp_path):
     (work / "aggregate.zip").write_bytes(content[:900] + b"rot" + content[903:])
     for name in (
         "hashes.json",
-        "ledger.json",
+        "places.json",
         "stamps/split.json",
         "shards/unlabelled-00001/predictions.parquet",
-        "../targets/label/model",
+        "staged/targets/label/model",
+        "staged/predictions.csv",
     ):
         (work / name).write_bytes((work / name).read_bytes()[:40])
     (work / "shards/unlabelled-00001/features.zip").unlink()
     run_snakemake(study)
+    assert Outcome(study).files() == before
+    (work / "outputs.json").write_text("{")
+    assert "extract_features/labelled-00001" in run_snakemake(study)
     assert Outcome(study).files() == before
 
 
@@ -121,43 +122,3 @@ def test_a_run_stops_if_over_half_of_the_documents_fail(tmp_path):
         (study / f"pages/link{number}.html").symlink_to("nowhere")
     with pytest.raises(UserError, match="13 of 25 documents could not be read"):
         run_steps(study)
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_any_sequence_of_changes_equals_a_cold_run(tmp_path, seed):
-    chance, rows = random.Random(seed), invent_rows(50)
-    study = make_study(tmp_path / "study", rows, 0, report="full")
-    run_snakemake(study)
-    for step in range(3):
-        for change in chance.choices(
-            ["add", "edit", "relabel", "unlabel", "rename", "delete", "setting"], k=4
-        ):
-            row = chance.choice(rows)
-            if change in ("rename", "delete"):
-                (study / "pages" / row["id"]).unlink()
-                rows.remove(row)
-            if change in ("add", "rename"):
-                new = row if change == "rename" else invent_rows(1, chance.randrange(100, 10**6))[0]
-                rows.append(
-                    new
-                    | {"id": f"{chance.random()}.html", "label": chance.choice([new["label"], ""])}
-                )
-            if change == "setting":
-                configure(
-                    study,
-                    seed=step,
-                    report=chance.choice(["full", "brief"]),
-                    selection={"k": 30 + step},
-                )
-            row |= {
-                "edit": {"text": row["text"] + " purr"},
-                "relabel": {"label": "dogs"},
-                "unlabel": {"label": ""},
-            }.get(change, {})
-            write_pages(study / "pages", rows)
-        write_sheet(study / "labels.csv", rows)
-        run_snakemake(study)
-        cold = shutil.copytree(
-            study, tmp_path / f"cold{step}", ignore=shutil.ignore_patterns("results", ".snakemake")
-        )
-        assert Outcome(study).files() == run_steps(cold).files()

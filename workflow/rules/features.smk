@@ -4,7 +4,8 @@ rule extract_features:
         listing=paths.listing("{shard}"),
         settings=stamps.EXTRACTION.path(),
     output:
-        paths.extracted("{shard}"),
+        features=paths.extracted("{shard}"),
+        watched=paths.watched("{shard}"),
     log:
         "results/logs/extract_features/{shard}.log",
     wildcard_constraints:

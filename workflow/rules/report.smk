@@ -2,15 +2,14 @@ rule write_report:
     """Check the study for flaws, and write the report with its figures and tables."""
     input:
         tables=plan.tables(),
+        analyses=plan.analyses(),
         settings=stamps.REPORT.path(),
     output:
         report=paths.REPORT,
         summary=paths.SUMMARY,
         findings=paths.FINDINGS,
         methods=paths.METHODS,
-        provenance=paths.PROVENANCE,
-        figures=directory(paths.FIGURES),
-        tables=directory(paths.TABLES),
+        exports=paths.EXPORTS,
     log:
         "results/logs/write_report.log",
     resources:

@@ -1,5 +1,6 @@
 """Writes a new study's config."""
 
+import os
 from pathlib import Path
 
 import yaml
@@ -9,6 +10,7 @@ from corpusmill.errors import UserError, counted
 from corpusmill.example.study import write_study
 from corpusmill.files import write_text
 from corpusmill.study.guesses import Guesses, guess
+from corpusmill.study.inputs import check_inputs
 from corpusmill.terminal import printable
 
 _MORE = """
@@ -29,12 +31,13 @@ def main(
     targets: list[str],
 ) -> None:
     config = study / paths.CONFIG
-    if config.exists():
+    if os.path.lexists(config):
         raise UserError(f"{config} exists already.\nEdit it, or name another folder for the study.")
     if documents is None:
         write_study(study)
         notes = [f"The {example} example: 800 synthetic pages and their labels."]
     else:
+        check_inputs(study, documents, filter(None, [labels]))
         guesses = guess(documents, labels, targets)
         write_text(config, _config_text(guesses, study))
         notes = [f"Found {counted(guesses.n_documents, 'document')}.", *guesses.notes]

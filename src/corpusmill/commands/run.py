@@ -19,7 +19,7 @@ from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
 from corpusmill.study import warm
-from corpusmill.terminal import MISTAKE_FILE, RESUMABLE, printable, read_cores, summary
+from corpusmill.terminal import MISTAKE_FILE, RESUMABLE, notices, printable, read_cores, summary
 
 _RULE = re.compile(r"(?:local)?rule (\w+):")
 _STEPS = re.compile(r"(\d+) of (\d+) steps|total\s+(\d+)$")
@@ -63,6 +63,7 @@ def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
         return 1
     if "Nothing to be done" in transcript:
         print("Nothing to be done: the results are up to date.")
+    print(notices(study), end="")
     if not any(map(_ONLY_ASKS.fullmatch, snakemake_options)):
         print(summary(study))
     return 0

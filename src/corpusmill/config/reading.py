@@ -24,12 +24,12 @@ DEEPEST_CONFIG = 20
 class Origin:
     """Where each key was written, so that a message can point there."""
 
-    file: str = "config.yaml"
+    files: Sequence[Path] = (Path("config.yaml"),)
     lines: dict[Key, str] = field(default_factory=dict)
 
     def mistake(self, key: Key, message: str) -> UserError:
         written = (key[:length] for length in range(len(key), 0, -1))
-        place = next((self.lines[part] for part in written if part in self.lines), self.file)
+        place = next((self.lines[part] for part in written if part in self.lines), self.files[-1])
         name = ".".join(part for part in key if isinstance(part, str)) or "the config"
         return UserError(f"{place}: {name} {message}")
 
@@ -38,7 +38,7 @@ def read_config(
     files: Sequence[Path], overrides: Mapping[str, Any] | None = None
 ) -> tuple[Config, Origin]:
     """Read and check a config. Later files, and then `overrides`, are merged over earlier ones."""
-    origin = Origin(str(files[-1]))
+    origin = Origin(files)
     given: Any = {}
     for file in files:
         given = _merged(given, read_yaml(file, origin.lines) or {})

@@ -30,7 +30,7 @@ def list_files(root: Path, own: Collection[Path]) -> tuple[list[str], dict[str, 
     linked: dict[str, str] = {}  # each link's real file, by its path
     for folder, entries in _walk(root, excluded):
         for entry in entries:
-            if entry.is_symlink():
+            if entry.is_symlink() and os.path.exists(entry.path):  # noqa: PTH110 (never raises)
                 linked[folder.path + entry.name] = os.path.realpath(entry.path)
             else:
                 plain[folder.real + entry.name] = folder.path + entry.name

@@ -1,5 +1,6 @@
 """Writes the example's pages, labels and config."""
 
+import os
 from pathlib import Path
 
 from corpusmill import paths
@@ -7,7 +8,7 @@ from corpusmill.config.sections import Config
 from corpusmill.errors import UserError
 from corpusmill.example.pages import write_page
 from corpusmill.example.profiles import invent_profiles
-from corpusmill.files import write_text
+from corpusmill.files import update_file, write_text
 
 # Where the clone's own config looks for the pages, since none is committed.
 _IN_CLONE = "results/example/"
@@ -15,17 +16,17 @@ _IN_CLONE = "results/example/"
 
 def write_corpus(folder: Path) -> None:
     """Write pages/ and labels.csv. The labels come last, so they show that the rest is whole."""
-    (folder / "pages").mkdir(parents=True, exist_ok=True)
     rows = ["id,social,promotion"]
     for profile in invent_profiles():
-        (folder / "pages" / profile.id).write_bytes(write_page(profile).content)
+        if not os.path.lexists(page := folder / "pages" / profile.id):
+            update_file(page, write_page(profile).content)
         rows.append(f"{profile.id},{profile.social},{profile.promotion}")
     write_text(folder / "labels.csv", "\n".join(rows) + "\n")
 
 
 def write_study(study: Path) -> None:
     for path in (study / "pages", study / "labels.csv"):
-        if path.exists():
+        if os.path.lexists(path):
             raise UserError(f"{path} exists already.\nName another folder for the example.")
     write_corpus(study)
     config = (paths.HOME / paths.CONFIG).read_text(encoding="utf-8")
@@ -34,5 +35,7 @@ def write_study(study: Path) -> None:
 
 def ensure_pages(config: Config) -> None:
     folder = Path(_IN_CLONE)
-    if Path(config.documents.path) == folder / "pages" and not (folder / "labels.csv").exists():
+    named = [config.documents.path, *(config.labels.path if config.labels else ())]
+    is_example = list(map(Path, named[:2])) == [folder / "pages", folder / "labels.csv"]
+    if is_example and not os.path.lexists(folder / "labels.csv"):
         write_corpus(folder)

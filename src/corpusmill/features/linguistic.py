@@ -8,9 +8,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from corpusmill.corpus.items import digest
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
 from corpusmill.features.terms import TermCounts, count_named
+from corpusmill.files import file_digest
 
 _LONGEST_TAG_RUN = 3
 # spaCy's memory grows with the length of a text, so a long one is cut at white space.
@@ -24,6 +26,13 @@ def check_model(model: str) -> None:
             f'features.linguistic.model is "{model}", which is not installed.\n'
             f"Run: python -m spacy download {model}"
         )
+
+
+def model_digest(model: str) -> str:
+    """A hash of a folder's files, or of an installed model's description, which has its version."""
+    spec = None if Path(model).is_dir() else find_spec(model)
+    files = [Path(spec.origin or "").with_name("meta.json")] if spec else Path(model).rglob("*")
+    return digest("".join(map(file_digest, sorted(files))).encode())
 
 
 def count_linguistic(texts: Sequence[str], model: str) -> TermCounts:

@@ -14,6 +14,7 @@ import numpy as np
 
 from corpusmill.corpus.document import Document
 from corpusmill.errors import UserError, suggest
+from corpusmill.features.opened_files import watching
 
 Value = float | bool | str | None
 
@@ -33,7 +34,8 @@ def load_function(file: Path, name: str) -> Callable[[Document], Value]:
 
     def feature(document: Document) -> Value:
         try:
-            result = function(document)
+            with watching():
+                result = function(document)
         except (Exception, SystemExit) as error:
             raise UserError(
                 f"{_place(file, error)}: {name} failed on the document {document.id} with "
@@ -51,7 +53,8 @@ def _load_module(file: Path) -> ModuleType:
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
     try:
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        with watching():
+            exec(compile(file.read_bytes(), file, "exec"), vars(module))
     except Exception as error:
         raise UserError(
             f"{_place(file, error)} cannot be loaded: {error}.\nCorrect the file, or its path."

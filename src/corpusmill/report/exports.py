@@ -2,11 +2,9 @@
 
 import io
 import re
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from corpusmill.files import write_text
 from corpusmill.report.parts import Cell, Figure, Row, Section, Table
 from corpusmill.report.phrasing import cell_text
 from corpusmill.tables import print_rows
@@ -31,17 +29,15 @@ _MARKDOWN = re.compile(r"(?P<code>(?<!`)`[^`<]+`(?!`))|[\\`*\[\]<>&$~]|(?<![^\W_
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
-def export(sections: Sequence[Section], figures: Path, tables: Path) -> None:
-    for folder in (figures, tables):
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
+def export(sections: Sequence[Section], figures: Path, tables: Path) -> Iterator[tuple[Path, str]]:
+    """Each file's path and text."""
     for outer in (part for section in sections for part in section.parts):
         for part in outer.parts if isinstance(outer, Row) else [outer]:
             if isinstance(part, Figure):
-                write_text(figures / f"{part.name}.svg", part.svg)
+                yield figures / f"{part.name}.svg", part.svg
             elif isinstance(part, Table):
-                write_text(tables / f"{part.name}.csv", as_csv(part))
-                write_text(tables / f"{part.name}.tex", as_latex(part))
+                yield tables / f"{part.name}.csv", as_csv(part)
+                yield tables / f"{part.name}.tex", as_latex(part)
 
 
 def as_csv(table: Table) -> str:

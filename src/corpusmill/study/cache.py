@@ -23,6 +23,7 @@ from corpusmill.prepare.split import Fold, Split
 from corpusmill.prepare.strata import truth_of
 from corpusmill.prepare.task import Task
 from corpusmill.study import stamps
+from corpusmill.study.plan import Plan
 
 
 def _with_terms(blocks: Collection[str]) -> Callable[[Any], None]:
@@ -50,8 +51,12 @@ def read_shard(shard: str, *, terms: bool = True) -> Extracted:
     return replace(extracted, features=with_cells(extracted.features, cells))
 
 
+def read_plan() -> Plan:
+    return read_json(paths.PLAN, Plan)
+
+
 def read_network() -> Network | None:
-    return read_bundle(paths.NETWORK, Network) if paths.NETWORK.exists() else None
+    return read_bundle(paths.NETWORK, Network) if read_plan().has_network else None
 
 
 def read_aggregate() -> Aggregate:

@@ -18,7 +18,7 @@ from corpusmill.study.lookup import Lookup
 
 def read_results() -> Results:
     intake, keys = stamps.REPORT.read(), stamps.PREDICTION.read()
-    is_full, has_clusters = intake.provenance.config.report == "full", paths.CLUSTERING.exists()
+    is_full, has_clusters = cache.read_plan().is_full, cache.read_plan().has_clusters
     labelled, targets = None, []
     if keys:
         features = cache.read_aggregate().features

@@ -6,23 +6,28 @@ import shlex
 import shutil
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
-from corpusmill.config.reading import read_config
+from corpusmill.config.reading import Origin, read_config
+from corpusmill.config.sections import Config
 from corpusmill.errors import UserError
 from corpusmill.example.study import ensure_pages
 from corpusmill.files import read_json
 from corpusmill.locks import hold_study
-from corpusmill.study import warm
-from corpusmill.study.integrity import note_files, remove_damaged
-from corpusmill.study.layout import lay_out
-from corpusmill.study.leftovers import remove_leftovers
+from corpusmill.study import lifeline, stamps, warm
+from corpusmill.study.dag import list_jobs
+from corpusmill.study.freshness import keep_only_current, note_outputs, remove_outdated
+from corpusmill.study.inputs import check_inputs, documents_path, named_paths, sheet_paths
+from corpusmill.study.layout import keep_places, lay_out
+from corpusmill.study.ownership import check_free, check_nothing_typed, claim_folders, read_owned
 from corpusmill.study.plan import Plan
+from corpusmill.study.publishing import publish_part, remove_partial_files
 from corpusmill.study.survey import survey
-from corpusmill.terminal import MISTAKE_FILE, printable, summary
+from corpusmill.terminal import MISTAKE_FILE, notices, printable, summary
 
 
 def start_up(
@@ -30,19 +35,45 @@ def start_up(
 ) -> Plan:
     """Check everything and write the jobs' inputs. A job on a cluster only reads the plan."""
     if not is_main_process:
+        lifeline.withdraw()
         return read_json(paths.PLAN, Plan)
     warm.start()
     gc.disable()  # start-up makes an object for every document, and none is garbage
     try:
-        config, origin = read_config(
-            [Path(each) for each in config_files or [paths.CONFIG]], overrides
-        )
-        ensure_pages(config)
-        hold_study()
-        plan = lay_out(survey(config, origin))
-        shutil.rmtree(paths.MISTAKES, ignore_errors=True)
-        remove_damaged(plan)
-        return plan
+        with _telling_mistakes():
+            config, origin = read_config(
+                [Path(each) for each in config_files or [paths.CONFIG]], overrides
+            )
+            check_inputs(Path(), documents_path(config), [*named_paths(config), *origin.files])
+            claim_folders()
+            hold_study()
+            lifeline.hold()
+            return prepare(config, origin)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def prepare(config: Config, origin: Origin) -> Plan:
+    ensure_pages(config)
+    found, owned = survey(config, origin), read_owned()
+    check_nothing_typed(owned, sheet_paths(config))
+    plan = lay_out(found)
+    check_free(plan.published(), owned)
+    shutil.rmtree(paths.MISTAKES, ignore_errors=True)
+    return plan
+
+
+def after_rules(rules: Iterable[Any], *, is_main_process: bool) -> None:
+    if is_main_process:
+        with _telling_mistakes():
+            keep_only_current(list_jobs(rules, str(paths.RECEIPT)))
+
+
+@contextmanager
+def _telling_mistakes() -> Iterator[None]:
+    try:
+        yield
     except UserError as error:
         _tell(str(error))
         sys.exit(1)
@@ -53,9 +84,6 @@ def start_up(
             file=sys.stderr,
         )
         sys.exit(1)
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def script_prefix() -> str:
@@ -64,20 +92,28 @@ def script_prefix() -> str:
     return shlex.join([sys.executable, "-P", "-S", str(scripts / "launch.py"), str(scripts)])
 
 
-def before_jobs(plan: Plan, *, is_local: bool) -> None:
+def before_jobs(*, is_local: bool) -> None:
     if not is_local:
         warm.withdraw()
-    remove_leftovers(plan)
+        lifeline.withdraw()
+    lifeline.cut_on_signals()
+    with _telling_mistakes():
+        keep_places()
+        remove_outdated()
+        remove_partial_files()
 
 
 def after_success(plan: Plan) -> None:
-    note_files(plan)
+    if not paths.RECEIPT.exists():
+        with _telling_mistakes():
+            note_outputs()
+            publish_part(plan.results(), stamps.REPORT.read().provenance)
     # Snakemake's rate limiter leaves timers running, which would hold up the exit for a second.
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):
             thread.cancel()
     if MISTAKE_FILE not in os.environ:  # else `corpusmill run` prints it, after all other output
-        print(f"\n{summary(Path())}\n")
+        print(f"\n{notices(Path())}{summary(Path())}\n")
 
 
 def after_failure() -> None:

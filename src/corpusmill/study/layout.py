@@ -1,9 +1,9 @@
 """Writes the listings and stamps that a survey calls for, touching only those that differ."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from corpusmill import paths
 from corpusmill.corpus.columns import SheetCells
@@ -14,7 +14,8 @@ from corpusmill.evaluate.results import Intake, Provenance
 from corpusmill.features.blocks import parts_of
 from corpusmill.features.definitions import pruning_of
 from corpusmill.features.graph import Relation
-from corpusmill.files import read_json, update_json
+from corpusmill.features.linguistic import model_digest
+from corpusmill.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.models.clusters import ClusterSettings
 from corpusmill.models.planning import TargetPlan
 from corpusmill.models.saved import Inputs
@@ -24,19 +25,24 @@ from corpusmill.prepare.split import count_outer_folds
 from corpusmill.prepare.task import TaskSettings
 from corpusmill.study import stamps
 from corpusmill.study.code import versions
+from corpusmill.study.inputs import code_paths, edge_path
 from corpusmill.study.plan import Plan, file_names
-from corpusmill.study.survey import Survey, code_paths, edge_path, sheet_paths
+from corpusmill.study.survey import Survey
+
+_File = tuple[Path, bytes]
 
 
 def lay_out(survey: Survey) -> Plan:
-    known = _remembered(paths.HASHES, Hashes)
+    known = recall_json(paths.HASHES, Hashes) or {}
     hashes = hash_files(survey.source.root, survey.source.items, known)
     if hashes != known:
         update_json(paths.HASHES, hashes, Hashes)
     entries = [with_digests(entry, hashes) for entry in survey.entries]
     config, sheets, keys = survey.config, survey.sheets, file_names(survey.tasks)
+    before = recall_json(paths.LAST_PLACES, Places) or {}
+    shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
     plan = Plan(
-        shards=_write_shards(survey, entries, hashes),
+        shards=list(shards),
         folds=[str(n + 1) for n in range(count_outer_folds(sheets.labels, config.split))],
         targets={keys[name]: own.names for name, own in survey.models.items()},
         blocks=config.features.blocks,
@@ -45,42 +51,51 @@ def lay_out(survey: Survey) -> Plan:
         is_full=config.report == "full",
         classed=[keys[target.name] for target in sheets.labels.targets if target.classes],
     )
-    update_json(paths.SOURCE, survey.source.root, Path)
-    update_json(paths.LABELS, sheets.labels)
-    update_json(paths.PLAN, plan)
-    provenance = _provenance(survey, entries)
-    _stamp_study(survey, plan, provenance.inputs)
-    coded = {labels.target.name: labels.coded for labels in sheets.given}
-    for name, key in keys.items():
-        _stamp_target(key, survey.tasks[name], survey.models[name])
-        stamps.OUTLOOK.write(_outlook(survey, coded[name].ties), key)
-    stamps.REPORT.write(Intake(provenance, sheets.unmatched, coded))
+    _write(chain(_shard_files(survey, shards), _study_files(survey, plan, entries)))
     return plan
 
 
-def _remembered(path: Path, kind: Any) -> Any:
-    """What an earlier run noted. It only saves time, so a missing or damaged note is none."""
-    with suppress(OSError, ValueError):
-        return read_json(path, kind)
-    return {}
+def keep_places() -> None:
+    """Have later runs leave each document in the shard that this one has given it."""
+    update_file(paths.LAST_PLACES, paths.PLACES.read_bytes())
 
 
-def _write_shards(survey: Survey, entries: list[Entry], hashes: Hashes) -> list[str]:
-    before = _remembered(paths.PLACES, Places)
+def _write(files: Iterable[_File]) -> None:
+    """Write these, and remove any other that the last start-up wrote."""
+    written = []
+    for path, content in files:
+        update_file(path, content)
+        written.append(path)
+    for path in set(recall_json(paths.LAID_OUT, list[Path]) or ()) - set(written):
+        remove_file(path, paths.WORK)
+    update_json(paths.LAID_OUT, written, list[Path])
+
+
+def _shard_files(survey: Survey, shards: dict[str, list[Entry]]) -> Iterator[_File]:
     sheets = survey.sheets
-    shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
     cells = SheetCells(
         sheets.columns, sheets.urls if "url" in survey.config.features.blocks else None
     )
     places = {shard: [entry.id for entry in members] for shard, members in shards.items()}
     for shard, members in shards.items():
-        update_json(paths.listing(shard), members, list[Entry])
-        update_json(paths.cells(shard), cells.only(places[shard]))
-    update_json(paths.PLACES, places, Places)
-    return list(shards)
+        yield paths.listing(shard), as_json(members, list[Entry])
+        yield paths.cells(shard), as_json(cells.only(places[shard]))
+    yield paths.PLACES, as_json(places, Places)
 
 
-def _stamp_study(survey: Survey, plan: Plan, digests: dict[str, str]) -> None:
+def _study_files(survey: Survey, plan: Plan, entries: list[Entry]) -> Iterator[_File]:
+    yield paths.SOURCE, as_json(survey.source.root, Path)
+    yield paths.LABELS, as_json(survey.sheets.labels)
+    yield paths.PLAN, as_json(plan)
+    yield from _stamp_study(survey, plan)
+    coded = {labels.target.name: labels.coded for labels in survey.sheets.given}
+    for name, key in file_names(survey.tasks).items():
+        yield from _stamp_target(key, survey.tasks[name], survey.models[name])
+        yield stamps.OUTLOOK.file(_outlook(survey, coded[name].ties), key)
+    yield stamps.REPORT.file(Intake(_provenance(survey, entries), survey.sheets.unmatched, coded))
+
+
+def _stamp_study(survey: Survey, plan: Plan) -> Iterator[_File]:
     config, features, network = survey.config, survey.config.features, survey.config.network
     recipe = Recipe(
         parts_of(features.blocks), config.scaling, features.declared, pruning_of(features)
@@ -94,20 +109,23 @@ def _stamp_study(survey: Survey, plan: Plan, digests: dict[str, str]) -> None:
     averaging: Relation | None = None
     if network and "neighbours" in features.blocks:
         averaging = "cocitation" if network.relation == "cocitation" else "direct"
-    user_code = "".join(digests[str(path)] for path in code_paths(config))
-    stamps.EXTRACTION.write(survey.extraction, files=user_code)
-    stamps.AGGREGATION.write(stamps.Aggregation(plan.labelled, floors))
-    stamps.TABULATION.write(stamps.Tabulation(plan.shards, survey.source.skipped))
-    stamps.SPLIT.write((config.split, config.seed))
-    stamps.SCALING.write(recipe)
-    stamps.SAVING.write(_inputs(survey, averaging))
-    stamps.PREDICTION.write(list(plan.targets))
-    stamps.GATHERING.write((plan.unlabelled, survey.sheets.given))
+    code = {path: survey.digests[path] for path in code_paths(config)}
+    tagger = survey.extraction.spacy_model
+    yield stamps.EXTRACTION.file(
+        survey.extraction, files=code, more=model_digest(tagger) if tagger else ""
+    )
+    yield stamps.AGGREGATION.file(stamps.Aggregation(plan.labelled, floors))
+    yield stamps.TABULATION.file(stamps.Tabulation(plan.shards, survey.source.skipped))
+    yield stamps.SPLIT.file((config.split, config.seed))
+    yield stamps.SCALING.file(recipe)
+    yield stamps.SAVING.file(_inputs(survey, averaging))
+    yield stamps.PREDICTION.file(list(plan.targets))
+    yield stamps.GATHERING.file((plan.unlabelled, survey.sheets.given))
     explored = [] if plan.targets else plan.shards
-    stamps.EXPLORATION.write(ClusterSettings(explored, recipe, None, config.seed))
+    yield stamps.EXPLORATION.file(ClusterSettings(explored, recipe, None, config.seed))
     if plan.has_clusters:
         k = config.clustering.k if config.clustering else None
-        stamps.CLUSTERING.write(ClusterSettings(plan.shards, recipe, k, config.seed))
+        yield stamps.CLUSTERING.file(ClusterSettings(plan.shards, recipe, k, config.seed))
     if network:
         edges = edge_path(config)
         decimal = config.labels.decimal if config.labels else None
@@ -121,7 +139,7 @@ def _stamp_study(survey: Survey, plan: Plan, digests: dict[str, str]) -> None:
             config.sample,
             config.seed,
         )
-        stamps.LINKING.write(linking, files=digests.get(str(edges), ""))
+        yield stamps.LINKING.file(linking, files={edges: survey.digests[edges]} if edges else {})
 
 
 def _inputs(survey: Survey, averaging: Relation | None) -> Inputs:
@@ -160,20 +178,19 @@ def _outlook(survey: Survey, ties: list[str]) -> OutlookSettings:
     )
 
 
-def _stamp_target(key: str, task: TaskSettings, plan: TargetPlan) -> None:
-    stamps.TASK.write(task, key)
-    stamps.EVALUATION.write(plan.names, key)
-    stamps.STACK.write(list(plan.members), key)
+def _stamp_target(key: str, task: TaskSettings, plan: TargetPlan) -> Iterator[_File]:
+    yield stamps.TASK.file(task, key)
+    yield stamps.EVALUATION.file(plan.names, key)
+    yield stamps.STACK.file(list(plan.members), key)
     for model in plan.models:
-        stamps.MODEL.write(model, key, model.name)
+        yield stamps.MODEL.file(model, key, model.name)
     for block, members in plan.members.items():
-        stamps.MEMBERS.write(members, key, block)
+        yield stamps.MEMBERS.file(members, key, block)
 
 
 def _provenance(survey: Survey, entries: list[Entry]) -> Provenance:
     documents = hashlib.sha256()
     for item in (item for entry in entries for item in entry.items):
         documents.update(f"{item.id}\0{item.digest or item.text}\0".encode())
-    files = [*sheet_paths(survey.config), *code_paths(survey.config), edge_path(survey.config)]
-    inputs = {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in files if path}
+    inputs = {str(path): digest for path, digest in survey.digests.items()}
     return Provenance(survey.config, versions(), {"documents": documents.hexdigest()} | inputs)

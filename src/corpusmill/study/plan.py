@@ -2,14 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from corpusmill import paths
 from corpusmill.corpus.shards import is_labelled
-from corpusmill.models.registry import STACK
 
 # What a job holds: one shard, the labelled documents, a row of every document, or every document.
 Scope = Literal["shard", "labelled", "rows", "corpus"]
@@ -94,30 +93,22 @@ class Plan:
             files += [paths.SPLIT, paths.SCALED, paths.PREDICTIONS, paths.PREDICTIONS_CSV]
         per_target = [paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients]
         if self.is_full:
-            per_target += [paths.explanation, paths.suggestions, paths.review, paths.label_next]
-            files += [paths.EXPLORATION, *map(paths.prevalence, self.classed)]
+            per_target += [paths.review, paths.label_next]
+            files += map(paths.prevalence, self.classed)
         return files + [path(target) for target in self.targets for path in per_target]
 
-    def results(self) -> list[Path]:
-        texts = [paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS, paths.PROVENANCE]
-        return [*self.tables(), *texts, paths.FIGURES, paths.TABLES, *self._cached()]
+    def analyses(self) -> list[Path]:
+        """What only a full report shows."""
+        own = [
+            path(each) for each in self.targets for path in (paths.explanation, paths.suggestions)
+        ]
+        return [paths.EXPLORATION, *own] if self.is_full else []
 
-    def _cached(self) -> Iterator[Path]:
-        """Asked for like results, so that one that is lost is made again before a step needs it."""
-        yield from map(
-            paths.extracted, dict.fromkeys([*self.shards, *self.labelled, *self.unlabelled])
-        )
-        yield from [paths.NETWORK] * self.has_network + [paths.CLUSTERING] * self.has_clusters
-        if self.targets:
-            yield from (paths.AGGREGATE, paths.FOLDS, *map(paths.scalings, self.folds))
-            yield from map(paths.predicted, self.unlabelled)
-        for target, models in self.targets.items():
-            yield from (paths.evaluation(target), *self.fits(target))
-            for fold in self.folds:
-                yield paths.selections(target, fold)
-                yield from (
-                    paths.members(target, fold, each) for each in self.blocks if STACK in models
-                )
+    def results(self) -> list[Path]:
+        return [*self.tables(), paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS]
+
+    def published(self) -> list[Path]:
+        return [paths.published(path) for path in (*self.results(), paths.PROVENANCE)]
 
 
 def _doubling(needed: int) -> Callable[..., int]:

@@ -1,6 +1,6 @@
 """Each step's settings, as a small file that is an input of its rule.
 
-A stamp is rewritten only when its settings or its stage's code change, and a step can read its
+A stamp changes only when its settings or its stage's code do, and a step can read its
 settings from nowhere else. So a step reruns exactly when something that it depends on has changed.
 """
 
@@ -14,7 +14,7 @@ from corpusmill.corpus.targets import TargetLabels
 from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake
 from corpusmill.features.extraction import Extraction
-from corpusmill.files import read_json, update_json
+from corpusmill.files import as_json, read_json
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.clusters import ClusterSettings
 from corpusmill.models.saved import Inputs
@@ -36,16 +36,22 @@ class Stamp(Generic[T]):
         folder = paths.target_work(target) if target else paths.STAMPS
         return folder / (f"{self.name}-{model}.json" if model else f"{self.name}.json")
 
-    def write(self, settings: T, *keys: str, files: str = "") -> None:
-        """`files` is a hash of any files of the user's that the step reads."""
-        update_json(self.path(*keys), (code_hash(self.stage) + files, settings), self._stored)
+    def file(
+        self, settings: T, *keys: str, files: dict[Path, str] | None = None, more: str = ""
+    ) -> tuple[Path, bytes]:
+        """With the digests of the user's `files` that the step reads, and a hash of any `more`."""
+        stored = (code_hash(self.stage) + more, files or {}, settings)
+        return self.path(*keys), as_json(stored, self._stored)
 
     def read(self, *keys: str) -> T:
-        return read_json(self.path(*keys), self._stored)[1]
+        return read_json(self.path(*keys), self._stored)[2]
+
+    def files(self) -> dict[Path, str]:
+        return read_json(self.path(), self._stored)[1]
 
     @property
-    def _stored(self) -> type[tuple[str, T]]:
-        return tuple[str, self.kind]  # type: ignore[name-defined]
+    def _stored(self) -> type[tuple[str, dict[Path, str], T]]:
+        return tuple[str, dict[Path, str], self.kind]  # type: ignore[name-defined]
 
 
 @dataclass(frozen=True)

@@ -19,11 +19,18 @@ from corpusmill.corpus.targets import Target, TargetLabels, read_target
 from corpusmill.errors import counted, listed, suggest
 from corpusmill.features.definitions import define_extraction, spelled_out
 from corpusmill.features.extraction import Extraction
+from corpusmill.files import file_digest
 from corpusmill.models.planning import TargetPlan, plan_models
 from corpusmill.prepare.sampling import sample_labels
 from corpusmill.prepare.selection import settle_selection
 from corpusmill.prepare.task import TaskSettings
-from corpusmill.study.unsaved import check_nothing_unsaved
+from corpusmill.study.inputs import (
+    check_unchanged,
+    documents_path,
+    edge_path,
+    named_paths,
+    sheet_paths,
+)
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,18 @@ class Survey:
     # By target.
     tasks: dict[str, TaskSettings]
     models: dict[str, TargetPlan]
+    # Of each file that the config names, apart from the documents.
+    digests: dict[Path, str]
 
 
 def survey(config: Config, origin: Origin) -> Survey:
+    digests = {path: file_digest(path) for path in named_paths(config) if path.is_file()}
+    found = _survey(config, origin, digests)
+    check_unchanged(digests)
+    return found
+
+
+def _survey(config: Config, origin: Origin, digests: dict[Path, str]) -> Survey:
     source = _source(config, origin)
     entries, sheets = [Entry(item.id, (item,)) for item in source.items], Sheets()
     if records := _records(config, source, origin):
@@ -77,6 +93,7 @@ def survey(config: Config, origin: Origin) -> Survey:
         sheets=sheets,
         tasks={target.name: _task(config, target, origin) for target in labels.targets},
         models=plan_models(config, labels.targets, origin),
+        digests=digests,
     )
 
 
@@ -108,20 +125,6 @@ def _task(config: Config, target: Target, origin: Origin) -> TaskSettings:
     )
 
 
-def edge_path(config: Config) -> Path | None:
-    edges = config.network.edges if config.network else "links"
-    return None if edges == "links" else Path(edges).expanduser()
-
-
-def sheet_paths(config: Config) -> list[Path]:
-    return [Path(path).expanduser() for path in (config.labels.path if config.labels else ())]
-
-
-def code_paths(config: Config) -> list[Path]:
-    features = config.features.declared.values()
-    return sorted({Path(feature.code[0]) for feature in features if feature.python})
-
-
 def _check_exists(path: Path, key: tuple[str, ...], origin: Origin) -> None:
     if not path.exists():
         raise origin.mistake(
@@ -133,15 +136,9 @@ def _check_exists(path: Path, key: tuple[str, ...], origin: Origin) -> None:
 
 def _source(config: Config, origin: Origin) -> Source:
     key = ("documents", "path")
-    _check_exists(Path(config.documents.path).expanduser(), key, origin)
-    own = [
-        paths.RESULTS,
-        paths.CONFIG.parent,
-        Path(".snakemake"),
-        *sheet_paths(config),
-        *code_paths(config),
-    ]
-    source = list_source(config.documents, paths.SPOOL, own)
+    _check_exists(documents_path(config), key, origin)
+    own = [paths.RESULTS, *paths.WRITTEN, paths.CONFIG.parent, Path(".snakemake"), *origin.files]
+    source = list_source(config.documents, paths.SPOOL, [*own, *named_paths(config)])
     if not source.items:
         reasons = (f"{id} ({reason})" for id, reason in source.skipped.items())
         found = f" It has only {listed(reasons)}." if source.skipped else ""
@@ -157,7 +154,6 @@ def _source(config: Config, origin: Origin) -> Source:
 def _records(config: Config, source: Source, origin: Origin) -> Records | None:
     for path in sheet_paths(config):
         _check_exists(path, ("labels", "path"), origin)
-    check_nothing_unsaved(sheet_paths(config))
     if config.labels is None:
         return None
     known = [config.labels.id_column, *config.sheet_columns.values()]

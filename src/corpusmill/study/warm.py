@@ -112,6 +112,7 @@ def _serve(listener: socket.socket) -> None:
 def _run(connection: socket.socket, arguments: list[str], study: int, outputs: list[int]) -> None:
     status = 1
     try:
+        connection.send(os.getpid().to_bytes(4))
         _end_with(connection.fileno())
         gc.enable()
         os.fchdir(study)

@@ -1,0 +1,29 @@
+import re
+
+
+rule publish_results:
+    """Put all the results in results/, in place of the earlier ones."""
+    input:
+        results=plan.results(),
+        exports=paths.EXPORTS,
+        settings=stamps.REPORT.path(),
+    output:
+        paths.RECEIPT,
+    log:
+        "results/logs/publish_results.log",
+    localrule: True
+    shell:
+        "{SCRIPTS}/publish_results.py &> {log:q}"
+
+
+rule ask_for_result:
+    """Let a result be a target by its name. As an output of publish_results, it would be deleted."""
+    input:
+        paths.RECEIPT,
+    output:
+        update("{result}"),
+    wildcard_constraints:
+        result="|".join(re.escape(str(path)) for path in plan.published()),
+    localrule: True
+    shell:
+        "true"
