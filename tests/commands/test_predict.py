@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from studies import invent_rows, make_study, run_steps, write_pages, write_sheet
+from needs import need
+from studies import invent_rows, make_study, run_steps, snapshot, write_pages, write_sheet
 
 from corpusmill.cli import main
+from corpusmill.commands.output_file import is_own
 from corpusmill.config.reading import read_config
 from corpusmill.corpus import shards
 
@@ -84,15 +86,37 @@ def test_every_input_gets_a_row_with_its_status(tmp_path, predict):
     assert found["label_predicted"].notna().tolist() == [True, True, False, False]
 
 
-def test_the_output_may_not_replace_an_input(tmp_path, predict):
-    write_sheet(tmp_path / "new.csv", invent_rows(2))
-    arguments = (
-        FIXTURES / "format-1/label.model",
-        tmp_path / "new.csv",
-        "--output",
-        tmp_path / "new.csv",
-    )
-    assert "one of the inputs" in predict(*arguments, status=2)
+@pytest.mark.parametrize(
+    "output",
+    ["new/a.txt", "link.txt", "new.csv", "labels.csv", "pages/000.html", "config/config.yaml"],
+)
+def test_the_output_may_not_replace_what_the_command_or_a_study_reads(tmp_path, predict, output):
+    study = make_study(tmp_path)
+    write_sheet(study / "new.csv", invent_rows(2))
+    write_pages(study / "new", [{"id": "a.txt", "text": "purr"}])
+    (study / "link.txt").symlink_to("new/a.txt")
+    before = snapshot(study)
+    arguments = (FIXTURES / "format-1/label.model", study / "new", study / "new.csv", "--output")
+    assert "one of the inputs" in predict(*arguments, study / output, status=2)
+    assert snapshot(study) == before
+
+
+def test_the_output_replaces_only_earlier_predictions_that_are_unchanged(tmp_path, capsys):
+    output = tmp_path / "out.csv"
+
+    def predict(count):
+        write_sheet(tmp_path / "new.csv", invent_rows(count))
+        arguments = [FIXTURES / "format-1/label.model", tmp_path / "new.csv", "--output", output]
+        assert main(["predict", *map(str, arguments)]) == 0
+        assert len(pd.read_csv(output)) == count
+        return capsys.readouterr().err
+
+    predict(2)
+    need(is_own(output), "no extended attributes")
+    assert predict(3) == ""
+    output.write_text(edited := output.read_text() + "my note")
+    assert "now in" in predict(4)
+    assert [path.read_text() for path in tmp_path.glob("out.kept-*.csv")] == [edited]
 
 
 @pytest.mark.parametrize(

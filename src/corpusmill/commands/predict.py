@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from corpusmill.arrays import Column
 from corpusmill.commands.applying import IN_PAGES, apply_model
+from corpusmill.commands.output_file import check_output, is_own, write_output
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.records import match_records
@@ -24,7 +25,7 @@ from corpusmill.features.embeddings import encoder_of
 from corpusmill.features.extraction import Extraction
 from corpusmill.features.readings import as_skipped, join_readings
 from corpusmill.models.saved import Inputs, read_model
-from corpusmill.tables import print_csv, write_csv, write_parquet
+from corpusmill.tables import print_csv
 from corpusmill.terminal import printable, read_cores
 
 
@@ -41,10 +42,8 @@ def main(
     extraction = _with_code(saved.inputs.extraction, code)
     _check_embeddings(extraction)
     others = [path for path in (sheet, edges) if path]
-    if output and output.resolve() in [
-        path.resolve() for path in (model, *sources, *code, *others)
-    ]:
-        raise UserError(f"--output is {output}, which is one of the inputs.\nName another file.")
+    if output:
+        check_output(output, model, [*sources, *code, *others])
     if edges and not saved.around:
         raise UserError(f"{model} comes from a study with no network.\nLeave out --edges.")
     if saved.around and not edges:
@@ -55,14 +54,17 @@ def main(
         )
     extraction = replace(extraction, reads_links=edges == IN_PAGES)
     with TemporaryDirectory() as scratch:
-        source = _joined(sources, saved.inputs, Path(scratch), [*others, *filter(None, [output])])
+        earlier = [output] if output and is_own(output) else []
+        source = _joined(sources, saved.inputs, Path(scratch), [model, *code, *others, *earlier])
+        if output and output.exists():
+            check_output(output, model, (Path(item.path) for item in source.items if item.path))
         sheets = [sheet] if sheet else list(filter(is_table, sources))
         entries, cells = _read_sheets(saved.inputs, sheets, source)
         predicted = apply_model(saved, model, entries, extraction, cells, edges, limit)
     readings = join_readings([predicted.readings, as_skipped(source.skipped)]).sort(by="id")
     table = _with_statuses(predicted.table, readings)
     if output:
-        (write_parquet if output.suffix.lower() == ".parquet" else write_csv)(output, table)
+        write_output(output, table)
     else:
         print_csv(table, sys.stdout)
     _tell_of_the_unread(readings)
