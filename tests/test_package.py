@@ -27,4 +27,4 @@ def test_start_up_and_help_load_no_heavy_library():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"sklearn", "pandas", "matplotlib"} & set(loaded)
+    assert not {"sklearn", "pandas", "matplotlib", "scipy.linalg"} & set(loaded)

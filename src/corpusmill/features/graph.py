@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from corpusmill.arrays import Column, FloatArray, IntArray, Sparse, with_values
 
@@ -46,6 +45,8 @@ class Graph:
         return self.cites.T @ (self.cites @ values) - self.in_degree[:, None] * values
 
     def components(self, relation: Relation) -> IntArray:
+        from scipy.sparse.csgraph import connected_components  # slow to load
+
         if relation == "direct":
             return connected_components(self.links, directed=False)[1]
         # Each page stands twice, as cited and as citing, so a path joins only pages cited together.

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from corpusmill.arrays import IntArray
 from corpusmill.features.fingerprints import PERMUTATIONS, Fingerprints
@@ -31,6 +30,8 @@ def pair_equals(rows: IntArray, keys: IntArray) -> Pairs:
 
 def first_connected(size: int, pairs: Iterable[Pairs]) -> IntArray:
     """For each row, the first row that a chain of pairs joins it to."""
+    from scipy.sparse.csgraph import connected_components  # slow to load
+
     left, right = (np.concatenate(side) for side in zip(*pairs, strict=True))
     graph = sparse.coo_array((np.ones(len(left)), (left, right)), shape=(size, size))
     return pair_equals(np.arange(size), connected_components(graph, directed=False)[1])[1]
