@@ -10,7 +10,7 @@ from corpusmill.features.opened_files import opened_files
 from corpusmill.files import read_json, write_json
 from corpusmill.script import run_step
 from corpusmill.study import stamps
-from corpusmill.study.inputs import check_unchanged
+from corpusmill.study.inputs import check_not_written, check_unchanged
 
 
 def main(shard: str) -> None:
@@ -21,6 +21,7 @@ def main(shard: str) -> None:
         entries, root, extraction, fingerprints=is_labelled(shard), store=paths.STORE
     )
     check_unchanged(stamps.EXTRACTION.files())
+    check_not_written(Path(), map(Path, opened_files()))
     write_json(paths.watched(shard), opened_files(), dict[str, str])
     write_bundle(paths.extracted(shard), extracted)
     print(f"Read {len(extracted.features.ids):,} of {len(entries):,} documents.")

@@ -3,14 +3,14 @@
 from corpusmill import paths
 from corpusmill.files import write_json
 from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.study import cache
 from corpusmill.study.freshness import note_outputs
 from corpusmill.study.publishing import publish
 
 
 def main() -> None:
     note_outputs()
-    digests = publish(cache.read_plan().results(), stamps.REPORT.read().provenance)
+    digests = publish(cache.read_plan().results(), cache.read_provenance())
     write_json(paths.RECEIPT, digests, dict[str, str])
 
 

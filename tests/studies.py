@@ -18,6 +18,7 @@ import yaml
 
 from corpusmill import paths
 from corpusmill.config.reading import read_config
+from corpusmill.features import opened_files
 from corpusmill.study.hooks import prepare
 from corpusmill.study.layout import keep_places
 from corpusmill.study.ownership import claim_folders
@@ -131,6 +132,7 @@ def run_steps(study):
     """Run every script in this process, which spares each the time that its imports take."""
 
     def step(name, *wildcards):
+        opened_files._opened.clear()  # as in a fresh process
         runpy.run_path(str(paths.HOME / "scripts" / f"{name}.py"))["main"](*wildcards)
 
     with contextlib.chdir(study):

@@ -42,6 +42,14 @@ def file_digest(path: Path) -> str:
     return ""
 
 
+def path_digest(path: Path) -> str:
+    """That of a file's content, or of the names in a folder."""
+    with suppress(OSError):
+        names = sorted(os.fsencode(each.name) for each in path.iterdir())
+        return hashlib.sha256(b"/".join(names)).hexdigest()
+    return file_digest(path)
+
+
 def remove_file(path: Path, top: Path) -> None:
     """Remove it, and each folder below `top` that this leaves empty."""
     path.unlink(missing_ok=True)

@@ -21,7 +21,7 @@ def check_apart(outputs: Iterable[Path], inputs: Iterable[Path], fix: str) -> No
             if output := next(filter(None, map(written.get, _identities(place))), None):
                 where = "over it" if place is given else f"in {output}"
                 raise UserError(
-                    f"{given} is one of the inputs, but corpusmill writes {where}.\n{fix}"
+                    f"{given} is one of the inputs, but corpusmill would write {where}.\n{fix}"
                 )
 
 

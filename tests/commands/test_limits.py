@@ -129,10 +129,12 @@ MULTIPLYING = "a0: &a0 [x, x]\n" + "".join(
     ],
     ids=["aliases", "aliases in a key", "circle", "circle of keys", "deep", "long", "bins"],
 )
-def test_a_config_past_a_limit_is_refused(tmp_path, text, message):
+@pytest.mark.parametrize("is_option", [False, True])
+def test_a_config_past_a_limit_is_refused(tmp_path, text, message, is_option):
     configure(tmp_path)
     (tmp_path / "config/config.yaml").write_text(text)
-    assert message in refusal("run", tmp_path)
+    options = ["--configfile", tmp_path / "config/config.yaml"] * is_option
+    assert message in refusal("run", tmp_path, *options)
 
 
 def test_ngrams_longer_than_any_text_cost_nothing(tmp_path):

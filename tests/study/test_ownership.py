@@ -197,3 +197,22 @@ def test_a_sheet_of_the_first_release_that_was_typed_into_stops_the_run(released
     write(released / "results", ["targets/label/label_next.csv"])
     with pytest.raises(UserError, match=r"label_next\.csv has been edited"):
         run_steps(released)
+
+
+def test_files_that_the_first_release_did_not_write_stay_where_they_are(released):
+    mine = write(released / "results", ["clusters.parquet", "targets/label-backup/metrics.json"])
+    assert run_steps(released).files() == cold_files(released) | mine
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "pages/000.html", "results/report.html"])
+def test_snakemakes_own_report_may_replace_no_input_and_no_result(study, name):
+    before = snapshot(study)
+    done = command("corpusmill", "run", study, "--report", name)
+    assert (done.returncode, f"{name} is one of the" in done.stderr) == (2, True)
+    assert snapshot(study) == before
+
+
+def test_a_python_feature_may_not_read_a_result(study):
+    (study / "mine.py").write_text("def f(document):\n    open('results/predictions.csv')\n")
+    configure(study, features={"declared": {"f": {"python": "mine.py:f"}}})
+    assert refusal("run", study).startswith("results/predictions.csv is one of the inputs")

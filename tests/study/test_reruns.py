@@ -216,3 +216,24 @@ def test_editing_a_file_that_a_python_feature_reads_or_imports_reruns_it(tmp_pat
         total = sum(row["text"].count(word) for row in invent_rows(60))
         assert Outcome(study).table("features")["hits"].sum() == weight * total
     assert run_snakemake(study) == []
+
+
+LISTING = """
+from pathlib import Path
+
+def n(document):
+    return len(list(Path("lists").glob("*.txt"))) + 10 * Path("more.txt").exists()
+"""
+
+
+def test_adding_a_file_that_a_python_feature_would_find_reruns_it(tmp_path):
+    features = {"use": ["declared", "words"], "declared": {"n": {"python": "mine.py:n"}}}
+    study = make_study(tmp_path, unlabelled=0, features=features)
+    (study / "mine.py").write_text(LISTING)
+    (study / "lists").mkdir()
+    for name, expected in (("lists/a.txt", 1), ("lists/b.txt", 2), ("more.txt", 12)):
+        (study / name).write_text("word")
+        run_snakemake(study)
+        assert set(Outcome(study).table("features")["n"]) == {expected}
+    assert {"lists", "more.txt"} <= Outcome(study).json("provenance")["inputs"].keys()
+    assert run_snakemake(study) == []

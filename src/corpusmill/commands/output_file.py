@@ -2,20 +2,20 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import pyarrow as pa
 
 from corpusmill import paths
 from corpusmill.config.reading import read_config
-from corpusmill.corpus.skipping import reason_to_skip
+from corpusmill.config.sections import Config
 from corpusmill.errors import UserError
 from corpusmill.files import file_digest, free_name, replacing
 from corpusmill.overlap import check_apart
-from corpusmill.study.inputs import documents_path, named_paths
+from corpusmill.study.inputs import check_named_output
 from corpusmill.tables import write_csv, write_parquet
 
 # The file carries its own digest in this extended attribute, where the system has such.
@@ -34,11 +34,13 @@ def is_own(output: Path) -> bool:
 def check_output(output: Path, model: Path, inputs: Iterable[Path]) -> None:
     """Besides the command's own inputs, those of any study around here count."""
     fix = "Give --output another file."
-    check_apart([output], [model, *inputs], fix)
+    configs = (folder / paths.CONFIG for folder in output.resolve().parents)
+    check_apart([output], chain([model], inputs, configs), fix)
     if output.exists() and not output.is_file():
         raise UserError(f"--output is {output}, which is not a file.\n{fix}")
-    if output.exists():
-        check_apart([output], _read_by_studies(output.resolve(), model.resolve()), fix)
+    for study in {Path.cwd(), *output.resolve().parents, *model.resolve().parents}:
+        if not is_own(output) and (config := _config_of(study)):
+            check_named_output(study, config, output, fix)
 
 
 def write_output(output: Path, table: pa.Table) -> None:
@@ -54,15 +56,7 @@ def write_output(output: Path, table: pa.Table) -> None:
             print(f"{output} held something else, which is now in {aside}.", file=sys.stderr)
 
 
-def _read_by_studies(output: Path, model: Path) -> Iterator[Path]:
-    for study in {Path.cwd(), *output.parents, *model.parents}:
-        if (study / paths.CONFIG).is_file():
-            yield study / paths.CONFIG
-            with suppress(UserError):  # predicting needs no config, so a broken one is no matter
-                config = read_config([study / paths.CONFIG])[0]
-                documents = (study / documents_path(config)).resolve()
-                yield from (documents, *(study / path for path in named_paths(config)))
-                is_result = output.is_relative_to((study / paths.RESULTS).resolve())
-                is_document = not (reason_to_skip(output.name) or is_result or is_own(output))
-                if documents in output.parents and is_document:
-                    yield output
+def _config_of(study: Path) -> Config | None:
+    with suppress(UserError):  # predicting needs no study, so a broken one is no matter
+        return read_config([study / paths.CONFIG])[0]
+    return None

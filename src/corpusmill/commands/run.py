@@ -19,6 +19,7 @@ from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
 from corpusmill.study import warm
+from corpusmill.study.options import CONFIG_FILES, take_config_files
 from corpusmill.terminal import MISTAKE_FILE, RESUMABLE, notices, printable, read_cores, summary
 
 _RULE = re.compile(r"(?:local)?rule (\w+):")
@@ -38,10 +39,12 @@ def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
         )
     limit = read_cores(cores)
     study = study.absolute()
+    files, others = take_config_files(snakemake_options)
+    os.environ[CONFIG_FILES] = "\n".join(map(str, files))
     warm.start()  # which loads its libraries while this process loads Snakemake
     has_profile = any(option.startswith("--profile") for option in snakemake_options)
     arguments = [
-        *_with_own_profiles(snakemake_options),
+        *_with_own_profiles(others),
         *("--snakefile", str(paths.HOME / "Snakefile"), "--directory", str(study)),
         *("--workflow-profile", str(paths.HOME / "profiles/default")),
         *(("--cores", str(limit or "all")) if cores or not has_profile else ()),
@@ -50,7 +53,7 @@ def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
     with tempfile.TemporaryDirectory() as folder:
         mistake = Path(folder) / "mistake"
         os.environ[MISTAKE_FILE] = str(mistake)
-        if snakemake_options:  # whoever gives Snakemake an option wants to hear its answer
+        if others:  # whoever gives Snakemake an option wants to hear its answer
             status = _snakemake(arguments)
         else:
             with _output_as_progress(lines):
@@ -58,6 +61,8 @@ def main(study: Path, cores: str | None, snakemake_options: list[str]) -> int:
         if mistake.exists():
             raise UserError(mistake.read_text(encoding="utf-8"))
     transcript = "".join(lines)
+    if status == 2:  # Snakemake has said which option it does not know
+        return 2
     if status:
         print(_failure(study, transcript), file=sys.stderr)
         return 1
@@ -108,7 +113,7 @@ def _failure(study: Path, transcript: str) -> str:
     if _STOPPED.search(transcript):
         return RESUMABLE
     ending = printable(transcript[-6000:])
-    return f"{ending}\nThe run failed. Each step's log is in {study / paths.LOGS}."
+    return f"{ending}\nThe run failed. Each step that ran has a log in {study / paths.LOGS}."
 
 
 @contextmanager

@@ -117,6 +117,8 @@ def _plain(node: yaml.Node | None, key: Key, file: Path, lines: dict[Key, str]) 
     mapping: dict[str, Any] = {}
     for name_node, value in node.value:
         name, place = str(name_node.value), f"{file}, line {name_node.start_mark.line + 1}"
+        if not isinstance(name_node, yaml.ScalarNode):
+            raise UserError(f"{place}: a key is a list or has keys itself.\nWrite it as one word.")
         if name in mapping:
             raise UserError(f"{place}: {name} is given twice.\nMerge the two, or remove one.")
         lines[(*key, name)] = place

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from corpusmill.corpus.items import Item, Unreadable, digest, read_file
-from corpusmill.files import file_digest
+from corpusmill.files import path_digest
 
 # A file's size, `state_of` and digest, by its path.
 Hashes = dict[str, tuple[int, int, str]]
@@ -30,7 +30,7 @@ def hash_files(root: Path, items: Sequence[Item], known: Hashes) -> Hashes:
 
 def hash_paths(names: Iterable[str], known: Hashes) -> Hashes:
     """Files of any size. One that is missing is left out."""
-    return _hash(names, "", known, lambda path, _: file_digest(Path(path)))
+    return _hash(names, "", known, lambda path, _: path_digest(Path(path)))
 
 
 def _hash(

@@ -71,7 +71,8 @@ def read_grids(path: Path) -> list[Grid]:
     except DAMAGE as error:
         cause = " ".join(str(error).split())
         raise UserError(
-            f"{path} cannot be read as a {path.suffix} file: {cause}.\nSave it again, or as CSV."
+            f"{path} cannot be read as a {path.suffix} file; it may be damaged ({cause}).\n"
+            "Save it again, or as CSV."
         ) from None
 
 

@@ -19,7 +19,8 @@ def summary_text(results: Results, findings: Sequence[Finding]) -> str:
     lines += [headline(each.evaluation.metrics) for each in results.targets]
     if results.clustering:
         sizes = ", ".join(f"{cluster.size:,}" for cluster in results.clustering.clusters)
-        lines.append(f"Clusters, by their number of documents: {sizes}.")
+        found = counted(len(results.clustering.clusters), "cluster")
+        lines.append(f"Found {found}, of {sizes} documents.")
     for finding in findings[:_MOST_FINDINGS]:
         what_was_seen = re.split(r"(?<=\.) (?=[A-Z])", finding.message)[0]
         lines.append(f"{finding.severity.capitalize()}: {what_was_seen}")

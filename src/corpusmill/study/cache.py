@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
 from corpusmill.bundle import read_bundle
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.labels import Labels
+from corpusmill.evaluate.results import Provenance
 from corpusmill.evaluate.scores import Evaluation
 from corpusmill.features.aggregation import Aggregate
 from corpusmill.features.columns import with_cells
@@ -53,6 +55,15 @@ def read_shard(shard: str, *, terms: bool = True) -> Extracted:
 
 def read_plan() -> Plan:
     return read_json(paths.PLAN, Plan)
+
+
+def read_provenance() -> Provenance:
+    """With the files that Python features turned out to read."""
+    provenance, opened = stamps.REPORT.read().provenance, dict[str, str]()
+    for watched in filter(Path.exists, map(paths.watched, read_plan().shards)):
+        opened |= read_json(watched, dict[str, str])
+    found = {name: digest for name, digest in sorted(opened.items()) if digest}
+    return replace(provenance, inputs=provenance.inputs | found)
 
 
 def read_network() -> Network | None:

@@ -18,11 +18,18 @@ from corpusmill.errors import UserError
 from corpusmill.example.study import ensure_pages
 from corpusmill.files import read_json
 from corpusmill.locks import hold_study
-from corpusmill.study import lifeline, stamps, warm
+from corpusmill.study import cache, lifeline, warm
 from corpusmill.study.dag import list_jobs
 from corpusmill.study.freshness import keep_only_current, note_outputs, remove_outdated
-from corpusmill.study.inputs import check_inputs, documents_path, named_paths, sheet_paths
+from corpusmill.study.inputs import (
+    check_inputs,
+    check_named_output,
+    documents_path,
+    named_paths,
+    sheet_paths,
+)
 from corpusmill.study.layout import keep_places, lay_out
+from corpusmill.study.options import CONFIG_FILES, named_outputs
 from corpusmill.study.ownership import check_free, check_nothing_typed, claim_folders, read_owned
 from corpusmill.study.plan import Plan
 from corpusmill.study.publishing import publish_part, remove_partial_files
@@ -41,9 +48,10 @@ def start_up(
     gc.disable()  # start-up makes an object for every document, and none is garbage
     try:
         with _telling_mistakes():
-            config, origin = read_config(
-                [Path(each) for each in config_files or [paths.CONFIG]], overrides
-            )
+            files = config_files or os.environ.get(CONFIG_FILES, "").splitlines() or [paths.CONFIG]
+            config, origin = read_config(list(map(Path, files)), overrides)
+            for output in named_outputs(sys.argv[1:]):
+                check_named_output(Path(), config, output, "Give the option another file.")
             check_inputs(Path(), documents_path(config), [*named_paths(config), *origin.files])
             claim_folders()
             hold_study()
@@ -107,7 +115,7 @@ def after_success(plan: Plan) -> None:
     if not paths.RECEIPT.exists():
         with _telling_mistakes():
             note_outputs()
-            publish_part(plan.results(), stamps.REPORT.read().provenance)
+            publish_part(plan.results(), cache.read_provenance())
     # Snakemake's rate limiter leaves timers running, which would hold up the exit for a second.
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):

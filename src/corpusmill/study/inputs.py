@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from corpusmill import paths
 from corpusmill.config.sections import Config
+from corpusmill.corpus.skipping import reason_to_skip
 from corpusmill.errors import UserError
-from corpusmill.files import file_digest
+from corpusmill.files import file_digest, recall_json
 from corpusmill.overlap import check_apart
 
 
@@ -42,14 +44,18 @@ def named_paths(config: Config) -> list[Path]:
 
 def check_inputs(study: Path, documents: Path, others: Iterable[Path]) -> None:
     """Refuse a study whose runs would write over what they read."""
-    fix = "Move it out of results/, and give its new path."
-    check_apart([study / path for path in paths.WRITTEN], [documents, *others], fix)
+    check_not_written(study, [documents, *others])
     results = study / paths.RESULTS
     if results.exists() and documents.exists() and results.samefile(documents):
         raise UserError(
-            f"{documents} holds the documents, but corpusmill writes its results there.\n"
+            f"{documents} holds the documents, but corpusmill would write its results there.\n"
             "Give the documents' folder another name, and give its new path."
         )
+
+
+def check_not_written(study: Path, inputs: Iterable[Path]) -> None:
+    fix = "Move it out of results/, and give its new path."
+    check_apart([study / path for path in paths.WRITTEN], inputs, fix)
 
 
 def check_unchanged(digests: Mapping[Path, str]) -> None:
@@ -57,3 +63,20 @@ def check_unchanged(digests: Mapping[Path, str]) -> None:
     for path, digest in digests.items():
         if file_digest(path) != digest:
             raise UserError(f"{path} changed during the run.\nRun the same command again.")
+
+
+def check_named_output(study: Path, config: Config, output: Path, fix: str) -> None:
+    """Refuse a file that the user names for output, if the study reads it or a run writes it."""
+    documents, real = (study / documents_path(config)).resolve(), output.resolve()
+    noted = recall_json(study / paths.published(paths.PROVENANCE), dict[str, dict[str, Any]]) or {}
+    named = [paths.CONFIG, *named_paths(config), *noted.get("inputs", ())]
+    inputs = [documents, *(study / path for path in named)]
+    is_document = documents in real.parents and not reason_to_skip(real.name)
+    if is_document and not real.is_relative_to((study / paths.RESULTS).resolve()):
+        inputs.append(output)
+    check_apart([output], inputs, fix)
+    manifest = recall_json(study / paths.MANIFEST, dict[str, Any]) or {}
+    own = [paths.MANIFEST, *map(paths.published, paths.OF_STUDY)]
+    own += [paths.RESULTS / name for name in manifest.get("files", ())]
+    if real in ((study / path).resolve() for path in own):
+        raise UserError(f"{output} is one of the results of a study.\n{fix}")

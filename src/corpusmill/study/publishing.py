@@ -1,6 +1,7 @@
 """Replaces the results in results/ by those that the jobs have staged, all together."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -86,7 +87,10 @@ def _swap(missing: Sequence[Path], surplus: Sequence[Path], owned: Owned, folder
             if is_changed(path, owned):
                 place = folder / path.relative_to(paths.RESULTS)
                 place.parent.mkdir(parents=True, exist_ok=True)
-                shutil.move(path, place)
+                if path.is_symlink():  # whose target may be given from where it stands
+                    place.symlink_to(os.path.realpath(path))
+                else:
+                    shutil.move(path, place)
                 kept.append(path)
             remove_file(path, paths.RESULTS)
     finally:

@@ -8,27 +8,38 @@ from typing import Any
 
 from corpusmill import paths
 from corpusmill.files import file_digest, recall_json
+from corpusmill.study.plan import file_names
 
 _RECORDS = Path(".snakemake/metadata")
 
 
 def has_provenance() -> bool:
-    provenance = recall_json(paths.published(paths.PROVENANCE), dict[str, dict[str, Any]])
-    return "corpusmill" in (provenance or {}).get("versions", ())
+    return "corpusmill" in _provenance().get("versions", ())
+
+
+def _provenance() -> dict[str, dict[str, Any]]:
+    return recall_json(paths.published(paths.PROVENANCE), dict[str, dict[str, Any]]) or {}
 
 
 def recognise_results() -> dict[Path, list[str]]:
     """Its files, each with its digest if it can be shown to be unchanged, and else with none."""
-    targets = [folder.name for folder in paths.published(paths.TARGETS).glob("*")]
-    staged = [*paths.OF_STUDY, *(path for each in targets for path in paths.of_target(each))]
-    named = [path for path in map(paths.published, staged) if path.is_file()]
     owned: dict[Path, list[str]] = {}
     if has_provenance():
-        owned = {path: [] for path in (*named, *_tables())}
-    folders = map(paths.published, (paths.FIGURES, paths.TABLES))
-    for output in (*named, *folders):
+        named = map(paths.published, _results_of(_provenance().get("config", {})))
+        owned = {path: [] for path in (*named, *_tables()) if path.is_file()}
+    targets = [folder.name for folder in paths.published(paths.TARGETS).glob("*")]
+    per_target = (path for each in targets for path in paths.of_target(each))
+    for output in map(paths.published, (*paths.OF_STUDY, *per_target, paths.FIGURES, paths.TABLES)):
         owned |= _recorded(output)
     return owned | {path: [file_digest(path)] for path in _figures()} | _offered(owned)
+
+
+def _results_of(config: dict[str, Any]) -> list[Path]:
+    targets = file_names(config.get("targets", ())).values()
+    lacked = [paths.EDGES] * (not config.get("network"))
+    lacked += [paths.CLUSTERS] * bool(targets and not config.get("clustering"))
+    per_target = (path for each in targets for path in paths.of_target(each))
+    return [path for path in (*paths.OF_STUDY, *per_target) if path not in lacked]
 
 
 def _recorded(output: Path) -> dict[Path, list[str]]:
