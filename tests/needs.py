@@ -4,7 +4,17 @@ import os
 
 import pytest
 
+from corpusmill.errors import UserError
+from corpusmill.features.embeddings import model_folder
+
 
 def need(is_there, reason):
     if not is_there:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def need_encoder(model):
+    try:
+        model_folder(model)
+    except UserError as error:
+        need(False, str(error))

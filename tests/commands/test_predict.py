@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from needs import need
+from needs import need, need_encoder
 from studies import invent_rows, make_study, run_steps, snapshot, write_pages, write_sheet
 
 from corpusmill.cli import main
@@ -123,7 +123,10 @@ def test_the_output_replaces_only_earlier_predictions_that_are_unchanged(tmp_pat
     "model", sorted(FIXTURES.glob("*/*.model")), ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
 def test_a_model_saved_by_a_release_still_predicts_the_same(predict, model):
-    assert model.stem in read_config([model.with_name("config.yaml")])[0].targets
+    config = read_config([model.with_name("config.yaml")])[0]
+    assert model.stem in config.targets
+    if "embeddings" in config.features.blocks:
+        need_encoder(config.features.embeddings.model)
     expected = pd.read_csv(model.with_suffix(".csv"), dtype={"id": str}).set_index("id")
     edges = [option for path in model.parent.glob("edges.csv") for option in ("--edges", path)]
     pd.testing.assert_frame_equal(predict(model, model.with_name("new.csv"), *edges), expected)

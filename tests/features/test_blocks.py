@@ -3,7 +3,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 from builders import counts_of
-from needs import need
+from needs import need, need_encoder
 from sklearn.feature_extraction.text import CountVectorizer
 from studies import check, make_study
 
@@ -98,10 +98,7 @@ def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch, block)
 
 def test_a_real_embedding_model_reads_long_texts_and_computes_each_once(tmp_path, monkeypatch):
     model = "Xenova/all-MiniLM-L6-v2"
-    try:
-        embeddings.model_folder(model)
-    except UserError as error:
-        need(False, str(error))
+    need_encoder(model)
     start = "The weather was mild that day. " * 60
     texts = [
         "A kitten purrs.",
