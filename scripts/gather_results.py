@@ -2,7 +2,7 @@
 
 from corpusmill import paths
 from corpusmill.evaluate.gathering import gather, predict_labelled
-from corpusmill.models.saved import read_model
+from corpusmill.models.saved.file import read_model
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 from corpusmill.tables import read_parquet, write_csv, write_parquet

@@ -3,7 +3,7 @@
 from corpusmill import paths
 from corpusmill.evaluate.coefficients import coefficient_table
 from corpusmill.models.refitting import Refitter
-from corpusmill.models.saved import write_model
+from corpusmill.models.saved.file import write_model
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 from corpusmill.tables import write_parquet

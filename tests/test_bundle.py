@@ -1,3 +1,4 @@
+import json
 import zipfile
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from corpusmill.arrays import Column, FloatArray, IntArray, Sparse
-from corpusmill.bundle import read_bundle, read_checked, write_bundle
+from corpusmill.bundle import checked_value, read_bundle, write_bundle
 
 
 @dataclass
@@ -39,4 +40,4 @@ def test_a_matrix_whose_cells_lie_outside_it_is_refused(tmp_path):
     counts.indices[1] = 10**9
     write_bundle(tmp_path / "a", counts, Sparse)
     with zipfile.ZipFile(tmp_path / "a") as archive, pytest.raises(ValueError, match="must be <"):
-        read_checked(archive, Sparse)
+        checked_value(archive, Sparse, json.loads(archive.read("contents.json")))

@@ -3,7 +3,8 @@
 import json
 import struct
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,6 +39,10 @@ class _Members:
         header = _LOCAL_HEADER.size + len(name) + _ZIP64_FIELD + _FIELD.size
         size = -(self.archive.start_dir + header) % 64
         return _FIELD.pack(_PADDING, size) + bytes(size)
+
+    def close_with(self, contents: bytes) -> None:
+        with self.open(CONTENTS) as file:
+            file.write(contents)
 
     def keep(self, array: Any) -> Any:
         if sparse.issparse(array):
@@ -108,13 +113,21 @@ def _column(content: Any) -> Any:
     return pa.ipc.open_stream(content).read_next_batch().column(0)
 
 
-def write_bundle(path: Path, value: object, kind: Any = None, *, compress: bool = False) -> None:
-    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+def write_bundle(path: Path, value: object, kind: Any = None) -> None:
+    with _writing(path, zipfile.ZIP_STORED) as members:
+        members.close_with(adapter(kind or type(value)).dump_json(value, context=members))
+
+
+def write_contents(path: Path, contents: Callable[[Callable[[Any], Any]], object]) -> None:
+    """A compressed bundle of any JSON. `contents` makes that, given a function to store arrays."""
+    with _writing(path, zipfile.ZIP_DEFLATED) as members:
+        members.close_with(json.dumps(contents(members.keep)).encode())
+
+
+@contextmanager
+def _writing(path: Path, method: int) -> Iterator[_Members]:
     with replacing(path) as partial, zipfile.ZipFile(partial, "w", method) as archive:
-        members = _Members(archive)
-        contents = adapter(kind or type(value)).dump_json(value, context=members)
-        with members.open(CONTENTS) as file:
-            file.write(contents)
+        yield _Members(archive)
 
 
 def read_bundle(
@@ -130,6 +143,6 @@ def read_bundle(
         return adapter(kind).validate_json(contents, context=members)
 
 
-def read_checked(archive: zipfile.ZipFile, kind: type[T]) -> T:
-    """Read a bundle that anyone may have made."""
-    return adapter(kind).validate_json(archive.read(CONTENTS), context=_CheckedMembers(archive))
+def checked_value(archive: zipfile.ZipFile, kind: type[T], contents: object) -> T:
+    """The value in a bundle that anyone may have made."""
+    return adapter(kind).validate_python(contents, context=_CheckedMembers(archive))

@@ -17,7 +17,7 @@ from studies import configure, invent_rows, make_study, refusal, run_steps
 
 from corpusmill.corpus.sheets import read_sheet
 from corpusmill.errors import UserError
-from corpusmill.models.saved import read_model, write_model
+from corpusmill.models.saved.file import read_model, write_model
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SHEET = "xl/worksheets/sheet1.xml"
@@ -156,7 +156,9 @@ def with_array(field, change):
             np.save(saved := io.BytesIO(), change(np.load(io.BytesIO(content))))
             return [saved.getvalue()]
 
-        repack(path, contents["model"]["members"][0]["fitted"]["predictor"][field], changed)
+        repack(
+            path, contents["model"]["model"]["members"][0]["fitted"]["predictor"][field], changed
+        )
 
     return tamper
 
@@ -184,13 +186,14 @@ def test_a_model_that_is_unsound_or_past_a_limit_is_refused(tmp_path, tree, tamp
 
 def test_a_flipped_bit_is_refused_unless_the_model_is_the_same(tmp_path, tree):
     original, chance, refused = tree.read_bytes(), random.Random(0), 0
+    write_model(tmp_path / "expected", read_model(tree))
     for _ in range(1500):
         content = bytearray(original)
         content[chance.randrange(len(content))] ^= 1 << chance.randrange(8)
         (tmp_path / "model").write_bytes(content)
         try:
             write_model(tmp_path / "again", read_model(tmp_path / "model"))
-            assert (tmp_path / "again").read_bytes() == original
+            assert (tmp_path / "again").read_bytes() == (tmp_path / "expected").read_bytes()
         except UserError:
             refused += 1
     assert refused > 750

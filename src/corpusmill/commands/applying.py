@@ -23,7 +23,8 @@ from corpusmill.evaluate.gathering import predict_new
 from corpusmill.features.columns import with_cells
 from corpusmill.features.extraction import Extracted, Extraction, extract
 from corpusmill.features.readings import join_readings
-from corpusmill.models.saved import SavedModel, blaming_model
+from corpusmill.models.saved.file import blaming_model
+from corpusmill.models.saved.model import SavedModel
 from corpusmill.prepare.network import join_network
 from corpusmill.terminal import printable
 

@@ -24,7 +24,8 @@ from corpusmill.errors import UserError, listed
 from corpusmill.features.embeddings import encoder_of
 from corpusmill.features.extraction import Extraction
 from corpusmill.features.readings import as_skipped, join_readings
-from corpusmill.models.saved import Inputs, read_model
+from corpusmill.models.saved.file import read_model
+from corpusmill.models.saved.model import Inputs
 from corpusmill.tables import print_csv
 from corpusmill.terminal import printable, read_cores
 

@@ -10,7 +10,7 @@ from corpusmill.corpus.targets import TargetLabels
 from corpusmill.evaluate.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models.predictions import as_labels, pool
-from corpusmill.models.saved import SavedModel
+from corpusmill.models.saved.model import SavedModel
 
 
 def predict_new(models: Sequence[SavedModel], features: FeatureSet) -> pa.Table:

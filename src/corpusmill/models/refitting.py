@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from corpusmill import __version__
 from corpusmill.features.neighbours import Neighbourhood
 from corpusmill.models.fits import Fit
-from corpusmill.models.saved import FORMAT, Inputs, Member, Model, SavedModel
+from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
 from corpusmill.models.tuning import Bench, PreparedFold
 from corpusmill.prepare.scaling import Recipe, learn_scaling
 from corpusmill.prepare.split import Fold
@@ -61,8 +60,6 @@ class Refitter:
             block: terms for block, terms in self._vocabularies.items() if block in used
         }
         return SavedModel(
-            FORMAT,
-            __version__,
             self._task.target,
             name,
             inputs,

@@ -18,7 +18,7 @@ from corpusmill.features.linguistic import model_digest
 from corpusmill.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.models.clusters import ClusterSettings
 from corpusmill.models.planning import TargetPlan
-from corpusmill.models.saved import Inputs
+from corpusmill.models.saved.model import Inputs
 from corpusmill.prepare.network import Linking
 from corpusmill.prepare.scaling import Recipe
 from corpusmill.prepare.split import count_outer_folds

@@ -17,7 +17,7 @@ from corpusmill.features.extraction import Extraction
 from corpusmill.files import as_json, read_json
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.clusters import ClusterSettings
-from corpusmill.models.saved import Inputs
+from corpusmill.models.saved.model import Inputs
 from corpusmill.prepare.network import Linking
 from corpusmill.prepare.scaling import Recipe
 from corpusmill.prepare.task import TaskSettings

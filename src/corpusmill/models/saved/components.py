@@ -1,0 +1,88 @@
+"""Every kind of thing that a saved model holds: its stored name, and its stored keys.
+
+The names and keys are a promise to users' files. A renamed attribute keeps its key, as
+`key=attribute`. Any other change takes a new version in the name, a new format and an upgrade.
+"""
+
+from corpusmill.config.declared import Declared
+from corpusmill.config.features import WordRules
+from corpusmill.config.sections import Documents, LabelSheets
+from corpusmill.corpus.targets import Target
+from corpusmill.features.extraction import Extraction
+from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.graph import Graph, Placement
+from corpusmill.features.neighbours import Neighbourhood
+from corpusmill.features.terms import TermCounts
+from corpusmill.models.blending import Blend
+from corpusmill.models.calibration import Probabilities, Ranges
+from corpusmill.models.combiner import Combiner
+from corpusmill.models.decisions import AtLeast, CutPoints, HighestScore
+from corpusmill.models.fitting import Coding, Fitted
+from corpusmill.models.predictions import Reader
+from corpusmill.models.predictors import Constant, Linear, Neighbours, Relational, Trees
+from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
+from corpusmill.prepare.balance import Balance
+from corpusmill.prepare.categories import OneHot
+from corpusmill.prepare.matrix import Matrix
+from corpusmill.prepare.numbers import Binned, Scaled
+from corpusmill.prepare.reduction import Reduction
+from corpusmill.prepare.scaling import Scaling
+from corpusmill.prepare.task import Preparation
+from corpusmill.prepare.votes import Voters
+from corpusmill.prepare.weighting import Weights
+
+COMPONENTS: dict[str, tuple[type, str]] = {
+    "saved_model.v1": (SavedModel, "target name inputs vocabularies model around unlinked"),
+    "target.v1": (Target, "name kind metric classes"),
+    # What a new document goes through.
+    "inputs.v1": (Inputs, "extraction documents sheets columns url_column averaging"),
+    "documents.v1": (Documents, "path id_column text_column keep drop combine_by"),
+    "label_sheets.v1": (LabelSheets, "path id_column coder_column sampling decimal dates"),
+    "extraction.v1": (
+        Extraction,
+        "keep drop declared blocks words character_ngrams spacy_model embedding_model "
+        "embedding_digest reads_links",
+    ),
+    "declared_feature.v1": (
+        Declared,
+        "count exists number category phrases ratio python pattern within without attribute "
+        "decimal bins scale",
+    ),
+    "word_rules.v1": (WordRules, "ngrams stop_words stem numbers"),
+    # From raw features to a matrix.
+    "preparation.v1": (Preparation, "scaling kept balance reduction"),
+    "scaling.v1": (Scaling, "encodings weights voters"),
+    "scaled.v1": (Scaled, "fill marks_missing log centre spread"),
+    "binned.v1": (Binned, "edges marks_missing"),
+    "one_hot.v1": (OneHot, "levels"),
+    "weights.v1": (Weights, "weighting columns idf"),
+    "voters.v1": (Voters, "ids answers answer_names relation"),
+    "balance.v1": (Balance, "factors centred centres"),
+    "reduction.v1": (Reduction, "loadings offsets"),
+    # From a matrix to scores.
+    "model.v1": (Model, "members combiner reader"),
+    "member.v1": (Member, "name preparation fitted"),
+    "fitted.v1": (Fitted, "predictor coding"),
+    "coding.v1": (Coding, "present width transform largest"),
+    "constant.v1": (Constant, "values"),
+    "linear.v1": (Linear, "weights intercepts of_presence"),
+    "trees.v1": (Trees, "roots features thresholds children values sizes"),
+    "neighbours.v1": (Neighbours, "training answers count value_weight"),
+    "relational.v1": (Relational, "ids answers relation"),
+    "combiner.v1": (Combiner, "coding blend trees scaling tree_share"),
+    "blend.v1": (Blend, "weights intercepts shares"),
+    # From scores to predictions.
+    "output_model.v1": (Reader, "decision calibration"),
+    "highest.v1": (HighestScore, "offsets"),
+    "cuts.v1": (CutPoints, "cuts"),
+    "at_least.v1": (AtLeast, "floor"),
+    "probabilities.v1": (Probabilities, "slope biases"),
+    "ranges.v1": (Ranges, "edges offsets"),
+    # The documents that nearest neighbours and networks carry.
+    "matrix.v1": (Matrix, "values widths placement"),
+    "placement.v1": (Placement, "graph nodes"),
+    "graph.v1": (Graph, "ids links"),
+    "neighbourhood.v1": (Neighbourhood, "graph lent urls"),
+    "feature_set.v1": (FeatureSet, "ids values terms placement"),
+    "term_counts.v1": (TermCounts, "vocabulary counts lengths"),
+}
