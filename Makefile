@@ -25,7 +25,7 @@ format: .venv/installed-dev
 	$(BIN)/snakefmt Snakefile workflow
 
 schema: .venv/installed
-	$(BIN)/python -m corpusmill.config.schema > config/schema.json
+	$(BIN)/python -m corpusmill.study_config.schema > config/schema.json
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("corpusmill needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'

@@ -17,12 +17,12 @@ import pandas as pd
 import yaml
 
 from corpusmill import paths
-from corpusmill.config.reading import read_config
 from corpusmill.features import opened_files
 from corpusmill.study.hooks import prepare
 from corpusmill.study.layout import keep_places
 from corpusmill.study.ownership import claim_folders
 from corpusmill.study.survey import survey
+from corpusmill.study_config.reading import read_config
 
 TOPICS = {
     "cats": ["purr", "whiskers", "kitten", "meow"],

@@ -13,8 +13,8 @@ from studies import invent_rows, make_study, run_steps, snapshot, write_pages, w
 
 from corpusmill.cli import main
 from corpusmill.commands.output_file import is_own
-from corpusmill.config.reading import read_config
 from corpusmill.corpus import shards
+from corpusmill.study_config.reading import read_config
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -1,9 +1,9 @@
 import pytest
 
-from corpusmill.config.reading import read_config
-from corpusmill.config.schema import schema_text
 from corpusmill.errors import UserError
 from corpusmill.paths import HOME
+from corpusmill.study_config.reading import read_config
+from corpusmill.study_config.schema import schema_text
 
 START = "documents: {path: pages}\nlabels: {path: labels.csv}\n"
 

@@ -5,8 +5,8 @@ import pytest
 from builders import graph_of
 
 from corpusmill.features.graph import Placement
+from corpusmill.features.transforms.votes import Voters
 from corpusmill.models.propagation import propagate
-from corpusmill.prepare.votes import Voters
 
 CHANCE = np.random.default_rng(0)
 EDGES = [

@@ -10,12 +10,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from corpusmill import paths
-from corpusmill.config.reading import read_config
-from corpusmill.config.sections import Config
 from corpusmill.errors import UserError
 from corpusmill.files import file_digest, free_name, replacing
 from corpusmill.overlap import check_apart
 from corpusmill.study.inputs import check_named_output
+from corpusmill.study_config.model import Config
+from corpusmill.study_config.reading import read_config
 from corpusmill.tables import write_csv, write_parquet
 
 # The file carries its own digest in this extended attribute, where the system has such.

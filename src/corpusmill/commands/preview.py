@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpusmill import paths
-from corpusmill.config.reading import Origin, read_config
-from corpusmill.config.sections import Config, Documents
+from corpusmill.config.sections import Documents
+from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.archives import is_archive
 from corpusmill.corpus.items import Item
 from corpusmill.corpus.loading import load_document
@@ -18,8 +18,10 @@ from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sources import file_item, list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.features.declared import measurers
-from corpusmill.features.definitions import define_extraction, spelled_out
 from corpusmill.features.extraction import Extraction, extract
+from corpusmill.study_config.features import define_extraction, spelled_out
+from corpusmill.study_config.model import Config
+from corpusmill.study_config.reading import read_config
 from corpusmill.terminal import printable
 
 _MATCHES_SHOWN = 5

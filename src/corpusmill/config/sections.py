@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from corpusmill.config.features import CountOrShare, Features, none_for_auto
-from corpusmill.config.section import Decimal, OneOrMore, Scale, Section, as_list, refuse
+from corpusmill.config.features import CountOrShare, none_for_auto
+from corpusmill.config.section import Decimal, OneOrMore, Section, refuse
 from corpusmill.errors import suggest
 
 Kind = Literal["class", "ordinal", "number"]
@@ -18,9 +18,6 @@ METRICS: dict[Kind, tuple[str, ...]] = {
     ),
     "number": ("mae", "rmse", "pearson_r", "spearman_r", "r2"),
 }
-
-
-_NO_NETWORK = ", but the study has no links.\nAdd network: {edges: edges.csv}, or {edges: links}."
 
 
 class Documents(Section):
@@ -140,93 +137,4 @@ class Selecting(Section):
     def _has_a_method(self) -> Self:
         if self.k and self.method == "none":
             raise refuse("has no effect with method none.\nRemove it, or name a method.", "k")
-        return self
-
-
-def _models_by_name(given: Any) -> Any:
-    """Bring a name, a list of names and mappings, or a mapping to one form."""
-    if none_for_auto(given) is None:
-        return None
-    models: dict[Any, Any] = {}
-    for item in as_list(given):
-        models |= item if isinstance(item, dict) else {str(item): None}
-    return {name: parameters or {} for name, parameters in models.items()}
-
-
-class Config(Section):
-    documents: Documents
-    labels: LabelSheets | None = None
-    targets: dict[str, TargetSection] = Field(default_factory=dict)
-    features: Features = Features()
-    split: Splitting = Splitting()
-    sample: Sampling = Sampling()
-    scaling: Scale = "auto"
-    selection: Selecting = Selecting()
-    reduction: Reducing | None = None
-    network: Networking | None = None
-    clustering: Clustering | None = None
-    models: Annotated[
-        Annotated[dict[str, dict[str, OneOrMore[Any]]], Field(min_length=1)] | None,
-        BeforeValidator(_models_by_name, json_schema_input_type=Any),
-    ] = None
-    report: Literal["full", "brief"] = "full"
-    note: str | None = None
-    seed: int = Field(0, ge=0, lt=2**31)
-
-    @property
-    def sheet_columns(self) -> dict[tuple[str, ...], str]:
-        """Every column of the label sheet that the config names, by the key that names it."""
-        named: dict[tuple[str, ...], str | None] = {
-            **{("targets", name): name for name in self.targets},
-            **{("features", "columns", name): name for name in self.features.columns},
-            ("features", "url_column"): self.features.url_column,
-            ("labels", "coder_column"): self.labels.coder_column if self.labels else None,
-            ("documents", "combine_by"): self.documents.combine_by,
-            **{("split", key): value for key, value in self.split if key.endswith("column")},
-        }
-        return {key: name for key, name in named.items() if name}
-
-    @model_validator(mode="after")
-    def _fits_together(self) -> Self:
-        if self.labels is None and self.sheet_columns:
-            raise refuse(
-                "names a column, but there is no label sheet.\nAdd labels: {path: labels.csv}.",
-                *next(iter(self.sheet_columns)),
-            )
-        if self.network is None and "neighbours" in self.features.blocks:
-            raise refuse(f"lists neighbours{_NO_NETWORK}", "features", "use")
-        if self.network is None and self.sample.is_network:
-            raise refuse(f"follows links{_NO_NETWORK}", "sample", "method")
-        if self.network is None and "wvrn" in (self.models or ()):
-            raise refuse(f"follows links{_NO_NETWORK}", "models", "wvrn")
-        if self.reduction and (counting := {"naive_bayes", "nbsvm"} & set(self.models or ())):
-            raise refuse(
-                "needs counts of terms, but reduction turns them into components.\n"
-                "Remove reduction, or use svm or logistic.",
-                *("models", min(counting)),
-            )
-        numbers = [name for name, target in self.targets.items() if target.kind == "number"]
-        if self.sample.method == "balanced" and numbers:
-            raise refuse(
-                f"is balanced, which needs classes, but {numbers[0]} is a number.\nUse stratified.",
-                *("sample", "method"),
-            )
-        targets = {name.casefold() for name in self.targets}
-        for column in self.features.columns:
-            if column.casefold() in targets:
-                raise refuse(
-                    f"lists the target {column}, which would give the models the answer.\n"
-                    "Remove it from the list.",
-                    *("features", "columns"),
-                )
-        taken = {"id"} | {
-            f"{name}_{suffix}"
-            for name in self.targets
-            for suffix in ("predicted", "confidence", "low", "high")
-        }
-        for name in sorted(taken & self.targets.keys()):
-            raise refuse(
-                "has the name of another column of predictions.csv.\nRename it in the sheet.",
-                *("targets", name),
-            )
         return self

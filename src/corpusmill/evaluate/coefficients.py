@@ -8,9 +8,9 @@ import pyarrow as pa
 from corpusmill.arrays import FloatArray, column_variances
 from corpusmill.evaluate.next_steps import highest_first
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.transforms.numbers import Scaled
 from corpusmill.models.predictors import Linear
 from corpusmill.models.saved.model import Member, SavedModel
-from corpusmill.prepare.numbers import Scaled
 from corpusmill.prepare.scaling import Scaling
 
 _SCHEMA = pa.schema(

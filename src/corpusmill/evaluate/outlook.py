@@ -15,9 +15,9 @@ from corpusmill.evaluate.excerpts import Texts, opening
 from corpusmill.evaluate.next_steps import candidates, doubts, highest_first, unlike_each_other
 from corpusmill.evaluate.prevalence import Share, confusion_counts, estimate_shares
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.transforms.weighting import learn_weights
 from corpusmill.models.predictions import Predictions, as_labels
 from corpusmill.prepare.task import Task
-from corpusmill.prepare.weighting import learn_weights
 
 MOST_TO_REVIEW = 200
 MOST_TO_LABEL = 100

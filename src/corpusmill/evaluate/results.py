@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from corpusmill.arrays import FloatArray
-from corpusmill.config.sections import Config
 from corpusmill.corpus.labels import Labels
 from corpusmill.corpus.targets import Coded, Target
 from corpusmill.evaluate.agreement import Agreement, agreement_of
@@ -22,6 +21,7 @@ from corpusmill.models.clusters import Clustering
 from corpusmill.prepare.network import Network
 from corpusmill.prepare.split import Split
 from corpusmill.prepare.task import Task
+from corpusmill.study_config.model import Config
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series

@@ -7,11 +7,11 @@ import numpy as np
 from corpusmill.arrays import FloatArray
 from corpusmill.config.sections import Sampling
 from corpusmill.features.blocks import plain_blocks
+from corpusmill.features.transforms.numbers import Scaled
 from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.learner import Form
 from corpusmill.models.predictors import Trees
 from corpusmill.models.tuning import Bench, PreparedFold
-from corpusmill.prepare.numbers import Scaled
 from corpusmill.prepare.scaling import Scaling
 from corpusmill.prepare.selection import Selection
 from corpusmill.prepare.split import Fold

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from corpusmill import paths
-from corpusmill.config.sections import Config
 from corpusmill.errors import UserError
 from corpusmill.example.pages import write_page
 from corpusmill.example.profiles import invent_profiles
 from corpusmill.files import update_file, write_text
+from corpusmill.study_config.model import Config
 
 # Where the clone's own config looks for the pages, since none is committed.
 _IN_CLONE = "results/example/"

@@ -6,8 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from corpusmill.config.reading import Origin, explain
-from corpusmill.config.sections import Config
+from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.targets import Target
 from corpusmill.errors import suggest
 from corpusmill.features.blocks import parts_of, plain_blocks
@@ -15,6 +14,8 @@ from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.learner import Form
 from corpusmill.models.members import plan_members, stack_form
 from corpusmill.models.registry import LEARNERS, MODELS, STACK
+from corpusmill.study_config.model import Config
+from corpusmill.study_config.reading import explain
 
 Given = dict[str, list[Any]]
 _FORMS: dict[str, tuple[Form, ...]] = {

@@ -16,11 +16,17 @@ from corpusmill.config.section import Scale
 from corpusmill.errors import UserError
 from corpusmill.features.blocks import block_of
 from corpusmill.features.feature_set import FeatureSet, column_titles
-from corpusmill.prepare.categories import OneHot, is_categorical, learn_levels
+from corpusmill.features.transforms.categories import OneHot, is_categorical, learn_levels
+from corpusmill.features.transforms.numbers import (
+    Binned,
+    Scaled,
+    as_numbers,
+    learn_bins,
+    learn_scale,
+)
+from corpusmill.features.transforms.votes import Voters
+from corpusmill.features.transforms.weighting import Weights, learn_neighbour_weights, learn_weights
 from corpusmill.prepare.matrix import Matrix
-from corpusmill.prepare.numbers import Binned, Scaled, as_numbers, learn_bins, learn_scale
-from corpusmill.prepare.votes import Voters
-from corpusmill.prepare.weighting import Weights, learn_neighbour_weights, learn_weights
 
 Encoding = Annotated[Scaled | Binned | OneHot, Field(discriminator="kind")]
 

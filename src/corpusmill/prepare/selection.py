@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from corpusmill.arrays import FloatArray, IntArray, descending
-from corpusmill.config.reading import Origin
 from corpusmill.config.sections import Selecting
+from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.targets import Target
 from corpusmill.prepare import association
 from corpusmill.prepare.lasso import entry_order

@@ -12,13 +12,13 @@ from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
 from corpusmill.features.blocks import NEVER_SELECTED
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.transforms.votes import Voters
 from corpusmill.prepare.balance import Balance, learn_balance
 from corpusmill.prepare.matrix import Matrix
 from corpusmill.prepare.reduction import Reduction, learn_reduction
 from corpusmill.prepare.sampling import balanced_rows
 from corpusmill.prepare.scaling import Scaling
 from corpusmill.prepare.selection import Selection, select
-from corpusmill.prepare.votes import Voters
 
 
 @dataclass(frozen=True)

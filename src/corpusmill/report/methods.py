@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from corpusmill.config.sections import Config
 from corpusmill.errors import counted
 from corpusmill.evaluate.bootstrap import FEWEST_GROUPS, RESAMPLES
 from corpusmill.evaluate.results import Labelled, Results, TargetResults
@@ -10,6 +9,7 @@ from corpusmill.metrics import NAMES
 from corpusmill.models.clusters import COMPONENTS
 from corpusmill.models.registry import describe
 from corpusmill.report.parts import Paragraph, Part
+from corpusmill.study_config.model import Config
 
 _WEIGHTINGS = {
     "tfidf": "weighted by sublinear tf-idf",

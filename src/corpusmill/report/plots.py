@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
 from corpusmill.arrays import FloatArray, IntArray, divide
-from corpusmill.prepare.numbers import is_heavy_tailed
+from corpusmill.features.transforms.numbers import is_heavy_tailed
 from corpusmill.report.canvas import (
     BLUE,
     SMALL,

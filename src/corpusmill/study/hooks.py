@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
-from corpusmill.config.reading import Origin, read_config
-from corpusmill.config.sections import Config
+from corpusmill.config.yaml_files import Origin
 from corpusmill.errors import UserError
 from corpusmill.example.study import ensure_pages
 from corpusmill.files import read_json
@@ -34,6 +33,8 @@ from corpusmill.study.ownership import check_free, check_nothing_typed, claim_fo
 from corpusmill.study.plan import Plan
 from corpusmill.study.publishing import publish_part, remove_partial_files
 from corpusmill.study.survey import survey
+from corpusmill.study_config.model import Config
+from corpusmill.study_config.reading import read_config
 from corpusmill.terminal import MISTAKE_FILE, notices, printable, summary
 
 

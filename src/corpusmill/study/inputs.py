@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
-from corpusmill.config.sections import Config
 from corpusmill.corpus.skipping import reason_to_skip
 from corpusmill.errors import UserError
 from corpusmill.files import file_digest, recall_json
 from corpusmill.overlap import check_apart
+from corpusmill.study_config.model import Config
 
 
 def documents_path(config: Config) -> Path:

@@ -12,7 +12,6 @@ from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
 from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake, Provenance
 from corpusmill.features.blocks import parts_of
-from corpusmill.features.definitions import pruning_of
 from corpusmill.features.graph import Relation
 from corpusmill.features.linguistic import model_digest
 from corpusmill.files import as_json, recall_json, remove_file, update_file, update_json
@@ -28,6 +27,7 @@ from corpusmill.study.code import versions
 from corpusmill.study.inputs import code_paths, edge_path
 from corpusmill.study.plan import Plan, file_names
 from corpusmill.study.survey import Survey
+from corpusmill.study_config.features import pruning_of
 
 _File = tuple[Path, bytes]
 

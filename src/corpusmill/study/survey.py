@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpusmill import paths
-from corpusmill.config.reading import Origin
-from corpusmill.config.sections import Config
+from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.edges import check_edge_header
@@ -17,7 +16,6 @@ from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.corpus.targets import Target, TargetLabels, read_target
 from corpusmill.errors import counted, listed, suggest
-from corpusmill.features.definitions import define_extraction, spelled_out
 from corpusmill.features.extraction import Extraction
 from corpusmill.files import file_digest
 from corpusmill.models.planning import TargetPlan, plan_models
@@ -31,6 +29,8 @@ from corpusmill.study.inputs import (
     named_paths,
     sheet_paths,
 )
+from corpusmill.study_config.features import define_extraction, spelled_out
+from corpusmill.study_config.model import Config
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from corpusmill.corpus.sheets import fold
 from corpusmill.errors import listed
 from corpusmill.evaluate.findings import Finding
 from corpusmill.evaluate.results import Labelled, Results, TargetResults
+from corpusmill.features.transforms.categories import is_categorical
+from corpusmill.features.transforms.numbers import as_numbers
 from corpusmill.prepare.association import pearson
-from corpusmill.prepare.categories import is_categorical
-from corpusmill.prepare.numbers import as_numbers
 
 _FEWEST_ROWS = 20
 _FEWEST_MEMBERS = 10

@@ -9,9 +9,9 @@ from corpusmill.errors import counted
 from corpusmill.evaluate.findings import Finding, Severity
 from corpusmill.evaluate.results import Labelled, Results
 from corpusmill.features.terms import merge_counts
+from corpusmill.features.transforms.weighting import learn_weights
 from corpusmill.metrics import score
 from corpusmill.prepare.association import pearson
-from corpusmill.prepare.weighting import learn_weights
 
 _FEWEST_TO_COMPARE = 30
 _MOST_TO_COMPARE = 2000

@@ -13,6 +13,10 @@ from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.graph import Graph, Placement
 from corpusmill.features.neighbours import Neighbourhood
 from corpusmill.features.terms import TermCounts
+from corpusmill.features.transforms.categories import OneHot
+from corpusmill.features.transforms.numbers import Binned, Scaled
+from corpusmill.features.transforms.votes import Voters
+from corpusmill.features.transforms.weighting import Weights
 from corpusmill.models.blending import Blend
 from corpusmill.models.calibration import Probabilities, Ranges
 from corpusmill.models.combiner import Combiner
@@ -22,14 +26,10 @@ from corpusmill.models.predictions import Reader
 from corpusmill.models.predictors import Constant, Linear, Neighbours, Relational, Trees
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
 from corpusmill.prepare.balance import Balance
-from corpusmill.prepare.categories import OneHot
 from corpusmill.prepare.matrix import Matrix
-from corpusmill.prepare.numbers import Binned, Scaled
 from corpusmill.prepare.reduction import Reduction
 from corpusmill.prepare.scaling import Scaling
 from corpusmill.prepare.task import Preparation
-from corpusmill.prepare.votes import Voters
-from corpusmill.prepare.weighting import Weights
 
 COMPONENTS: dict[str, tuple[type, str]] = {
     "saved_model.v1": (SavedModel, "target name inputs vocabularies model around unlinked"),

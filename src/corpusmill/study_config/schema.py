@@ -2,7 +2,7 @@
 
 import json
 
-from corpusmill.config.sections import Config
+from corpusmill.study_config.model import Config
 
 
 def schema_text() -> str:

@@ -1,18 +1,14 @@
-"""Reads a config file, and words its mistakes."""
+"""Reads a YAML file as it was typed, and remembers the line of each key."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import yaml
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
-from corpusmill.config.sections import Config
-from corpusmill.errors import UserError, suggest
+from corpusmill.errors import UserError
 
 Key = tuple[str | int, ...]
 _BLANKS = ("", "~", "null", "Null", "NULL")
@@ -32,23 +28,6 @@ class Origin:
         place = next((self.lines[part] for part in written if part in self.lines), self.files[-1])
         name = ".".join(part for part in key if isinstance(part, str)) or "the config"
         return UserError(f"{place}: {name} {message}")
-
-
-def read_config(
-    files: Sequence[Path], overrides: Mapping[str, Any] | None = None
-) -> tuple[Config, Origin]:
-    """Read and check a config. Later files, and then `overrides`, are merged over earlier ones."""
-    origin = Origin(files)
-    given: Any = {}
-    for file in files:
-        given = _merged(given, read_yaml(file, origin.lines) or {})
-    given = _merged(given, dict(overrides)) if overrides else given
-    try:
-        return Config.model_validate(given), origin
-    except ValidationError as error:
-        # A value that fits no form of a key fails once per form. Our own message says most.
-        detail = min(error.errors(), key=lambda found: found["type"] != "mistake")
-        raise origin.mistake(_written_key(detail, given), explain(detail)) from None
 
 
 def read_yaml(file: Path, lines: dict[Key, str]) -> Any:
@@ -125,56 +104,3 @@ def _plain(node: yaml.Node | None, key: Key, file: Path, lines: dict[Key, str]) 
         blank = isinstance(value, yaml.ScalarNode) and not value.style and value.value in _BLANKS
         mapping[name] = None if blank else _plain(value, (*key, name), file, lines)
     return mapping
-
-
-def _merged(base: Any, over: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(over, dict)):
-        return over
-    return base | {key: _merged(base.get(key), value) for key, value in over.items()}
-
-
-def _written_key(detail: ErrorDetails, given: Any) -> Key:
-    """An error's location without the names that pydantic adds for the forms of a key."""
-    if detail["type"] == "missing":
-        return detail["loc"]
-    key: list[str | int] = []
-    for part in detail["loc"]:
-        if isinstance(given, dict) and part in given:
-            key.append(part)
-            given = given[part]
-        elif isinstance(given, list) and isinstance(part, str) and key == ["models"]:
-            key.append(part)
-    return tuple(key)
-
-
-def explain(detail: ErrorDetails) -> str:
-    """The rest of a sentence that starts with the key's name, and then the fix."""
-    kind, value = detail["type"], detail["input"]
-    if kind == "mistake":
-        return detail["msg"]
-    if kind == "missing":
-        section = detail["loc"][0]
-        example = {"labels": "path: labels.csv", "network": "edges: links"}.get(
-            str(section), "path: pages"
-        )
-        return f"is missing.\nAdd it, as in {section}: {{{example}}}."
-    if kind == "literal_error":
-        choices = re.findall(r"'([^']*)'", detail["ctx"]["expected"])
-        return f'cannot be "{value}".\n{suggest(str(value), choices)}'
-    if kind in ("model_type", "dict_type"):
-        name = detail["loc"][-1] if detail["loc"] else None
-        example = {
-            "documents": f"{{path: {value}}}",
-            "labels": f"{{path: {value}}}",
-            "network": f"{{edges: {value}}}",
-            "selection": f"{{method: {value}}}",
-            "reduction": f"{{method: {value}}}",
-            "sample": f"{{method: {value}}}",
-            "clustering": f"{{k: {value}}}",
-            "targets": "{label: {kind: class}}",
-        }.get(str(name), "{key: value}")
-        return f'is "{value}", but it takes keys with values.\nWrite it as in {example}.'
-    wanted = re.sub(
-        r"^\w+ should|, unable to parse.*| after validation.*|valid ", "", detail["msg"]
-    )
-    return f'is "{value}", but it should{wanted}.\nCorrect the value.'

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import Features, Pruning, WordRules
-from corpusmill.config.reading import Key, Origin, read_yaml
-from corpusmill.config.sections import Config
+from corpusmill.config.yaml_files import Key, Origin, read_yaml
 from corpusmill.corpus.html import selector_fault
 from corpusmill.corpus.outline import Outline
 from corpusmill.errors import suggest
@@ -17,6 +16,7 @@ from corpusmill.features.linguistic import check_model
 from corpusmill.features.python import load_function
 from corpusmill.features.words import can_stem, stop_word_list
 from corpusmill.paths import RESOURCES
+from corpusmill.study_config.model import Config
 
 # Character n-grams pay on short texts, where words are few. Their cost grows with all the text.
 _MOST_BYTES_FOR_CHARACTERS = 20_000_000
