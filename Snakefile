@@ -4,7 +4,11 @@
 #   snakemake --cores N --directory STUDY    runs the study in that folder
 
 from corpusmill import paths
+from corpusmill.features.block import Block
+from corpusmill.features.blocks.neighbours import LENT
+from corpusmill.features.registry import BLOCKS
 from corpusmill.study import hooks, stamps
+from corpusmill.study.plan import block_priority, doubling, shard_priority
 
 # Checks the config, scans the documents and matches the labels, before any job starts.
 plan = hooks.start_up(
@@ -12,7 +16,7 @@ plan = hooks.start_up(
     overrides=workflow.config_settings.config,
     is_main_process=workflow.is_main_process,
 )
-SCRIPTS = hooks.script_prefix()
+step = hooks.step
 
 
 wildcard_constraints:
@@ -23,6 +27,7 @@ wildcard_constraints:
     block=r"\w+",
 
 
+include: "workflow/rules/extract.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/prepare.smk"
 include: "workflow/rules/models.smk"
@@ -37,7 +42,13 @@ rule all:
 
 
 # Sets aside every output that is not current, whatever the files' times say.
-hooks.after_rules(workflow.rules, is_main_process=workflow.is_main_process)
+whole_shards = hooks.after_rules(plan, workflow.rules, is_main_process=workflow.is_main_process)
+
+
+include: "workflow/rules/extract_together.smk"
+
+
+hooks.before_dag(workflow.rules, is_main_process=workflow.is_main_process)
 
 
 onstart:

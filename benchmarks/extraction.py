@@ -18,7 +18,11 @@ from corpusmill.config.sections import Documents
 from corpusmill.corpus.hashes import hash_files
 from corpusmill.corpus.shards import Entry, batches, with_digests
 from corpusmill.corpus.sources import list_source
-from corpusmill.features.extraction import Extraction, extract, rehearse
+from corpusmill.features.block import NoSettings
+from corpusmill.features.blocks.declared import DeclaredFeatures
+from corpusmill.features.blocks.words import WordRules
+from corpusmill.features.extraction import BlockSettings, Extraction, extract, rehearse
+from corpusmill.features.registry import BLOCKS
 
 
 def _extract(root: Path, extraction: Extraction, entries: list[Entry]) -> None:
@@ -27,6 +31,12 @@ def _extract(root: Path, extraction: Extraction, entries: list[Entry]) -> None:
 
 def seconds(folder: str, selectors: list[str]) -> tuple[float, float]:
     declared = {selector: Declared(count=selector) for selector in selectors}
+    settings = {
+        "declared": DeclaredFeatures(features=declared),
+        "statistics": NoSettings(),
+        "words": WordRules(),
+    }
+    blocks = [BlockSettings.of(BLOCKS[name], each) for name, each in settings.items()]
     # The libraries are loaded as they are in the process that forks a run's jobs.
     rehearse()
     gc.freeze()
@@ -36,7 +46,7 @@ def seconds(folder: str, selectors: list[str]) -> tuple[float, float]:
     entries = [with_digests(Entry(item.id, (item,)), hashes) for item in source.items]
     shards = list(batches(entries, hashes))
     listed = time.perf_counter()
-    work = partial(_extract, source.root, Extraction(declared=declared, blocks=["words"]))
+    work = partial(_extract, source.root, Extraction(blocks=blocks))
     with multiprocessing.get_context("fork").Pool(2) as pool:
         pool.map(work, shards, chunksize=1)
     return time.perf_counter() - listed, listed - start

@@ -1,16 +1,16 @@
-"""Join the labelled shards, with rows and terms in sorted order."""
+"""Join one block of the labelled shards, with rows and terms in sorted order."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.features.aggregation import aggregate
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 
 
-def main() -> None:
-    settings = stamps.AGGREGATION.read()
-    shards = [cache.read_shard(shard) for shard in settings.shards]
-    write_bundle(paths.AGGREGATE, aggregate(shards, settings.min_documents))
+def main(labelled: Path, shards: list[Path], settings: Path, features: Path) -> None:
+    parts, ids = list(cache.read_shards(shards)), cache.read_features([labelled]).ids
+    write_bundle(features, aggregate(parts, ids, stamps.AGGREGATION.read(settings)))
 
 
 if __name__ == "__main__":

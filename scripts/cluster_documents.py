@@ -1,6 +1,7 @@
 """Group all documents by their features, without their labels."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.models.clusters import cluster_documents
 from corpusmill.script import run_step
@@ -8,13 +9,12 @@ from corpusmill.study import cache, stamps
 from corpusmill.tables import write_parquet
 
 
-def main() -> None:
-    settings = stamps.CLUSTERING.read()
-    table, clustering = cluster_documents(
-        lambda: (cache.read_shard(shard).features for shard in settings.shards), settings
+def main(shards: list[Path], settings: Path, table: Path, description: Path) -> None:
+    clusters, clustering = cluster_documents(
+        lambda: cache.read_shards(shards), stamps.CLUSTERING.read(settings)
     )
-    write_parquet(paths.CLUSTERS, table)
-    write_bundle(paths.CLUSTERING, clustering)
+    write_parquet(table, clusters)
+    write_bundle(description, clustering)
 
 
 if __name__ == "__main__":

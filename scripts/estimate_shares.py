@@ -1,6 +1,7 @@
 """Estimate each class's share of the whole corpus, corrected for the model's errors."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.evaluate.outlook import prevalence
 from corpusmill.evaluate.prevalence import Share
 from corpusmill.files import write_json
@@ -9,11 +10,22 @@ from corpusmill.study import cache, stamps
 from corpusmill.tables import read_parquet
 
 
-def main(target: str) -> None:
-    task, unseen = cache.read_task(target), cache.read_evaluation(target).unseen
-    is_random = stamps.OUTLOOK.read(target).is_random
-    shares = prevalence(task, unseen, read_parquet(paths.PREDICTIONS), is_random=is_random)
-    write_json(paths.prevalence(target), shares, dict[str, Share])
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    evaluation: Path,
+    predictions: Path,
+    settings: Path,
+    shares: Path,
+) -> None:
+    own = cache.read_task(task, labels, cache.read_features(features))
+    unseen, is_random = (
+        cache.read_evaluation(evaluation).unseen,
+        stamps.OUTLOOK.read(settings).is_random,
+    )
+    found = prevalence(own, unseen, read_parquet(predictions), is_random=is_random)
+    write_json(shares, found, dict[str, Share])
 
 
 if __name__ == "__main__":

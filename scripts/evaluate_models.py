@@ -1,6 +1,7 @@
 """Choose a target's model by cross-validation, and only then score the test rows."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.evaluate.scores import evaluate, held_out_table
 from corpusmill.files import write_json
@@ -9,13 +10,25 @@ from corpusmill.study import cache, stamps
 from corpusmill.tables import write_parquet
 
 
-def main(target: str) -> None:
-    task, split = cache.read_task(target), cache.read_split()
-    fits = {model: cache.read_fits(target, model) for model in stamps.EVALUATION.read(target)}
-    evaluation = evaluate(fits, task, split)
-    write_bundle(paths.evaluation(target), evaluation)
-    write_json(paths.metrics(target), evaluation.metrics)
-    write_parquet(paths.held_out(target), held_out_table(fits, task))
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    split: Path,
+    fits: list[Path],
+    settings: Path,
+    evaluation: Path,
+    metrics: Path,
+    predictions: Path,
+) -> None:
+    own, fitted = (
+        cache.read_task(task, labels, cache.read_features(features)),
+        cache.read_fits(fits, stamps.EVALUATION.read(settings)),
+    )
+    found = evaluate(fitted, own, cache.read_split(split))
+    write_bundle(evaluation, found)
+    write_json(metrics, found.metrics)
+    write_parquet(predictions, held_out_table(fitted, own))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Find what sets a target's classes apart, and what each block and each further label adds."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.evaluate.explanation import explain
 from corpusmill.script import run_step
@@ -8,12 +9,29 @@ from corpusmill.study import cache, stamps
 from corpusmill.study.lookup import Lookup
 
 
-def main(target: str) -> None:
-    task, folds = cache.read_task(target), cache.read_prepared(target, "1")
-    fits = {model: cache.read_fits(target, model)[0] for model in stamps.EVALUATION.read(target)}
-    members, groups = cache.read_members(target, "1"), cache.read_split().groups
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    split: Path,
+    scalings: list[Path],
+    selections: Path,
+    fits: list[Path],
+    members: list[Path],
+    texts: list[Path],
+    settings: Path,
+    explanation: Path,
+) -> None:
+    own = cache.read_task(task, labels, cache.read_features(features))
+    folds, groups = (
+        cache.read_prepared(split, "1", scalings, selections),
+        cache.read_split(split).groups,
+    )
+    fitted = cache.read_fits(fits, stamps.EVALUATION.read(settings))
+    first = {model: each[0] for model, each in fitted.items()}
     write_bundle(
-        paths.explanation(target), explain(task, folds, fits, members, groups, Lookup().texts)
+        explanation,
+        explain(own, folds, first, cache.read_members(members), groups, Lookup(texts).texts),
     )
 
 

@@ -1,22 +1,29 @@
 """Find the corpus's commonest terms and collocations, and map a sample of it."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.evaluate.exploration import explore, training_classes
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 
 
-def main() -> None:
-    settings = stamps.EXPLORATION.read()
-    if targets := stamps.PREDICTION.read():
-        features, classes = training_classes(cache.read_task(targets[0]), cache.read_split())
-        exploration = explore([features], classes, settings)
-    else:
-        exploration = explore(
-            (cache.read_shard(each).features for each in settings.shards), {}, settings
+def main(
+    task: Path | None,
+    labels: Path,
+    features: list[Path],
+    split: Path | None,
+    settings: Path,
+    exploration: Path,
+) -> None:
+    config = stamps.EXPLORATION.read(settings)
+    if task and split:
+        training, classes = training_classes(
+            cache.read_task(task, labels, cache.read_features(features)), cache.read_split(split)
         )
-    write_bundle(paths.EXPLORATION, exploration)
+        write_bundle(exploration, explore([training], classes, config))
+    else:
+        write_bundle(exploration, explore(cache.read_shards(features), {}, config))
 
 
 if __name__ == "__main__":

@@ -1,30 +1,46 @@
-"""Read one shard of documents, and take every raw feature from them."""
+"""Parse one shard of documents, and take their text and some blocks of features."""
 
+import os
 from pathlib import Path
 
-from corpusmill import paths
 from corpusmill.bundle import write_bundle
+from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.shards import is_labelled, read_listing
-from corpusmill.features.extraction import extract
-from corpusmill.features.opened_files import opened_files
+from corpusmill.features.extraction import Extraction, extract
 from corpusmill.files import read_json, write_json
 from corpusmill.script import run_step
 from corpusmill.study import stamps
-from corpusmill.study.inputs import check_not_written, check_unchanged
+from corpusmill.study.extracting import note_users_files, timed_inputs
 
 
-def main(shard: str) -> None:
-    entries = read_listing(paths.listing(shard))
-    root = read_json(paths.SOURCE, Path)
-    extraction = stamps.EXTRACTION.read()
+def main(
+    study: Path,
+    documents: str,
+    shard: str,
+    listing: Path,
+    parsing: Path,
+    cells: Path | None,
+    settings: list[Path],
+    text: Path,
+    text_watched: Path,
+    features: list[Path],
+    watched: list[Path],
+) -> None:
+    os.chdir(study)
+    extraction = Extraction(stamps.PARSING.read(parsing), list(map(stamps.BLOCK.read, settings)))
+    entries, sheet = read_listing(listing), read_json(cells, SheetCells) if cells else None
     extracted = extract(
-        entries, root, extraction, fingerprints=is_labelled(shard), store=paths.STORE
+        entries, Path(documents), extraction, sheet, fingerprints=is_labelled(shard)
     )
-    check_unchanged(stamps.EXTRACTION.files())
-    check_not_written(Path(), map(Path, opened_files()))
-    write_json(paths.watched(shard), opened_files(), dict[str, str])
-    write_bundle(paths.extracted(shard), extracted)
-    print(f"Read {len(extracted.features.ids):,} of {len(entries):,} documents.")
+    note_users_files(settings, watched)
+    # A document on which a feature took too long has failed, until the features are changed.
+    causes = timed_inputs(extraction) if extracted.timeouts else {}
+    write_json(text_watched, causes, dict[str, str])
+    for path, block in zip(features, extracted.blocks.values(), strict=True):
+        write_bundle(path, block)
+    write_bundle(text, extracted.text)
+    names = ", ".join(["text", *extracted.blocks])
+    print(f"Extracted {names} from {len(extracted.text.ids):,} of {len(entries):,} documents.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Tune the stack's models of one block, and keep their out-of-fold scores."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.models.members import tune_members
 from corpusmill.models.tuning import Tuned
@@ -8,10 +9,20 @@ from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 
 
-def main(target: str, fold: str, block: str) -> None:
-    task, folds = cache.read_task(target), cache.read_prepared(target, fold)
-    members = tune_members(stamps.MEMBERS.read(target, block), task, folds)
-    write_bundle(paths.members(target, fold, block), members, list[Tuned])
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    fold: str,
+    split: Path,
+    scalings: list[Path],
+    selections: Path | None,
+    settings: Path,
+    members: Path,
+) -> None:
+    own = cache.read_task(task, labels, cache.read_features(features))
+    folds = cache.read_prepared(split, fold, scalings, selections)
+    write_bundle(members, tune_members(stamps.MEMBERS.read(settings), own, folds), list[Tuned])
 
 
 if __name__ == "__main__":

@@ -1,18 +1,31 @@
 """Tune one model on the inner folds, then predict the outer fold's test rows."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.models.fits import fit_model
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 
 
-def main(target: str, fold: str, model: str) -> None:
-    task = cache.read_task(target)
-    fit = fit_model(stamps.MODEL.read(target, model), task, cache.read_prepared(target, fold))
-    write_bundle(paths.fit(target, fold, model), fit)
-    for candidate, score in fit.tried:
-        print(f"{task.target.metric} {score:.4f} with {candidate.parameters(task.target)}")
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    fold: str,
+    split: Path,
+    scalings: list[Path],
+    selections: Path | None,
+    settings: Path,
+    fit: Path,
+) -> None:
+    own = cache.read_task(task, labels, cache.read_features(features))
+    found = fit_model(
+        stamps.MODEL.read(settings), own, cache.read_prepared(split, fold, scalings, selections)
+    )
+    write_bundle(fit, found)
+    for candidate, value in found.tried:
+        print(f"{own.target.metric} {value:.4f} with {candidate.parameters(own.target)}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Merge out-of-fold, held-out and new predictions into one table."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.evaluate.gathering import gather, predict_labelled
 from corpusmill.models.saved.file import read_model
 from corpusmill.script import run_step
@@ -8,17 +9,20 @@ from corpusmill.study import cache, stamps
 from corpusmill.tables import read_parquet, write_csv, write_parquet
 
 
-def main() -> None:
-    shards, given = stamps.GATHERING.read()
-    targets = stamps.PREDICTION.read()
-    labelled = predict_labelled(
-        [read_model(paths.model(target)) for target in targets],
-        [cache.read_evaluation(target) for target in targets],
-        cache.read_aggregate().features,
-    )
-    table = gather([labelled, *(read_parquet(paths.predicted(shard)) for shard in shards)], given)
-    write_parquet(paths.PREDICTIONS, table)
-    write_csv(paths.PREDICTIONS_CSV, table)
+def main(
+    new: list[Path],
+    features: list[Path],
+    evaluations: list[Path],
+    saved: list[Path],
+    settings: Path,
+    parquet: Path,
+    csv: Path,
+) -> None:
+    models, found = list(map(read_model, saved)), list(map(cache.read_evaluation, evaluations))
+    labelled = predict_labelled(models, found, cache.read_features(features))
+    table = gather([labelled, *map(read_parquet, new)], stamps.GATHERING.read(settings))
+    write_parquet(parquet, table)
+    write_csv(csv, table)
 
 
 if __name__ == "__main__":

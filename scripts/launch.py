@@ -29,7 +29,9 @@ def main() -> int:
         with socket.socket(socket.AF_UNIX) as connection:
             if connection.connect_ex(os.environ.get("CORPUSMILL_WARM", "/")) == 0:
                 arguments = b"\0".join(map(os.fsencode, sys.argv[1:]))
-                socket.send_fds(connection, [arguments], [os.open(".", os.O_RDONLY), 1, 2])
+                size, files = len(arguments).to_bytes(8), [os.open(".", os.O_RDONLY), 1, 2]
+                socket.send_fds(connection, [size], files)
+                connection.sendall(arguments)
                 worker = int.from_bytes(connection.recv(4, socket.MSG_WAITALL))
                 if worker:
                     _watch(worker)

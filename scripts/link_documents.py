@@ -1,6 +1,8 @@
-"""Join all documents in one graph, and give each the features of its neighbours."""
+"""Join all documents in one graph."""
 
-from corpusmill import paths
+import os
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.prepare.network import edge_table, link_documents
 from corpusmill.script import run_step
@@ -9,14 +11,12 @@ from corpusmill.study.inputs import check_unchanged
 from corpusmill.tables import write_parquet
 
 
-def main() -> None:
-    settings = stamps.LINKING.read()
-    network, known, unknown = link_documents(list(map(cache.read_shard, settings.shards)), settings)
-    check_unchanged(stamps.LINKING.files())
-    write_bundle(paths.NETWORK, network)
-    write_bundle(paths.extracted(paths.LINKED_KNOWN), known)
-    write_bundle(paths.extracted(paths.LINKED_UNKNOWN), unknown)
-    write_parquet(paths.EDGES, edge_table(network.around.graph))
+def main(study: Path, texts: list[Path], settings: Path, network: Path, edges: Path) -> None:
+    os.chdir(study)
+    linked = link_documents(list(map(cache.read_text, texts)), stamps.LINKING.read(settings))
+    check_unchanged(stamps.LINKING.files(settings))
+    write_bundle(network, linked)
+    write_parquet(edges, edge_table(linked.around.graph))
 
 
 if __name__ == "__main__":

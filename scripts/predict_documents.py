@@ -1,16 +1,18 @@
 """Apply every target's saved model to one shard of unlabelled documents."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.evaluate.gathering import predict_new
 from corpusmill.models.saved.file import read_model
 from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.study import cache
 from corpusmill.tables import write_parquet
 
 
-def main(shard: str) -> None:
-    models = [read_model(paths.model(target)) for target in stamps.PREDICTION.read()]
-    write_parquet(paths.predicted(shard), predict_new(models, cache.read_shard(shard).features))
+def main(features: list[Path], saved: list[Path], predictions: Path) -> None:
+    write_parquet(
+        predictions, predict_new(list(map(read_model, saved)), cache.read_features(features))
+    )
 
 
 if __name__ == "__main__":

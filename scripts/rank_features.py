@@ -1,16 +1,25 @@
 """Score every feature against one target, on the training rows."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.evaluate.ranking import rank_features
 from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.study import cache
 from corpusmill.tables import write_parquet
 
 
-def main(target: str) -> None:
-    task, rows = cache.read_task(target), cache.read_split().described
-    k = cache.read_evaluation(target).fit.candidate.k
-    write_parquet(paths.ranking(target), rank_features(task, rows, stamps.SCALING.read(), k))
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    split: Path,
+    recipe: list[Path],
+    evaluation: Path,
+    ranking: Path,
+) -> None:
+    own = cache.read_task(task, labels, cache.read_features(features))
+    rows, k = cache.read_split(split).described, cache.read_evaluation(evaluation).fit.candidate.k
+    write_parquet(ranking, rank_features(own, rows, cache.read_recipe(recipe), k))
 
 
 if __name__ == "__main__":

@@ -1,26 +1,42 @@
 """Refit the chosen model on every labelled document."""
 
-from corpusmill import paths
+from dataclasses import replace
+from pathlib import Path
+
+from corpusmill.bundle import read_bundle
 from corpusmill.evaluate.coefficients import coefficient_table
 from corpusmill.models.refitting import Refitter
 from corpusmill.models.saved.file import write_model
+from corpusmill.prepare.network import Network
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 from corpusmill.tables import write_parquet
 
 
-def main(target: str) -> None:
-    evaluation, task = cache.read_evaluation(target), cache.read_task(target)
-    refitter, network = Refitter(task, stamps.SCALING.read()), cache.read_network()
-    model = refitter.save(
-        evaluation.metrics.chosen,
-        evaluation.fit,
-        stamps.SAVING.read(),
-        network.around if network else None,
-        evaluation.text_alone,
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    recipe: list[Path],
+    evaluation: Path,
+    network: Path | None,
+    lent: Path | None,
+    settings: Path,
+    saved: Path,
+    coefficients: Path,
+) -> None:
+    own, found = (
+        cache.read_task(task, labels, cache.read_features(features)),
+        cache.read_evaluation(evaluation),
     )
-    write_model(paths.model(target), model)
-    write_parquet(paths.coefficients(target), coefficient_table(model, task.features))
+    around = read_bundle(network, Network).around if network else None
+    if around and lent:
+        around = replace(around, lent=cache.read_features([lent]))
+    model = Refitter(own, cache.read_recipe(recipe)).save(
+        found.metrics.chosen, found.fit, stamps.SAVING.read(settings), around, found.text_alone
+    )
+    write_model(saved, model)
+    write_parquet(coefficients, coefficient_table(model, own.features))
 
 
 if __name__ == "__main__":

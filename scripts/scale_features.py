@@ -1,16 +1,17 @@
-"""Learn vocabularies, weights and scales for one outer fold and each of its inner folds."""
+"""Learn one block's vocabulary, weights or scales, for an outer fold and its inner folds."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.prepare.scaling import Scaling, learn_scaling
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 
 
-def main(fold: str) -> None:
-    features, recipe = cache.read_aggregate().features, stamps.SCALING.read()
-    scalings = [learn_scaling(features, each.train, recipe) for each in cache.read_folds(fold)]
-    write_bundle(paths.scalings(fold), scalings, list[Scaling])
+def main(fold: str, features: list[Path], split: Path, settings: Path, scalings: Path) -> None:
+    block, recipe = cache.read_features(features), stamps.SCALING.read(settings)
+    learned = [learn_scaling(block, each.train, recipe) for each in cache.read_folds(split, fold)]
+    write_bundle(scalings, learned, list[Scaling])
 
 
 if __name__ == "__main__":

@@ -1,17 +1,32 @@
 """Rank features for one target, on each fold's training rows."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
+from corpusmill.prepare.scaling import check_not_empty
 from corpusmill.prepare.selection import Selection
 from corpusmill.script import run_step
 from corpusmill.study import cache
 
 
-def main(target: str, fold: str) -> None:
-    task = cache.read_task(target)
-    folds = zip(cache.read_folds(fold), cache.read_scalings(fold), strict=True)
-    selections = [task.select(each.train, scaling) for each, scaling in folds]
-    write_bundle(paths.selections(target, fold), selections, list[Selection])
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    fold: str,
+    split: Path,
+    scalings: list[Path],
+    selections: Path,
+) -> None:
+    own, folds = (
+        cache.read_task(task, labels, cache.read_features(features)),
+        cache.read_prepared(split, fold, scalings, None),
+    )
+    for each in folds:
+        check_not_empty(each.scaling)
+    write_bundle(
+        selections, [own.select(each.fold.train, each.scaling) for each in folds], list[Selection]
+    )
 
 
 if __name__ == "__main__":

@@ -1,18 +1,31 @@
 """Combine the blocks' models on their out-of-fold scores."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.models.stack import stack_models
 from corpusmill.script import run_step
 from corpusmill.study import cache
 
 
-def main(target: str, fold: str) -> None:
-    members, task = cache.read_members(target, fold), cache.read_task(target)
-    fit = stack_models(members, task, cache.read_prepared(target, fold))
-    write_bundle(paths.fit(target, fold, "stack"), fit)
-    for candidate, score in fit.tried:
-        print(f"{task.target.metric} {score:.4f} with {candidate.parameters(task.target)}")
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    fold: str,
+    split: Path,
+    scalings: list[Path],
+    selections: Path | None,
+    members: list[Path],
+    fit: Path,
+) -> None:
+    own = cache.read_task(task, labels, cache.read_features(features))
+    found = stack_models(
+        cache.read_members(members), own, cache.read_prepared(split, fold, scalings, selections)
+    )
+    write_bundle(fit, found)
+    for candidate, value in found.tried:
+        print(f"{own.target.metric} {value:.4f} with {candidate.parameters(own.target)}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """List the labels most likely to be wrong, and the documents most worth labelling."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.bundle import write_bundle
 from corpusmill.evaluate.outlook import Suggestions, label_next_sheet, review_sheet
 from corpusmill.script import run_step
@@ -9,15 +10,30 @@ from corpusmill.study.lookup import Lookup
 from corpusmill.tables import read_parquet, write_csv
 
 
-def main(target: str) -> None:
-    task, settings = cache.read_task(target), stamps.OUTLOOK.read(target)
-    unseen, predictions = cache.read_evaluation(target).unseen, read_parquet(paths.PREDICTIONS)
-    lookup = Lookup()
-    review = review_sheet(task, unseen, settings.ties, lookup.texts)
-    sheet = label_next_sheet(task.target, predictions, settings, lookup.words, lookup.texts)
-    write_csv(paths.review(target), review)
-    write_csv(paths.label_next(target), sheet)
-    write_bundle(paths.suggestions(target), Suggestions.of(review, sheet))
+def main(
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    texts: list[Path],
+    words: list[Path],
+    evaluation: Path,
+    predictions: Path,
+    settings: Path,
+    review: Path,
+    label_next: Path,
+    for_report: Path,
+) -> None:
+    own = cache.read_task(task, labels, cache.read_features(features))
+    config, lookup = stamps.OUTLOOK.read(settings), Lookup(texts, words)
+    doubtful = review_sheet(
+        own, cache.read_evaluation(evaluation).unseen, config.ties, lookup.texts
+    )
+    sheet = label_next_sheet(
+        own.target, read_parquet(predictions), config, lookup.words, lookup.texts
+    )
+    write_csv(review, doubtful)
+    write_csv(label_next, sheet)
+    write_bundle(for_report, Suggestions.of(doubtful, sheet))
 
 
 if __name__ == "__main__":

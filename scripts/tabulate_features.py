@@ -1,18 +1,22 @@
 """Write the status of every file, and the unscaled features of every document."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.features.aggregation import tabulate
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 from corpusmill.tables import write_parquet
 
 
-def main() -> None:
-    settings = stamps.TABULATION.read()
-    shards = (cache.read_shard(shard, terms=False) for shard in settings.shards)
-    documents, features = tabulate(shards, settings.skipped)
-    write_parquet(paths.DOCUMENTS, documents)
-    write_parquet(paths.FEATURES, features)
+def main(
+    texts: list[Path], shards: list[Path], settings: Path, documents: Path, features: Path
+) -> None:
+    readings = [cache.read_text(file).readings for file in texts]
+    statuses, table = tabulate(
+        readings, list(cache.read_shards(shards)), stamps.TABULATION.read(settings)
+    )
+    write_parquet(documents, statuses)
+    write_parquet(features, table)
 
 
 if __name__ == "__main__":

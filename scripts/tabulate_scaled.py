@@ -1,15 +1,16 @@
 """Write the labelled documents' features as the models see them."""
 
-from corpusmill import paths
+from pathlib import Path
+
 from corpusmill.prepare.scaling import scaled_table
 from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.study import cache
 from corpusmill.tables import write_parquet
 
 
-def main() -> None:
-    features, training = cache.read_aggregate().features, cache.read_split().described
-    write_parquet(paths.SCALED, scaled_table(features, training, stamps.SCALING.read()))
+def main(features: list[Path], split: Path, recipe: list[Path], table: Path) -> None:
+    labelled, training = cache.read_features(features), cache.read_split(split).described
+    write_parquet(table, scaled_table(labelled, training, cache.read_recipe(recipe)))
 
 
 if __name__ == "__main__":

@@ -2,27 +2,87 @@
 
 from pathlib import Path
 
-from corpusmill import paths
+import pandas as pd
+
+from corpusmill.bundle import read_bundle
+from corpusmill.corpus.labels import Labels
 from corpusmill.evaluate.checks.audit import audit
+from corpusmill.evaluate.exploration import Exploration
 from corpusmill.evaluate.findings import Finding
-from corpusmill.files import write_json, write_text
+from corpusmill.evaluate.results import Labelled, Results, TargetResults
+from corpusmill.files import read_json, write_json, write_text
+from corpusmill.models.clusters import Clustering
 from corpusmill.report.exports import as_markdown, export
 from corpusmill.report.methods import methods_paragraph
 from corpusmill.report.page import build_sections, render
 from corpusmill.report.summary import summary_text
 from corpusmill.script import run_step
-from corpusmill.study.finished import read_results
+from corpusmill.study import cache, stamps
+from corpusmill.study.finished import read_depths
+from corpusmill.study.lookup import Lookup
 
 
-def main() -> None:
-    results = read_results()
-    findings = audit(results)
-    sections = build_sections(results, findings)
-    write_json(paths.EXPORTS, dict(export(sections, paths.FIGURES, paths.TABLES)), dict[Path, str])
-    write_json(paths.FINDINGS, findings, list[Finding])
-    write_text(paths.METHODS, as_markdown(methods_paragraph(results)))
-    write_text(paths.SUMMARY, summary_text(results, findings))
-    write_text(paths.REPORT, render(results, sections))
+def main(
+    settings: Path,
+    documents: Path,
+    table: Path,
+    texts: list[Path],
+    words: list[Path],
+    network: Path | None,
+    exploration: Path | None,
+    clustering: Path | None,
+    clusters: Path | None,
+    labels: Path,
+    features: list[Path],
+    split: Path | None,
+    predictions: Path | None,
+    tasks: list[Path],
+    evaluations: list[Path],
+    explanations: list[Path],
+    rankings: list[Path],
+    coefficients: list[Path],
+    suggestions: list[Path],
+    shares: list[Path],
+    page: Path,
+    summary: Path,
+    findings: Path,
+    methods: Path,
+    exports: Path,
+) -> None:
+    intake, lookup, labelled, targets = stamps.REPORT.read(settings), Lookup(texts, words), None, []
+    if split and predictions:
+        labelled = Labelled(
+            read_json(labels, Labels), cache.read_split(split), pd.read_parquet(predictions)
+        )
+        depths = read_depths(explanations, rankings, coefficients, shares, suggestions)
+        joined = cache.read_features(features)
+        for task, evaluation in zip(tasks, evaluations, strict=True):
+            own, found = cache.read_task(task, labels, joined), cache.read_evaluation(evaluation)
+            targets.append(
+                TargetResults(
+                    task.stem, own, found, intake.coded[own.target.name], depths.get(task.stem)
+                )
+            )
+    results = Results(
+        intake=intake,
+        documents=pd.read_parquet(documents),
+        features=pd.read_parquet(table),
+        labelled=labelled,
+        targets=targets,
+        network=cache.read_network(network),
+        exploration=read_bundle(exploration, Exploration) if exploration else None,
+        clustering=read_bundle(clustering, Clustering) if clustering else None,
+        clusters=pd.read_parquet(clusters) if clusters else None,
+        texts_of=lookup.texts,
+        words_of=lookup.words,
+    )
+    flaws = audit(results)
+    sections = build_sections(results, flaws)
+    write_json(exports, dict(export(sections)), dict[Path, str])
+    write_json(findings, flaws, list[Finding])
+    write_text(methods, as_markdown(methods_paragraph(results)))
+    write_text(summary, summary_text(results, flaws))
+    write_text(page, render(results, sections))
 
 
 if __name__ == "__main__":

@@ -6,21 +6,26 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from corpusmill.config.declared import Declared
-from corpusmill.config.features import WordRules
 from corpusmill.corpus.edges import link_matrix
 from corpusmill.corpus.items import Item
 from corpusmill.corpus.shards import Entry
-from corpusmill.features.extraction import Extraction, extract
+from corpusmill.features.extraction import BlockSettings, Extraction, Parsing, extract
 from corpusmill.features.graph import Graph
+from corpusmill.features.registry import BLOCKS
 from corpusmill.prepare.matrix import Matrix
 
 
 def extracted(texts, declared=None, keep=None, drop=None, **word_rules):
     entries = [Entry(f"{n:05}", (Item(f"{n:05}", text=text),)) for n, text in enumerate(texts)]
-    features = {name: Declared(**feature) for name, feature in (declared or {}).items()}
-    extraction = Extraction(keep, drop, features, ["words"], WordRules(**word_rules))
-    return extract(entries, Path(), extraction, fingerprints=True)
+    blocks = blocks_of(declared={"features": declared or {}}, statistics={}, words=word_rules)
+    return extract(entries, Path(), Extraction(Parsing(keep, drop), blocks), fingerprints=True)
+
+
+def blocks_of(**settings):
+    return [
+        BlockSettings.of(BLOCKS[name], BLOCKS[name].settings_type(**values))
+        for name, values in settings.items()
+    ]
 
 
 def counts_of(terms, row=0):

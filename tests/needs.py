@@ -5,7 +5,7 @@ import os
 import pytest
 
 from corpusmill.errors import UserError
-from corpusmill.features.embeddings import model_folder
+from corpusmill.features.blocks.embeddings import model_folder
 
 
 def need(is_there, reason):

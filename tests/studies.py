@@ -12,15 +12,18 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import yaml
+from snakemake.api import SnakemakeApi
+from snakemake.settings.types import OutputSettings, ResourceSettings
 
 from corpusmill import paths
 from corpusmill.features import opened_files
-from corpusmill.study.hooks import prepare
-from corpusmill.study.layout import keep_places
-from corpusmill.study.ownership import claim_folders
+from corpusmill.script import read_options
+from corpusmill.study import hooks
+from corpusmill.study.dag import list_jobs
 from corpusmill.study.survey import survey
 from corpusmill.study_config.reading import read_config
 
@@ -98,52 +101,32 @@ def check(study):
         return survey(*read_config([paths.CONFIG]))
 
 
-def jobs_of(plan):
-    yield from (("extract_features", shard) for shard in plan.shards)
-    yield from [("tabulate_features",)] + [("link_documents",)] * plan.has_network
-    yield from [("cluster_documents",)] * plan.has_clusters
-    if plan.targets:
-        yield from [("aggregate_features",), ("split_documents",), ("tabulate_scaled",)]
-        yield from (("scale_features", fold) for fold in plan.folds)
-        for target, models in plan.targets.items():
-            for fold in plan.folds:
-                yield "select_features", target, fold
-                yield from (("fit_model", target, fold, name) for name in models if name != "stack")
-                if "stack" in models:
-                    yield from (("fit_members", target, fold, block) for block in plan.blocks)
-                    yield "stack_models", target, fold
-            yield from (
-                (name, target) for name in ("evaluate_models", "rank_features", "save_model")
-            )
-        yield from (("predict_documents", shard) for shard in plan.unlabelled)
-        yield ("gather_results",)
-    if plan.is_full:
-        yield ("explore_corpus",)
-        yield from (
-            (name, target)
-            for target in plan.targets
-            for name in ("explain_models", "suggest_labels")
-        )
-        yield from (("estimate_shares", target) for target in plan.classed)
-    yield from [("write_report",), ("publish_results",)]
-
-
 def run_steps(study):
-    """Run every script in this process, which spares each the time that its imports take."""
-
-    def step(name, *wildcards):
-        opened_files._opened.clear()  # as in a fresh process
-        runpy.run_path(str(paths.HOME / "scripts" / f"{name}.py"))["main"](*wildcards)
-
-    with contextlib.chdir(study):
-        claim_folders()
-        paths.LOCK.parent.mkdir(exist_ok=True)
-        paths.LOCK.touch()
-        plan = prepare(*read_config([paths.CONFIG]))
-        keep_places()
-        for name, *wildcards in jobs_of(plan):
-            step(name, *wildcards)
+    """Run the workflow's jobs in this process, which spares each the time that its imports take."""
+    spared = {name: mock.Mock() for name in ("warm", "lifeline", "gc")}
+    spared |= {"hold_study": _mark_as_held, "_telling_mistakes": contextlib.nullcontext}
+    with contextlib.chdir(study), mock.patch.multiple(hooks, **spared):
+        with SnakemakeApi(OutputSettings(enable_file_logging=False)) as api:
+            rules = api.workflow(
+                ResourceSettings(cores=1), snakefile=paths.HOME / "Snakefile"
+            )._workflow.rules
+        hooks.before_jobs(is_local=True)
+        for job in list_jobs(rules, str(paths.RECEIPT)):
+            if not all(map(os.path.exists, job.outputs)):
+                files = (
+                    job.rule.expand_input(job.wildcards)[0],
+                    job.rule.expand_output(job.wildcards)[0],
+                )
+                script, *arguments = job.step.arguments(job.wildcards, *files)
+                main = runpy.run_path(script)["main"]
+                opened_files._opened.clear()  # as in a fresh process
+                main(**read_options(main, arguments)[1])
     return Outcome(study)
+
+
+def _mark_as_held():
+    paths.WORK.mkdir(exist_ok=True)
+    paths.LOCK.touch()
 
 
 def cold_files(study):
@@ -151,6 +134,15 @@ def cold_files(study):
     with tempfile.TemporaryDirectory() as folder:
         unwanted = shutil.ignore_patterns("results", ".snakemake")
         return run_steps(shutil.copytree(study, Path(folder, "cold"), ignore=unwanted)).files()
+
+
+def clone_workflow(folder, monkeypatch):
+    """A copy of the code that commands will run from now on."""
+    for name in ("src", "scripts", "workflow", "resources", "profiles"):
+        shutil.copytree(paths.HOME / name, folder / name)
+    shutil.copy(paths.HOME / "Snakefile", folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder / "src"))
+    return folder / "src/corpusmill"
 
 
 def shift_times(folder, seconds):

@@ -8,3 +8,5 @@ rerun-incomplete: true
 rerun-triggers: mtime
 # A study has too few jobs to repay starting a solver.
 scheduler: greedy
+# Nor need it hash inputs.
+max-checksum-file-size: 0

@@ -10,6 +10,7 @@ latency-wait: 60
 # Steps of a few seconds share a submission, since each submission waits in the queue.
 groups:
   - extract_features=extract
+  - list_labelled=prepare
   - aggregate_features=prepare
   - split_documents=prepare
   - scale_features=prepare
@@ -29,5 +30,6 @@ groups:
   - write_report=finish
 group-components:
   - extract=20
+  - blocks=20
   - fit=6
   - predict=20

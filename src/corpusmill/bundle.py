@@ -130,17 +130,10 @@ def _writing(path: Path, method: int) -> Iterator[_Members]:
         yield _Members(archive)
 
 
-def read_bundle(
-    path: Path, kind: type[T], trim: Callable[[Any], None] | None = None, *, mapped: bool = False
-) -> T:
-    """`trim` may cut parts out of the contents first, whose arrays are then never read."""
+def read_bundle(path: Path, kind: type[T], *, mapped: bool = False) -> T:
     with zipfile.ZipFile(path) as archive:
-        contents = archive.read(CONTENTS)
-        if trim:
-            trim(parsed := json.loads(contents))
-            contents = json.dumps(parsed).encode()
         members = _MappedMembers(archive) if mapped else _Members(archive)
-        return adapter(kind).validate_json(contents, context=members)
+        return adapter(kind).validate_json(archive.read(CONTENTS), context=members)
 
 
 def checked_value(archive: zipfile.ZipFile, kind: type[T], contents: object) -> T:

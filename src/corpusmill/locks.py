@@ -42,7 +42,7 @@ def _wait_for_jobs() -> None:
     )
 
 
-def announce_job() -> None:
-    if paths.WORK.is_dir():
+def announce_job(study: Path) -> None:
+    if (study / paths.WORK).is_dir():
         with suppress(OSError):
-            fcntl.flock(open_lock(paths.JOBS_LOCK), fcntl.LOCK_SH)
+            fcntl.flock(open_lock(study / paths.JOBS_LOCK), fcntl.LOCK_SH)

@@ -48,24 +48,27 @@ LEDGER = WORK / "outputs.json"
 OUTDATED = WORK / "outdated"
 LAID_OUT = WORK / "laid-out.json"
 MISTAKES = WORK / "mistakes"
-SOURCE = WORK / "source.json"
 HASHES = WORK / "hashes.json"
 # The ids in each shard: of this run, and of the latest that started any job.
 PLACES = WORK / "shards.json"
 LAST_PLACES = WORK / "places.json"
 PLAN = WORK / "plan.json"
 LABELS = WORK / "labels.json"
-AGGREGATE = WORK / "aggregate.zip"
+# The documents that models learn from: their ids, and any places in a network.
+LABELLED = WORK / "labelled/documents.zip"
+FINGERPRINTS = WORK / "labelled/fingerprints.zip"
 FOLDS = WORK / "folds.zip"
 SHARDS = WORK / "shards"
 STAMPS = WORK / "stamps"
 SPOOL = WORK / "spool"
 STORE = WORK / "store"
-NETWORK = WORK / "network.zip"
+NETWORK = WORK / "network/graph.zip"
+# The neighbours block of every document, and what each lends to it.
+NEIGHBOURS = WORK / "network/neighbours.zip"
+LENT = WORK / "network/lent.zip"
+NETWORK_PREDICTED = WORK / "network/predictions.parquet"
 EXPLORATION = WORK / "exploration.zip"
 CLUSTERING = WORK / "clustering.zip"
-# In a network study, the later steps see two shards: the labelled nodes, and all the others.
-LINKED = LINKED_KNOWN, LINKED_UNKNOWN = "network-1", "network-2"
 
 
 def listing(shard: str) -> Path:
@@ -76,20 +79,28 @@ def cells(shard: str) -> Path:
     return SHARDS / shard / "cells.json"
 
 
-def extracted(shard: str) -> Path:
-    return SHARDS / shard / "features.zip"
+def text(shard: str) -> Path:
+    return SHARDS / shard / "text.zip"
 
 
-def watched(shard: str) -> Path:
-    return SHARDS / shard / WATCHED
+def extracted(shard: str, block: str) -> Path:
+    return SHARDS / shard / f"block-{block}.zip"
+
+
+def watched(output: Path) -> Path:
+    return output.with_suffix(f".{WATCHED}")
+
+
+def aggregated(block: str) -> Path:
+    return LABELLED.with_name(f"block-{block}.zip")
 
 
 def predicted(shard: str) -> Path:
     return SHARDS / shard / "predictions.parquet"
 
 
-def scalings(fold: str) -> Path:
-    return WORK / "scalings" / f"{fold}.zip"
+def scalings(fold: str, block: str) -> Path:
+    return WORK / "scalings" / fold / f"{block}.zip"
 
 
 def target_work(target: str) -> Path:
@@ -153,7 +164,7 @@ def model(target: str) -> Path:
 
 
 def published(staged: Path) -> Path:
-    return RESULTS / staged.relative_to(STAGED)
+    return RESULTS / str(staged).rpartition(f"{STAGED}/")[2]
 
 
 def of_target(target: str) -> list[Path]:

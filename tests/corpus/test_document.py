@@ -88,4 +88,4 @@ def test_any_common_encoding_gives_the_same_text(text, encoding):
 def test_dismantling_gives_the_same_paragraphs(options):
     source = "<title>T</title><div>a<b>b</b><script>c</script><p>d<x-y>e</x-y></div>f"
     whole, spent = (Document("a", [read_part(source, "a.html")], **options) for _ in range(2))
-    assert spent.dismantle() == whole.paragraphs != [[]]
+    assert spent.dismantle() == whole.contents != [[]]

@@ -7,19 +7,19 @@ from email.message import EmailMessage
 
 import pandas as pd
 import pytest
+from builders import blocks_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
 from corpusmill.corpus.items import Item, Unreadable, digest
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError
-from corpusmill.features.extraction import Extraction, extract
+from corpusmill.features.extraction import Extraction, Parsing, extract
 
 PAGE = "<html><p>crème <b>br</b>ûlée</p></html>".encode()
 TEXT = "crème brûlée"
@@ -235,14 +235,11 @@ PIECES = [
 def test_any_bytes_give_a_status_and_never_a_crash(tmp_path_factory, content, name):
     folder = tmp_path_factory.getbasetemp()
     (folder / name).write_bytes(content)
-    declared = {"n": Declared(number="*"), "p": Declared(phrases=["a"], within="p")}
-    extraction = Extraction(
-        None,
-        "b",
-        declared,
-        ["words", "characters", "zones", "markup"],
-        character_ngrams=3,
-        reads_links=True,
-    )
+    declared = {"features": {"n": {"number": "*"}, "p": {"phrases": ["a"], "within": "p"}}}
+    others = {name: {} for name in ("statistics", "words", "zones", "markup")}
+    blocks = blocks_of(declared=declared, characters={"ngrams": 3}, **others)
+    extraction = Extraction(Parsing(None, "b", reads_links=True), blocks)
     result = extract([Entry(name, (Item(name, name),))], folder, extraction, fingerprints=True)
-    assert len(result.features.ids) == (result.readings[0]["status"].as_py() in ("ok", "empty"))
+    assert len(result.features.ids) == (
+        result.text.readings[0]["status"].as_py() in ("ok", "empty")
+    )

@@ -8,15 +8,15 @@ from sklearn.feature_extraction.text import CountVectorizer
 from studies import check, make_study
 
 from corpusmill import extras
-from corpusmill.config.features import WordRules
 from corpusmill.corpus.document import Document, read_part
 from corpusmill.errors import UserError
-from corpusmill.features import embeddings
-from corpusmill.features.characters import count_characters
-from corpusmill.features.linguistic import count_linguistic
-from corpusmill.features.markup import count_markup
-from corpusmill.features.url import count_urls
-from corpusmill.features.zones import count_zones, zone_texts
+from corpusmill.features.blocks import embeddings
+from corpusmill.features.blocks.characters import count_characters
+from corpusmill.features.blocks.linguistic import count_linguistic
+from corpusmill.features.blocks.markup import count_markup
+from corpusmill.features.blocks.url import count_urls
+from corpusmill.features.blocks.words import WordRules
+from corpusmill.features.blocks.zones import count_zones, zone_texts
 
 PAGE = """<!doctype html><title>Tea shop</title><meta property="og:type" content="it's">
 <h1 class="big productTitle md:w-1/2">Green tea</h1><h2 id=2nd class=big>Black</h2>
@@ -107,13 +107,13 @@ def test_a_real_embedding_model_reads_long_texts_and_computes_each_once(tmp_path
         start,
         start + "Cats meow. " * 200,
     ]
-    vectors = embeddings.embed_texts(texts, model, tmp_path).counts.toarray()
+    vectors = embeddings.embed_texts(texts, model, tmp_path)
     likeness = vectors @ vectors.T
     assert likeness.diagonal() == pytest.approx(np.ones(5), abs=1e-5)
     assert likeness[0, 1] > likeness[0, 2] + 0.3
     assert likeness[1, 4] > likeness[1, 3] + 0.2
     monkeypatch.delattr(embeddings.Encoder, "embed")
-    assert (embeddings.embed_texts(texts, model, tmp_path).counts.toarray() == vectors).all()
+    assert (embeddings.embed_texts(texts, model, tmp_path) == vectors).all()
 
 
 def test_an_accent_counts_the_same_in_a_zone_however_it_was_typed():

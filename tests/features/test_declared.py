@@ -86,5 +86,5 @@ def test_a_faulty_python_feature_is_named(python, body, message):
 def test_a_pattern_that_never_ends_fails_only_its_document(monkeypatch):
     monkeypatch.setattr(overtime, "SECONDS_PER_FEATURE", 0.5)
     result = extracted(["a" * 60 + "b", "aa"], {"x": {"pattern": "(a+)+$"}})
-    assert result.readings.field("status").to_pylist() == ["failed", "ok"]
+    assert result.text.readings.field("status").to_pylist() == ["failed", "ok"]
     assert result.features.values["declared"]["x"].to_pylist() == [1]

@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 from builders import extracted
 
-from corpusmill.features.statistics import syllables
+from corpusmill.features.blocks.statistics import syllables
 
 
 def statistics(text):

@@ -3,8 +3,8 @@ from builders import counts_of, extracted
 from sklearn.feature_extraction.text import CountVectorizer
 from studies import invent_rows
 
+from corpusmill.features.blocks.words import stop_word_list
 from corpusmill.features.terms import merge_counts
-from corpusmill.features.words import stop_word_list
 
 
 def words(text, ngrams=1, **rules):

@@ -8,15 +8,16 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from corpusmill.config.declared import Declared
 from corpusmill.config.features import Pruning
 from corpusmill.errors import UserError
+from corpusmill.features.block import PreprocessingConfig
 from corpusmill.features.feature_set import FeatureSet
-from corpusmill.prepare.scaling import Recipe, learn_scaling, scaled_table
+from corpusmill.prepare.scaling import learn_scaling, scaled_table
 
 
 def scaled(values, training, scale="auto", **declared):
     features = FeatureSet(
         list(map(str, range(len(values)))), {"declared": {"x": pa.array(values)}}, {}
     )
-    recipe = Recipe(["declared"], scale, {"x": Declared(number="p", **declared)})
+    recipe = {"declared": PreprocessingConfig(scale, {"x": Declared(number="p", **declared)})}
     return scaled_table(features, np.arange(training), recipe).drop_columns("id").to_pydict()
 
 
@@ -43,7 +44,7 @@ def test_auto_takes_logs_of_heavy_tails_and_the_range_of_years():
 
 def test_a_features_own_scale_wins():
     features = FeatureSet(["a"], {"declared": {"x": pa.array([7])}}, {})
-    recipe = Recipe(["declared"], "max", {"x": Declared(number="p", scale="none")})
+    recipe = {"declared": PreprocessingConfig("max", {"x": Declared(number="p", scale="none")})}
     assert scaled_table(features, np.arange(1), recipe)["x"].to_pylist() == [7]
 
 
@@ -75,7 +76,7 @@ TEXTS = ["a a a b c", "a b", "a c d", "a e e", "b b new new"]
 
 def weighted(**pruning):
     features = extracted(TEXTS, ngrams=1).features
-    recipe = Recipe(["words"], pruning={"words": Pruning(**pruning)})
+    recipe = {"words": PreprocessingConfig(pruning=Pruning(**pruning), is_strict=True)}
     scaling = learn_scaling(features, np.arange(4), recipe)
     names = scaling.names({"words": features.terms["words"].vocabulary})["feature"].to_pylist()
     return names, scaling.apply(features).values.toarray()
@@ -119,3 +120,10 @@ def test_pruning_counts_training_rows_only(pruning, terms):
 def test_the_setting_that_removes_every_term_is_named():
     with pytest.raises(UserError, match=r"features\.words\.min_count"):
         weighted(min_count=50)
+
+
+def test_every_dimension_of_a_dense_block_is_kept_whatever_its_sign():
+    vectors = np.array([[-0.5, 0.1, 0.0], [-0.2, 0.3, 0.9]])
+    features = FeatureSet.of(["a", "b"], {"embeddings": vectors})
+    scaling = learn_scaling(features, np.arange(2), {"embeddings": PreprocessingConfig()})
+    assert scaling.apply(features).values.toarray().tolist() == vectors.tolist()

@@ -93,4 +93,4 @@ def test_copies_and_near_copies_are_found_and_empty_texts_are_not_copies():
         "",
         long[:800] + other[800:],
     ]
-    assert find_copies(extracted(texts).fingerprints).tolist() == [0, 1, 0, 3, 3, 5, 6, 7]
+    assert find_copies(extracted(texts).text.fingerprints).tolist() == [0, 1, 0, 3, 3, 5, 6, 7]

@@ -51,8 +51,8 @@ def test_damaged_and_lost_cache_files_are_made_again(tmp_path):
     study = make_study(tmp_path)
     run_snakemake(study)
     before, work = Outcome(study).files(), study / "results/work"
-    content = (work / "aggregate.zip").read_bytes()
-    (work / "aggregate.zip").write_bytes(content[:900] + b"rot" + content[903:])
+    content = (work / "labelled/block-words.zip").read_bytes()
+    (work / "labelled/block-words.zip").write_bytes(content[:900] + b"rot" + content[903:])
     for name in (
         "hashes.json",
         "places.json",
@@ -62,7 +62,7 @@ def test_damaged_and_lost_cache_files_are_made_again(tmp_path):
         "staged/predictions.csv",
     ):
         (work / name).write_bytes((work / name).read_bytes()[:40])
-    (work / "shards/unlabelled-00001/features.zip").unlink()
+    (work / "shards/unlabelled-00001/block-words.zip").unlink()
     run_snakemake(study)
     assert Outcome(study).files() == before
     (work / "outputs.json").write_text("{")

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from studies import (
     Outcome,
+    clone_workflow,
     cold_files,
     command,
     configure,
@@ -16,8 +17,6 @@ from studies import (
     write_pages,
     write_sheet,
 )
-
-from corpusmill.paths import HOME
 
 
 @pytest.fixture(scope="module")
@@ -91,17 +90,20 @@ def test_new_labels_deleted_pages_and_another_target_equal_a_cold_run(study):
     assert_equals_a_cold_run(study)
 
 
-def test_changed_code_reruns_its_own_stage_and_no_earlier_one(study, tmp_path, monkeypatch):
-    clone = tmp_path / "clone"
-    for name in ("src", "scripts", "workflow", "resources", "profiles"):
-        shutil.copytree(HOME / name, clone / name)
-    shutil.copy(HOME / "Snakefile", clone)
-    with (clone / "src/corpusmill/models/knn.py").open("a") as source:
-        source.write("# upgraded\n")
-    monkeypatch.setenv("PYTHONPATH", str(clone / "src"))
-    jobs = rules(run_snakemake(study))
+def test_changed_code_reruns_the_steps_that_run_it_and_no_others(study, tmp_path, monkeypatch):
+    package = clone_workflow(tmp_path / "clone", monkeypatch)
+
+    def after_editing(name):
+        with (package / name).open("a") as source:
+            source.write("# upgraded\n")
+        return rules(run_snakemake(study))
+
+    assert after_editing("cli.py") == set()
+    jobs = after_editing("models/knn.py")
     assert "fit_model" in jobs
     assert not jobs & {"extract_features", "split_documents"}
+    jobs = after_editing("features/blocks/words.py")
+    assert {job for job in jobs if job.startswith("extract")} == {"extract_words"}
 
 
 def test_an_archive_gives_the_folders_results_and_is_spooled_once(study):

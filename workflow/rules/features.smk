@@ -1,62 +1,86 @@
-rule extract_features:
-    """Read one shard of documents, and take every raw feature from them."""
-    input:
-        listing=paths.listing("{shard}"),
-        settings=stamps.EXTRACTION.path(),
-    output:
-        features=paths.extracted("{shard}"),
-        watched=paths.watched("{shard}"),
-    log:
-        "results/logs/extract_features/{shard}.log",
-    wildcard_constraints:
-        shard=r"(?:un)?labelled-\d+",
-    priority: plan.shard_priority
-    resources:
-        mem_mb=plan.memory("shard"),
-        runtime=plan.minutes("shard"),
-    shell:
-        "{SCRIPTS}/extract_features.py --shard {wildcards.shard} &> {log:q}"
-
-
 rule link_documents:
-    """Join all documents in one graph, and give each the features of its neighbours."""
+    """Join all documents in one graph."""
     input:
-        shards=plan.shard_files(plan.shards),
+        texts=plan.texts(plan.shards),
         settings=stamps.LINKING.path(),
     output:
         network=paths.NETWORK,
-        known=paths.extracted(paths.LINKED_KNOWN),
-        unknown=paths.extracted(paths.LINKED_UNKNOWN),
         edges=paths.EDGES,
     log:
         "results/logs/link_documents.log",
     resources:
         mem_mb=plan.memory("corpus"),
         runtime=plan.minutes("corpus"),
+    params:
+        command=step("link_documents"),
     shell:
-        "{SCRIPTS}/link_documents.py &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
-rule aggregate_features:
-    """Join the labelled shards, with rows and terms in sorted order."""
+rule average_neighbours:
+    """Give each document the features of its neighbours."""
     input:
-        shards=plan.shard_files(plan.labelled),
-        settings=stamps.AGGREGATION.path(),
+        network=paths.NETWORK,
+        shards=plan.extracted_files(plan.shards, plan.among_extracted(LENT)),
+        settings=stamps.AVERAGING.path(),
     output:
-        paths.AGGREGATE,
+        features=paths.NEIGHBOURS,
+        lent=paths.LENT,
     log:
-        "results/logs/aggregate_features.log",
+        "results/logs/average_neighbours.log",
+    resources:
+        mem_mb=plan.memory("corpus"),
+        runtime=plan.minutes("corpus"),
+    params:
+        command=step("average_neighbours"),
+    shell:
+        "{params.command} &> {log:q}"
+
+
+rule list_labelled:
+    """List the documents that models learn from, in sorted order."""
+    input:
+        texts=plan.texts(plan.labelled),
+        network=plan.network(),
+    output:
+        labelled=paths.LABELLED,
+        fingerprints=paths.FINGERPRINTS,
+    log:
+        "results/logs/list_labelled.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("list_labelled"),
     shell:
-        "{SCRIPTS}/aggregate_features.py &> {log:q}"
+        "{params.command} &> {log:q}"
+
+
+rule aggregate_features:
+    """Join one block of the labelled shards, with rows and terms in sorted order."""
+    input:
+        labelled=paths.LABELLED,
+        shards=lambda wildcards: plan.labelled_parts(wildcards.block),
+        settings=stamps.AGGREGATION.path("{block}"),
+    output:
+        features=paths.aggregated("{block}"),
+    log:
+        "results/logs/aggregate_features/{block}.log",
+    priority: block_priority
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
+    params:
+        command=step("aggregate_features"),
+    shell:
+        "{params.command} &> {log:q}"
 
 
 rule tabulate_features:
     """Write the status of every file, and the unscaled features of every document."""
     input:
-        shards=plan.shard_files(plan.shards),
+        texts=plan.texts(plan.shards),
+        shards=plan.extracted_files(plan.shards, plan.tabulated),
         settings=stamps.TABULATION.path(),
     output:
         documents=paths.DOCUMENTS,
@@ -66,5 +90,7 @@ rule tabulate_features:
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),
+    params:
+        command=step("tabulate_features"),
     shell:
-        "{SCRIPTS}/tabulate_features.py &> {log:q}"
+        "{params.command} &> {log:q}"

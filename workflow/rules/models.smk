@@ -1,59 +1,83 @@
 rule fit_model:
     """Tune one model on the inner folds, then predict the outer fold's test rows."""
     input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        split=paths.FOLDS,
+        scalings=plan.scalings("{fold}"),
         selections=paths.selections("{target}", "{fold}"),
         settings=stamps.MODEL.path("{target}", "{model}"),
     output:
-        paths.fit("{target}", "{fold}", "{model}"),
+        fit=paths.fit("{target}", "{fold}", "{model}"),
     log:
         "results/logs/fit_model/{target}/{fold}/{model}.log",
     priority: 1
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("fit_model"),
     shell:
-        "{SCRIPTS}/fit_model.py --target {wildcards.target:q} --fold {wildcards.fold}"
-        " --model {wildcards.model} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule fit_members:
     """Tune the stack's models of one block, and keep their out-of-fold scores."""
     input:
-        selections=paths.selections("{target}", "{fold}"),
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=lambda job: plan.features(plan.read_by_members(job.target, job.block)),
+        split=paths.FOLDS,
+        scalings=lambda job: plan.scalings(job.fold, plan.read_by_members(job.target, job.block)),
+        selections=lambda job: [paths.selections(job.target, job.fold)]
+        * (job.target in plan.selecting),
         settings=stamps.MEMBERS.path("{target}", "{block}"),
     output:
-        paths.members("{target}", "{fold}", "{block}"),
+        members=paths.members("{target}", "{fold}", "{block}"),
     log:
         "results/logs/fit_members/{target}/{fold}/{block}.log",
-    priority: plan.block_priority
+    priority: block_priority
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("fit_members"),
     shell:
-        "{SCRIPTS}/fit_members.py --target {wildcards.target:q} --fold {wildcards.fold}"
-        " --block {wildcards.block} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule stack_models:
     """Combine the blocks' models on their out-of-fold scores."""
     input:
-        members=[paths.members("{target}", "{fold}", block) for block in plan.blocks],
-        settings=stamps.STACK.path("{target}"),
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        split=paths.FOLDS,
+        scalings=plan.scalings("{fold}"),
+        selections=paths.selections("{target}", "{fold}"),
+        members=lambda job: plan.members(job.target, job.fold),
     output:
-        paths.fit("{target}", "{fold}", "stack"),
+        fit=paths.fit("{target}", "{fold}", "stack"),
     log:
         "results/logs/stack_models/{target}/{fold}.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("stack_models"),
     shell:
-        "{SCRIPTS}/stack_models.py --target {wildcards.target:q} --fold {wildcards.fold} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule evaluate_models:
     """Choose a target's model by cross-validation, and only then score the test rows."""
     input:
-        fits=lambda wildcards: plan.fits(wildcards.target),
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features([]),
+        split=paths.FOLDS,
+        fits=lambda job: plan.fits(job.target, plan.folds),
         settings=stamps.EVALUATION.path("{target}"),
     output:
         evaluation=paths.evaluation("{target}"),
@@ -64,32 +88,47 @@ rule evaluate_models:
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("evaluate_models"),
     shell:
-        "{SCRIPTS}/evaluate_models.py --target {wildcards.target:q} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule rank_features:
     """Score every feature against one target, on the training rows."""
     input:
-        paths.evaluation("{target}"),
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        split=paths.FOLDS,
+        recipe=[stamps.SCALING.path(block) for block in plan.blocks],
+        evaluation=paths.evaluation("{target}"),
     output:
-        paths.ranking("{target}"),
+        ranking=paths.ranking("{target}"),
     log:
         "results/logs/rank_features/{target}.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("rank_features"),
     shell:
-        "{SCRIPTS}/rank_features.py --target {wildcards.target:q} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule save_model:
     """Refit the chosen model on every labelled document."""
     input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        recipe=[stamps.SCALING.path(block) for block in plan.blocks],
         evaluation=paths.evaluation("{target}"),
+        network=plan.network(),
+        lent=plan.of_neighbours(paths.LENT),
         settings=stamps.SAVING.path(),
     output:
-        model=paths.model("{target}"),
+        saved=paths.model("{target}"),
         coefficients=paths.coefficients("{target}"),
     log:
         "results/logs/save_model/{target}.log",
@@ -97,33 +136,58 @@ rule save_model:
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("save_model"),
     shell:
-        "{SCRIPTS}/save_model.py --target {wildcards.target:q} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule predict_documents:
     """Apply every target's saved model to one shard of unlabelled documents."""
     input:
-        shard=lambda wildcards: plan.shard_files([wildcards.shard]),
-        models=[paths.model(target) for target in plan.targets],
-        settings=stamps.PREDICTION.path(),
+        features=plan.extracted_files(["{shard}"]),
+        saved=plan.each_target(paths.model),
     output:
-        paths.predicted("{shard}"),
+        predictions=paths.predicted("{shard}"),
     log:
         "results/logs/predict_documents/{shard}.log",
     resources:
         mem_mb=plan.memory("labelled"),
-        runtime=plan.minutes_to_predict(),
+        runtime=doubling(Block.minutes),
+    params:
+        command=step("predict_documents"),
     shell:
-        "{SCRIPTS}/predict_documents.py --shard {wildcards.shard} &> {log:q}"
+        "{params.command} &> {log:q}"
+
+
+rule predict_network:
+    """Apply every target's saved model to the rest of a network, all at once."""
+    input:
+        shards=plan.extracted_files(plan.shards),
+        neighbours=plan.of_neighbours(paths.NEIGHBOURS),
+        network=paths.NETWORK,
+        labelled=paths.LABELLED,
+        saved=plan.each_target(paths.model),
+    output:
+        predictions=paths.NETWORK_PREDICTED,
+    log:
+        "results/logs/predict_network.log",
+    resources:
+        mem_mb=plan.memory("corpus"),
+        runtime=plan.minutes("corpus"),
+    params:
+        command=step("predict_network"),
+    shell:
+        "{params.command} &> {log:q}"
 
 
 rule gather_results:
     """Merge out-of-fold, held-out and new predictions into one table."""
     input:
-        new=[paths.predicted(shard) for shard in plan.unlabelled],
-        evaluations=[paths.evaluation(target) for target in plan.targets],
-        models=[paths.model(target) for target in plan.targets],
+        new=plan.predicted(),
+        features=plan.features(),
+        evaluations=plan.each_target(paths.evaluation),
+        saved=plan.each_target(paths.model),
         settings=stamps.GATHERING.path(),
     output:
         parquet=paths.PREDICTIONS,
@@ -133,14 +197,16 @@ rule gather_results:
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),
+    params:
+        command=step("gather_results"),
     shell:
-        "{SCRIPTS}/gather_results.py &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule cluster_documents:
     """Group all documents by their features, without their labels."""
     input:
-        shards=plan.shard_files(plan.shards),
+        shards=plan.extracted_files(plan.shards),
         settings=stamps.CLUSTERING.path(),
     output:
         table=paths.CLUSTERS,
@@ -150,5 +216,7 @@ rule cluster_documents:
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),
+    params:
+        command=step("cluster_documents"),
     shell:
-        "{SCRIPTS}/cluster_documents.py &> {log:q}"
+        "{params.command} &> {log:q}"

@@ -1,67 +1,79 @@
 rule split_documents:
     """Cut the labelled documents into outer folds for testing and inner folds for tuning."""
     input:
-        features=paths.AGGREGATE,
+        labelled=paths.LABELLED,
+        fingerprints=paths.FINGERPRINTS,
         labels=paths.LABELS,
         settings=stamps.SPLIT.path(),
     output:
-        folds=paths.FOLDS,
+        split=paths.FOLDS,
         table=paths.SPLIT,
     log:
         "results/logs/split_documents.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("split_documents"),
     shell:
-        "{SCRIPTS}/split_documents.py &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule scale_features:
-    """Learn vocabularies, weights and scales for one outer fold and each of its inner folds."""
+    """Learn one block's vocabulary, weights or scales, for an outer fold and its inner folds."""
     input:
-        features=paths.AGGREGATE,
-        folds=paths.FOLDS,
-        settings=stamps.SCALING.path(),
+        features=lambda wildcards: plan.features([wildcards.block]),
+        split=paths.FOLDS,
+        settings=stamps.SCALING.path("{block}"),
     output:
-        paths.scalings("{fold}"),
+        scalings=paths.scalings("{fold}", "{block}"),
     log:
-        "results/logs/scale_features/{fold}.log",
+        "results/logs/scale_features/{fold}/{block}.log",
+    priority: block_priority
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("scale_features"),
     shell:
-        "{SCRIPTS}/scale_features.py --fold {wildcards.fold} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule tabulate_scaled:
-    """Write the labelled documents' features as the models see them."""
+    """Write the labelled documents' named features as the models see them."""
     input:
-        features=paths.AGGREGATE,
-        folds=paths.FOLDS,
-        settings=stamps.SCALING.path(),
+        features=plan.features(),
+        split=paths.FOLDS,
+        recipe=[stamps.SCALING.path(block) for block in plan.blocks],
     output:
-        paths.SCALED,
+        table=paths.SCALED,
     log:
         "results/logs/tabulate_scaled.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("tabulate_scaled"),
     shell:
-        "{SCRIPTS}/tabulate_scaled.py &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule select_features:
     """Rank features for one target, on each fold's training rows."""
     input:
-        scalings=paths.scalings("{fold}"),
-        settings=stamps.TASK.path("{target}"),
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        split=paths.FOLDS,
+        scalings=plan.scalings("{fold}"),
     output:
-        paths.selections("{target}", "{fold}"),
+        selections=paths.selections("{target}", "{fold}"),
     log:
         "results/logs/select_features/{target}/{fold}.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("select_features"),
     shell:
-        "{SCRIPTS}/select_features.py --target {wildcards.target:q} --fold {wildcards.fold}"
-        " &> {log:q}"
+        "{params.command} &> {log:q}"

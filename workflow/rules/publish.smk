@@ -6,14 +6,17 @@ rule publish_results:
     input:
         results=plan.results(),
         exports=paths.EXPORTS,
+        watched=plan.watched_files(plan.shards, plan.extracted),
         settings=stamps.REPORT.path(),
     output:
-        paths.RECEIPT,
+        receipt=paths.RECEIPT,
     log:
         "results/logs/publish_results.log",
     localrule: True
+    params:
+        command=step("publish_results"),
     shell:
-        "{SCRIPTS}/publish_results.py &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule ask_for_result:

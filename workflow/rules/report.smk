@@ -1,11 +1,28 @@
 rule write_report:
     """Check the study for flaws, and write the report with its figures and tables."""
     input:
-        tables=plan.tables(),
-        analyses=plan.analyses(),
         settings=stamps.REPORT.path(),
+        documents=paths.DOCUMENTS,
+        table=paths.FEATURES,
+        texts=plan.texts(plan.shards),
+        words=plan.extracted_files(plan.shards, plan.among_extracted(["words"])),
+        network=plan.network(),
+        exploration=[paths.EXPLORATION] * plan.is_full,
+        clustering=[paths.CLUSTERING] * plan.has_clusters,
+        clusters=[paths.CLUSTERS] * plan.has_clusters,
+        labels=paths.LABELS,
+        features=plan.features() * bool(plan.targets),
+        split=[paths.FOLDS] * bool(plan.targets),
+        predictions=[paths.PREDICTIONS] * bool(plan.targets),
+        tasks=plan.each_target(stamps.TASK.path),
+        evaluations=plan.each_target(paths.evaluation),
+        explanations=plan.each_target(paths.explanation, if_full=True),
+        rankings=plan.each_target(paths.ranking, if_full=True),
+        coefficients=plan.each_target(paths.coefficients, if_full=True),
+        suggestions=plan.each_target(paths.suggestions, if_full=True),
+        shares=[paths.prevalence(target) for target in plan.classed if plan.is_full],
     output:
-        report=paths.REPORT,
+        page=paths.REPORT,
         summary=paths.SUMMARY,
         findings=paths.FINDINGS,
         methods=paths.METHODS,
@@ -15,71 +32,102 @@ rule write_report:
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),
+    params:
+        command=step("write_report"),
     shell:
-        "{SCRIPTS}/write_report.py &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule explore_corpus:
     """Find the corpus's commonest terms and collocations, and map a sample of it."""
     input:
-        data=[paths.FOLDS] if plan.targets else plan.shard_files(plan.shards),
-        targets=stamps.PREDICTION.path(),
+        task=plan.each_target(stamps.TASK.path)[:1],
+        labels=paths.LABELS,
+        features=plan.features() if plan.targets else plan.extracted_files(plan.shards),
+        split=[paths.FOLDS] * bool(plan.targets),
         settings=stamps.EXPLORATION.path(),
     output:
-        paths.EXPLORATION,
+        exploration=paths.EXPLORATION,
     log:
         "results/logs/explore_corpus.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("explore_corpus"),
     shell:
-        "{SCRIPTS}/explore_corpus.py &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule explain_models:
     """Find what sets a target's classes apart, and what each block and further label adds."""
     input:
-        paths.evaluation("{target}"),
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        split=paths.FOLDS,
+        scalings=plan.scalings("1"),
+        selections=paths.selections("{target}", "1"),
+        fits=lambda job: plan.fits(job.target, ["1"]),
+        members=lambda job: plan.members(job.target, "1"),
+        texts=plan.texts(plan.labelled),
+        settings=stamps.EVALUATION.path("{target}"),
     output:
-        paths.explanation("{target}"),
+        explanation=paths.explanation("{target}"),
     log:
         "results/logs/explain_models/{target}.log",
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
+    params:
+        command=step("explain_models"),
     shell:
-        "{SCRIPTS}/explain_models.py --target {wildcards.target:q} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule estimate_shares:
     """Estimate each class's share of the whole corpus, corrected for the model's errors."""
     input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features([]),
+        evaluation=paths.evaluation("{target}"),
         predictions=paths.PREDICTIONS,
         settings=stamps.OUTLOOK.path("{target}"),
     output:
-        paths.prevalence("{target}"),
+        shares=paths.prevalence("{target}"),
     log:
         "results/logs/estimate_shares/{target}.log",
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),
+    params:
+        command=step("estimate_shares"),
     shell:
-        "{SCRIPTS}/estimate_shares.py --target {wildcards.target:q} &> {log:q}"
+        "{params.command} &> {log:q}"
 
 
 rule suggest_labels:
     """List the labels most likely to be wrong, and the documents most worth labelling."""
     input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features([]),
+        texts=plan.texts(plan.shards),
+        words=plan.extracted_files(plan.shards, plan.among_extracted(["words"])),
+        evaluation=paths.evaluation("{target}"),
         predictions=paths.PREDICTIONS,
         settings=stamps.OUTLOOK.path("{target}"),
     output:
         review=paths.review("{target}"),
-        for_report=paths.suggestions("{target}"),
         label_next=paths.label_next("{target}"),
+        for_report=paths.suggestions("{target}"),
     log:
         "results/logs/suggest_labels/{target}.log",
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),
+    params:
+        command=step("suggest_labels"),
     shell:
-        "{SCRIPTS}/suggest_labels.py --target {wildcards.target:q} &> {log:q}"
+        "{params.command} &> {log:q}"

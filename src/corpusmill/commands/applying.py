@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +20,6 @@ from corpusmill.corpus.hashes import hash_files
 from corpusmill.corpus.shards import Entry, batches
 from corpusmill.errors import listed
 from corpusmill.evaluate.gathering import predict_new
-from corpusmill.features.columns import with_cells
 from corpusmill.features.extraction import Extracted, Extraction, extract
 from corpusmill.features.readings import join_readings
 from corpusmill.models.saved.file import blaming_model
@@ -47,13 +46,12 @@ class _Batch:
     cells: SheetCells
 
     def extract(self) -> Extracted:
-        extracted = extract(self.entries, Path(), self.extraction)
-        return replace(extracted, features=with_cells(extracted.features, self.cells))
+        return extract(self.entries, Path(), self.extraction, self.cells)
 
     def predict(self, model: SavedModel, file: Path) -> Predicted:
         extracted = self.extract()
         with blaming_model(file):
-            return Predicted(extracted.readings, predict_new([model], extracted.features))
+            return Predicted(extracted.text.readings, predict_new([model], extracted.features))
 
 
 def apply_model(
@@ -84,7 +82,7 @@ def apply_model(
     if table and counts.unknown:
         examples = printable(listed(counts.unknown_ids))
         print(f"{counts.unknown:,} edges name unknown ids: {examples}.", file=sys.stderr)
-    readings = join_readings(each.readings for each in shards)
+    readings = join_readings(each.text.readings for each in shards)
     with blaming_model(file):
         return Predicted(readings, predict_new([model], placed))
 

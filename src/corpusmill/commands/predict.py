@@ -21,8 +21,7 @@ from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
-from corpusmill.features.embeddings import encoder_of
-from corpusmill.features.extraction import Extraction
+from corpusmill.features.extraction import BlockSettings, Extraction
 from corpusmill.features.readings import as_skipped, join_readings
 from corpusmill.models.saved.file import read_model
 from corpusmill.models.saved.model import Inputs
@@ -41,19 +40,22 @@ def main(
 ) -> None:
     limit, saved = read_cores(cores), read_model(model)
     extraction = _with_code(saved.inputs.extraction, code)
-    _check_embeddings(extraction)
+    for settings in extraction.blocks:
+        settings.block.check(settings.typed())
     others = [path for path in (sheet, edges) if path]
     if output:
         check_output(output, model, [*sources, *code, *others])
     if edges and not saved.around:
         raise UserError(f"{model} comes from a study with no network.\nLeave out --edges.")
     if saved.around and not edges:
-        hint = " For the links in the pages, add --edges links." * extraction.reads_links
+        hint = " For the links in the pages, add --edges links." * extraction.parsing.reads_links
         print(
             f"No --edges were given, so these predictions use the text alone.{hint}",
             file=sys.stderr,
         )
-    extraction = replace(extraction, reads_links=edges == IN_PAGES)
+    extraction = replace(
+        extraction, parsing=replace(extraction.parsing, reads_links=edges == IN_PAGES)
+    )
     with TemporaryDirectory() as scratch:
         earlier = [output] if output and is_own(output) else []
         source = _joined(sources, saved.inputs, Path(scratch), [model, *code, *others, *earlier])
@@ -71,30 +73,12 @@ def main(
     _tell_of_the_unread(readings)
 
 
-def _check_embeddings(extraction: Extraction) -> None:
-    name = extraction.embedding_model
-    if name and encoder_of(name).digest != extraction.embedding_digest:
-        raise UserError(
-            f"The embedding model {name} has changed since this model was saved.\n"
-            "Restore its files, or run the study again."
-        )
-
-
 def _with_code(extraction: Extraction, code: Sequence[Path]) -> Extraction:
-    """A model names its Python features' file, but only a file that the user gives is run."""
-    declared, given = dict(extraction.declared), {path.name: path for path in code}
-    needed = {Path(each.code[0]).name for each in declared.values() if each.python}
-    for name, feature in extraction.declared.items():
-        if feature.python:
-            file, function = feature.code
-            path = code[0] if len(code) == len(needed) == 1 else given.get(Path(file).name)
-            if path is None:
-                raise UserError(
-                    f"The model's feature {name} is a Python function in {file}, and a model "
-                    f"holds no code.\nGive that file with --code {file}"
-                )
-            declared[name] = feature.model_copy(update={"python": f"{path}:{function}"})
-    return replace(extraction, declared=declared)
+    blocks = [
+        BlockSettings.of(each.block, each.block.with_code(each.typed(), code))
+        for each in extraction.blocks
+    ]
+    return replace(extraction, blocks=blocks)
 
 
 def _joined(given: Sequence[Path], inputs: Inputs, scratch: Path, own: Sequence[Path]) -> Source:

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpusmill import paths
+from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
 from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.archives import is_archive
@@ -17,7 +18,7 @@ from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sources import file_item, list_source
 from corpusmill.errors import UserError, listed
-from corpusmill.features.declared import measurers
+from corpusmill.features.blocks.declared import measurers
 from corpusmill.features.extraction import Extraction, extract
 from corpusmill.study_config.features import define_extraction, spelled_out
 from corpusmill.study_config.model import Config
@@ -41,7 +42,13 @@ def main(file: str, study: Path | None) -> None:
         config = spelled_out(config.model_copy(update={"features": features}), origin, Outline())
         extraction = define_extraction(config, origin)
         root, item = _find(path, file, config.documents, Path(scratch))
-        print(printable("\n".join(_describe(Entry(item.id, (item,)), root, extraction))))
+        print(
+            printable(
+                "\n".join(
+                    _describe(Entry(item.id, (item,)), root, extraction, config.features.declared)
+                )
+            )
+        )
 
 
 def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[Path, Item]:
@@ -67,17 +74,19 @@ def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[
     raise UserError(f"There is no file {given}.\nCheck the path.")
 
 
-def _describe(entry: Entry, root: Path, extraction: Extraction) -> list[str]:
+def _describe(
+    entry: Entry, root: Path, extraction: Extraction, declared: dict[str, Declared]
+) -> list[str]:
     extracted = extract([entry], root, extraction)
-    id, status, detail = extracted.readings[0].as_py().values()
+    id, status, detail = extracted.text.readings[0].as_py().values()
     lines = [f"{id}: {status}" + (f" ({detail})" if detail else "")]
     if not extracted.features.ids:
         return lines
-    document = load_document(entry, root, extraction.keep, extraction.drop)
+    document = load_document(entry, root, extraction.parsing.keep, extraction.parsing.drop)
     lines += ["", "TEXT", document.text.replace("\n\n", "\n")]
-    measure = measurers(extraction.declared)
+    measure = measurers(declared)
     for block in ("statistics", "declared"):
-        columns = extracted.features.values[block]
+        columns = extracted.features.values.get(block, {})
         lines += ["", block.upper()] if columns else []
         for name, column in columns.items():
             lines.append(f"{name}: {_shown(column[0].as_py())}")

@@ -1,25 +1,13 @@
 """The `features` section."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from corpusmill.config.declared import Declared
 from corpusmill.config.section import OneOrMore, Section, refuse
 
-Block = Literal[
-    "declared",
-    "columns",
-    "statistics",
-    "words",
-    "characters",
-    "zones",
-    "markup",
-    "url",
-    "neighbours",
-    "linguistic",
-    "embeddings",
-]
+S = TypeVar("S", bound=Section)
 Weighting = Literal["tfidf", "tfidf_log2", "binary", "count", "frequency"]
 
 
@@ -56,48 +44,22 @@ class Pruning(Section):
         return self
 
 
-class WordRules(Section):
-    """How a text becomes word n-grams."""
-
-    ngrams: PositiveInt = 2
-    stop_words: list[str] | str | None = None
-    stem: str | None = None
-    numbers: Literal["keep", "digits", "drop"] = "keep"
-
-
-class Words(Pruning, WordRules):
-    pass
-
-
-class Characters(Pruning):
-    ngrams: PositiveInt = 5
-
-
-class Linguistic(Pruning):
-    model: str = "en_core_web_sm"
-
-
-class Embeddings(Section):
-    model: str = "Xenova/all-MiniLM-L6-v2"
-
-
 class Features(Section):
-    use: Annotated[
-        Annotated[OneOrMore[Block], Field(min_length=1)] | None,
-        BeforeValidator(none_for_auto, json_schema_input_type=Any),
-    ] = None
+    """The keys that several parts of the study read. `study_config` adds each block's section."""
+
+    use: list[str] | None = None
     preset: str | None = None
     declared: dict[str, Declared] = Field(default_factory=dict)
     columns: OneOrMore[str] = Field(default_factory=list)
     url_column: str | None = None
-    words: Words = Words()
-    characters: Characters = Characters()
-    linguistic: Linguistic = Linguistic()
-    embeddings: Embeddings = Embeddings()
 
     @property
     def blocks(self) -> list[str]:
         return list(self.use or ())
+
+    def section(self, kind: type[S]) -> S:
+        """A block's own section."""
+        return next(value for _, value in self if type(value) is kind)
 
     @model_validator(mode="after")
     def _uses_what_exists(self) -> Self:

@@ -18,6 +18,8 @@ from corpusmill.corpus.xml import XmlTree, parse_xml
 Form = Literal["html", "xml", "text"]
 # A page's blocks, or what lies between a text's blank lines, with their white space as it came.
 Paragraphs = list[str]
+# What is kept of one file or cell once its tree is gone: a page's blocks, or a plain text whole.
+Content = Paragraphs | str
 
 # Marks that take no room.
 INVISIBLE = "\u00ad\ufeff\u200e\u200f"
@@ -82,25 +84,21 @@ class Document:
             return BeautifulSoup(source, "lxml")
 
     @cached_property
-    def paragraphs(self) -> list[Paragraphs]:
+    def contents(self) -> list[Content]:
         """Of each part. Counting words needs no more, so the text is put together only if asked."""
-        return [self._paragraphs_of(part) for part in self.parts]
+        return [self._content_of(part) for part in self.parts]
 
-    def dismantle(self) -> list[Paragraphs]:
-        """The `paragraphs`, sooner, but the markup is of no use afterwards."""
-        if self.keep or self.drop or "paragraphs" in vars(self):
-            return self.paragraphs
+    def dismantle(self) -> list[Content]:
+        """Each part's content, taken out of its tree. That is quick, but spoils the tree."""
+        if self.keep or self.drop or "contents" in vars(self):
+            return self.contents
         return [
-            part.tree.dismantle() if part.tree else self._paragraphs_of(part) for part in self.parts
+            part.tree.dismantle() if part.tree else self._content_of(part) for part in self.parts
         ]
 
     @cached_property
     def part_texts(self) -> list[str]:
-        texts = (
-            join_blocks(own) if part.tree else _with_plain_lines(part.source)
-            for part, own in zip(self.parts, self.paragraphs, strict=True)
-        )
-        return [unicodedata.normalize("NFC", text) for text in texts]
+        return list(map(_as_text, self.contents))
 
     @cached_property
     def trees(self) -> list[Tree]:
@@ -124,15 +122,26 @@ class Document:
             for element in tree.select(selector) if nested else tree.outermost(selector):
                 yield tree, element
 
-    def _paragraphs_of(self, part: Part) -> Paragraphs:
+    def _content_of(self, part: Part) -> Content:
         if part.tree is None:
-            return _BLANK_LINE.split(_with_plain_lines(part.source))
+            return part.source.replace("\r\n", "\n").replace("\r", "\n").strip()
         kept = part.tree.outermost(self.keep) if self.keep else [None]
         return list(chain.from_iterable(part.tree.blocks(each, self.drop) for each in kept))
 
 
-def _with_plain_lines(source: str) -> str:
-    return source.replace("\r\n", "\n").replace("\r", "\n").strip()
+def paragraphs_of(content: Content) -> Paragraphs:
+    return _BLANK_LINE.split(content) if isinstance(content, str) else content
+
+
+def text_of(contents: Sequence[Content]) -> str:
+    """The text of a document whose parts hold these."""
+    return BLOCK_BREAK.join(filter(None, map(_as_text, contents)))
+
+
+def _as_text(content: Content) -> str:
+    return unicodedata.normalize(
+        "NFC", content if isinstance(content, str) else join_blocks(content)
+    )
 
 
 def form_by_name(name: str) -> Form | None:

@@ -9,6 +9,7 @@ from typing import cast
 import turbohtml
 from turbohtml import Element, Text
 
+from corpusmill.config.yaml_files import Key, Origin
 from corpusmill.corpus.links import PageLinks
 
 _UNSEEN = "script, style, iframe, noembed, noframes, svg title, svg desc"
@@ -111,3 +112,12 @@ def selector_fault(selector: str) -> str | None:
     except ValueError as error:
         return str(error).rpartition('": ')[2]
     return None
+
+
+def check_selector(selector: str | None, key: Key, origin: Origin) -> None:
+    if selector is not None and (fault := selector_fault(selector)):
+        raise origin.mistake(
+            key,
+            f'is "{selector}", which is not a valid CSS selector: {fault}.\n'
+            """Correct it. Valid ones look like "div.price", "#name" or "a[href*='shop']".""",
+        )

@@ -4,6 +4,7 @@ The time is the processor's, so a busy machine or a suspended run fails no docum
 """
 
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,11 +12,20 @@ from contextlib import contextmanager
 from corpusmill.corpus.items import Unreadable
 
 SECONDS_PER_FEATURE = 5.0
+# Starts the clock for a feature, or stops it for None.
+Stopwatch = Callable[[str | None], None]
+
+
+class TimedOut(Unreadable):
+    pass
 
 
 @contextmanager
-def stopwatch() -> Iterator[Callable[[str | None], None]]:
-    """Gives a function that starts the clock for a feature, or stops it for None."""
+def stopwatch() -> Iterator[Stopwatch]:
+    """Only the main thread gets signals, so in another nothing is timed."""
+    if threading.current_thread() is not threading.main_thread():
+        yield lambda _: None
+        return
     running: tuple[str | None, float] = (None, 0)
 
     def start(feature: str | None) -> None:
@@ -27,7 +37,7 @@ def stopwatch() -> Iterator[Callable[[str | None], None]]:
         left = SECONDS_PER_FEATURE - (0 if feature is None else time.thread_time() - since)
         if left <= 0:
             fault = f"the feature {feature} took more than {SECONDS_PER_FEATURE:g} seconds"
-            raise Unreadable("failed", fault)
+            raise TimedOut("failed", fault)
         signal.setitimer(signal.ITIMER_PROF, left, SECONDS_PER_FEATURE)
 
     # Setting an alarm for each feature would cost more than most features do. So there is one,

@@ -8,7 +8,9 @@ import pyarrow as pa
 from corpusmill.arrays import FloatArray, column_variances
 from corpusmill.evaluate.next_steps import highest_first
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.transforms.encodings import Encodings
 from corpusmill.features.transforms.numbers import Scaled
+from corpusmill.features.transforms.weighting import Weights
 from corpusmill.models.predictors import Linear
 from corpusmill.models.saved.model import Member, SavedModel
 from corpusmill.prepare.scaling import Scaling
@@ -86,19 +88,21 @@ def _units(scaling: Scaling, *, of_presence: bool) -> tuple[list[str], FloatArra
     """What each column's coefficient is per, and the factor that undoes the column's scaling."""
     units: list[str] = []
     factors: list[float] = []
-    for encodings in scaling.encodings.values():
-        for name, encoding in encodings.items():
-            first, width = len(units), len(encoding.names(name))
-            units += ["presence"] * width
-            factors += [1.0] * width
-            if isinstance(encoding, Scaled):
-                units[first] = "doubling" if encoding.log else "unit"
-                factors[first] = (np.log(2) if encoding.log else 1) / encoding.spread
-    votes = len(scaling.voters.names()) if scaling.voters else 0
-    units += ["unit"] * votes
-    factors += [1.0] * votes
-    for weights in scaling.weights.values():
-        units += ["presence" if of_presence else _PER[weights.weighting]] * len(weights.columns)
-        is_linear = weights.weighting == "tfidf_log2" and not of_presence
-        factors += weights.idf.tolist() if is_linear else [1.0] * len(weights.columns)
+    for transform in scaling.transforms.values():
+        if isinstance(transform, Encodings):
+            for name, encoding in transform.features.items():
+                first, width = len(units), len(encoding.names(name))
+                units += ["presence"] * width
+                factors += [1.0] * width
+                if isinstance(encoding, Scaled):
+                    units[first] = "doubling" if encoding.log else "unit"
+                    factors[first] = (np.log(2) if encoding.log else 1) / encoding.spread
+        elif isinstance(transform, Weights):
+            width, weighting = len(transform.columns), transform.weighting
+            units += ["presence" if of_presence else _PER[weighting]] * width
+            is_linear = weighting == "tfidf_log2" and not of_presence
+            factors += transform.idf.tolist() if is_linear else [1.0] * width
+        else:
+            units += ["unit"] * len(transform.names())
+            factors += [1.0] * len(transform.names())
     return units, np.array(factors)

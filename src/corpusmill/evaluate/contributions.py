@@ -8,7 +8,10 @@ import numpy as np
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.config.sections import Sampling
 from corpusmill.evaluate.bootstrap import Bootstrap, interval
-from corpusmill.features.blocks import block_of, parts_of, plain_blocks
+from corpusmill.features.registry import (
+    block_of,
+    plain_parts,
+)
 from corpusmill.metrics import merit, score
 from corpusmill.models.candidates import Candidate, ModelPlan, grid
 from corpusmill.models.decisions import learn_decision
@@ -20,14 +23,6 @@ from corpusmill.prepare.selection import Selection
 from corpusmill.prepare.split import Fold
 from corpusmill.prepare.task import Task
 
-_KINDS = {
-    "text": ("words", "characters", "zones", "statistics", "linguistic", "embeddings"),
-    "declared features": ("declared",),
-    "metadata": ("columns",),
-    "address": ("url",),
-    "markup": ("markup",),
-    "links": ("neighbours",),
-}
 _CURVE_SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
 _CURVE_FOLDS = 3
 _MOST_ROWS_FOR_CURVE = 20_000
@@ -61,14 +56,15 @@ def contributions(
         )
         return pooled.score(scores), draws[metric]
 
-    owners = [block_of((each.plan.blocks or ["neighbours"])[0]) for each in members]
-    kinds = {kind: blocks for kind, blocks in _KINDS.items() if set(blocks) & set(owners)}
+    # A member that reads no features goes by the links.
+    owners = [block_of((each.plan.blocks or ["links"])[0]).evidence for each in members]
+    kinds = sorted(dict.fromkeys(owners), key=lambda kind: kind != "text")
     if len(kinds) < 2:
         return
     whole, whole_draws = resampled(members, folds)
-    for kind, blocks in kinds.items():
-        kept = [each for each, owner in zip(members, owners, strict=True) if owner not in blocks]
-        rest = set(folds[0].scaling.blocks) - set(parts_of(blocks))
+    for kind in kinds:
+        kept = [each for each, owner in zip(members, owners, strict=True) if owner != kind]
+        rest = [part for part in folds[0].scaling.parts if block_of(part).evidence != kind]
         without, draws = resampled(
             kept, [replace(fold, scaling=fold.scaling.only(rest)) for fold in folds]
         )
@@ -79,7 +75,7 @@ def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int,
     """One untuned linear model's score by the number of training documents."""
     form = stack_form(task.target)
     name = "svm" if form == "classes" else "ridge"
-    blocks = plain_blocks(inner[0].scaling.blocks)
+    blocks = plain_parts(inner[0].scaling.parts)
     plan = ModelPlan(name, name, [form], {"class_weight": ["balanced"]}, blocks)
     plain = replace(task, reducing=None, sampling=Sampling())
     # The largest training sets, since a fold that holds out one huge group has little left.

@@ -49,7 +49,7 @@ def explore(
     shards: Iterable[FeatureSet], classes: dict[str, str], settings: ClusterSettings
 ) -> Exploration:
     """`classes` gives the class of each document that has one."""
-    blocks = {"words", *clustering_recipe(settings.recipe).blocks}
+    blocks = {"words", *clustering_recipe(settings.recipe)}
     sample = sample_of((shard.only(blocks) for shard in shards), MOST_DOCUMENTS, settings.seed)
     small = sample_of([sample], MOST_MAPPED, settings.seed)
     _, mapped = cluster_documents(lambda: [small], settings)

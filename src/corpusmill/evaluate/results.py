@@ -15,7 +15,7 @@ from corpusmill.evaluate.exploration import Exploration
 from corpusmill.evaluate.outlook import Suggestions
 from corpusmill.evaluate.prevalence import Share
 from corpusmill.evaluate.scores import Evaluation
-from corpusmill.features import statistics
+from corpusmill.features.blocks import statistics
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models.clusters import Clustering
 from corpusmill.prepare.network import Network

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from corpusmill.arrays import BoolArray, FloatArray, IntArray
 from corpusmill.evaluate.excerpts import Texts, in_context
 from corpusmill.evaluate.next_steps import highest_first
+from corpusmill.features.registry import BLOCKS, PARTS, block_of
 from corpusmill.models.tuning import PreparedFold
 from corpusmill.prepare.association import pearson, presence
 from corpusmill.prepare.task import Task
@@ -19,12 +20,10 @@ _SHOWN = 10
 STABLE_RANK = 30
 # A weaker correlation than this is what chance gives.
 _STANDARD_ERRORS = 2.5
-# Blocks that are ranked together. Markup would otherwise crowd out the words.
+# The parts that are ranked together. Markup would otherwise crowd out the words.
 _FAMILIES = {
-    "terms": ("words", "title", "headings", "link_texts", "linguistic"),
-    "values": ("declared", "columns", "statistics"),
-    "markup": ("markup",),
-    "url": ("url",),
+    family: [part for part in PARTS if block_of(part).family == family]
+    for family in ("terms", "values", "markup", "url")
 }
 
 
@@ -48,13 +47,13 @@ def telling_features(task: Task, folds: Sequence[PreparedFold], texts: Texts) ->
         {(each.side, each.block, each.feature) for each, _ in _ranked(task, fold, distinct=False)}
         for fold in inner
     ]
-    found = texts(sorted({id for each, id in ranked if each.block in ("words", "zones")}))
+    found = texts(sorted({id for each, id in ranked if BLOCKS[each.block].has_examples}))
     return [
         replace(
             each,
             stable_in=sum((each.side, each.block, each.feature) in top for top in tops),
             example=in_context(each.feature.rpartition(": ")[2], found[id])
-            if each.block in ("words", "zones")
+            if BLOCKS[each.block].has_examples
             else "",
         )
         for each, id in ranked

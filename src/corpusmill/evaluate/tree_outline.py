@@ -6,7 +6,10 @@ import numpy as np
 
 from corpusmill.arrays import FloatArray
 from corpusmill.config.sections import Sampling
-from corpusmill.features.blocks import plain_blocks
+from corpusmill.features.registry import (
+    plain_parts,
+)
+from corpusmill.features.transforms.encodings import Encodings
 from corpusmill.features.transforms.numbers import Scaled
 from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.learner import Form
@@ -40,7 +43,7 @@ def outline_tree(
         form: Form = "classes" if task.target.classes else "number"
 
         plan = ModelPlan(
-            "tree", "tree", [form], blocks=plain_blocks(outer.scaling.blocks) or ["statistics"]
+            "tree", "tree", [form], blocks=plain_parts(outer.scaling.parts) or ["statistics"]
         )
         fitted = plan, Candidate(form, settings={"max_depth": DEPTH, "min_samples_leaf": 5})
         rows = task.labelled(outer.fold.train)
@@ -49,9 +52,7 @@ def outline_tree(
             block: replace(each, weighting="binary")
             for block, each in outer.scaling.weights.items()
         }
-        outer = PreparedFold(
-            Fold(rows, rows[:0]), replace(outer.scaling, weights=binary), Selection()
-        )
+        outer = PreparedFold(Fold(rows, rows[:0]), outer.scaling.updated(binary), Selection())
         task = replace(task, reducing=None, sampling=Sampling())
     preparation, model = Bench(fitted[0], task, outer).fit(fitted[1])
     tree = model.predictor
@@ -90,12 +91,13 @@ def outline_tree(
 
 
 def _question(name: str, block: str, threshold: float, filled: FloatArray, scaling: Scaling) -> str:
-    encoding = scaling.encodings.get(block, {}).get(name)
+    table = scaling.transforms.get(block)
+    encoding = table.features.get(name) if isinstance(table, Encodings) else None
     if isinstance(encoding, Scaled) and set(filled) != {1}:
         value = threshold * encoding.spread + encoding.centre
         value = np.sign(value) * np.expm1(abs(value)) if encoding.log else value
         return f"{name} > {float(f'{value:.3g}'):,.10g}?"
-    if block in scaling.encodings:
+    if isinstance(table, Encodings):
         return f"{name}?"
     return (
         f"has “{name}”?"

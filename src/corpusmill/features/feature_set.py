@@ -2,44 +2,68 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import Column, IntArray
+from corpusmill.arrays import Column, FloatArray, IntArray
 from corpusmill.errors import UserError
-from corpusmill.features.blocks import VALUE_BLOCKS
 from corpusmill.features.graph import Placement
 from corpusmill.features.terms import TermCounts, merge_counts
+
+# A typed column for each of a few named features.
+Table = dict[str, Column]
+# What a block gives for each of its parts: counts, a table, dense vectors or texts.
+Parts = Mapping[str, TermCounts | Table | FloatArray | Column]
 
 
 @dataclass(frozen=True)
 class FeatureSet:
+    """Each mapping is by the name of a block's part."""
+
     ids: list[str]
-    # A typed column for each feature, by block and name.
-    values: dict[str, dict[str, Column]]
-    terms: dict[str, TermCounts]
+    values: dict[str, Table] = field(default_factory=dict)
+    terms: dict[str, TermCounts] = field(default_factory=dict)
     placement: Placement | None = None
+    # Of shape (documents, dimensions).
+    vectors: dict[str, FloatArray] = field(default_factory=dict)
+    texts: dict[str, Column] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, ids: list[str], parts: Parts) -> "FeatureSet":
+        def those(kind: type) -> dict[str, Any]:
+            return {name: part for name, part in parts.items() if isinstance(part, kind)}
+
+        return cls(ids, those(dict), those(TermCounts), None, those(np.ndarray), those(pa.Array))
+
+    @property
+    def parts(self) -> Parts:
+        return {**self.values, **self.terms, **self.vectors, **self.texts}
 
     @property
     def vocabularies(self) -> dict[str, Column]:
-        return {block: each.vocabulary for block, each in self.terms.items()}
+        return {part: each.vocabulary for part, each in self.terms.items()}
 
-    def only(self, blocks: Collection[str]) -> "FeatureSet":
-        values = {block: each for block, each in self.values.items() if block in blocks}
-        terms = {block: each for block, each in self.terms.items() if block in blocks}
-        return replace(self, values=values, terms=terms)
+    def with_parts(self, parts: Parts) -> "FeatureSet":
+        """The same documents, with these parts in place of its own."""
+        return replace(FeatureSet.of(self.ids, parts), placement=self.placement)
+
+    def only(self, parts: Collection[str]) -> "FeatureSet":
+        return self.with_parts({name: each for name, each in self.parts.items() if name in parts})
 
     def take(self, rows: IntArray) -> "FeatureSet":
         return FeatureSet(
             [self.ids[row] for row in rows],
             {
-                block: {name: column.take(rows) for name, column in columns.items()}
-                for block, columns in self.values.items()
+                part: {name: column.take(rows) for name, column in table.items()}
+                for part, table in self.values.items()
             },
-            {block: counts.take(rows) for block, counts in self.terms.items()},
+            {part: counts.take(rows) for part, counts in self.terms.items()},
             self.placement and self.placement.take(rows),
+            {part: vectors[rows] for part, vectors in self.vectors.items()},
+            {part: texts.take(rows) for part, texts in self.texts.items()},
         )
 
     def aligned(self, vocabularies: Mapping[str, Column]) -> "FeatureSet":
@@ -55,12 +79,8 @@ class FeatureSet:
         """Without the terms that none of its documents has."""
         return replace(self, terms={block: each.pruned() for block, each in self.terms.items()})
 
-    def with_values(self, block: str, columns: dict[str, Column]) -> "FeatureSet":
-        return replace(self, values=self.values | {block: columns})
-
     def table(self) -> pa.Table:
-        blocks = [block for block in VALUE_BLOCKS if block in self.values]
-        named = [(block, name) for block in blocks for name in self.values[block]]
+        named = [(block, name) for block, table in self.values.items() for name in table]
         columns = [self.values[block][name] for block, name in named]
         return pa.table([pa.array(self.ids, pa.string()), *columns], ["id", *column_titles(named)])
 
@@ -72,6 +92,13 @@ def column_titles(features: Sequence[tuple[str, str]]) -> list[str]:
         titles.append(f"{block}.{name}" if taken[name] else name)
         taken[name] += 1
     return titles
+
+
+def join_parts(blocks: Sequence[FeatureSet]) -> FeatureSet:
+    """Put different blocks of the same documents side by side. The first gives the placement."""
+    return blocks[0].with_parts(
+        {name: part for each in blocks for name, part in each.parts.items()}
+    )
 
 
 def merge_features(shards: Sequence[FeatureSet], min_documents: Mapping[str, int]) -> FeatureSet:
@@ -91,7 +118,9 @@ def merge_features(shards: Sequence[FeatureSet], min_documents: Mapping[str, int
             )
             for block in shards[0].terms
         },
-        shards[0].placement,  # a network's documents come as one shard
+        None,
+        {part: np.vstack([each.vectors[part] for each in shards]) for part in shards[0].vectors},
+        {part: pa.concat_arrays([each.texts[part] for each in shards]) for part in shards[0].texts},
     )
     order = sorted(range(len(merged.ids)), key=merged.ids.__getitem__)
     return merged.take(np.array(order, dtype=int))

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusmill.arrays import Column
-from corpusmill.corpus.document import Paragraphs
+from corpusmill.corpus.document import Content
 from corpusmill.corpus.items import Status
 from corpusmill.errors import UserError
 
@@ -15,8 +15,8 @@ _TYPE = pa.struct([(name, pa.string()) for name in ("id", "status", "detail")])
 _KEPT_NOTHING = "no text in what documents.keep selects"
 
 
-def reading_of(id: str, paragraphs: Sequence[Paragraphs], keep: str | None) -> Reading:
-    if any(any(map(str.strip, own)) for own in paragraphs):
+def reading_of(id: str, contents: Sequence[Content], keep: str | None) -> Reading:
+    if any(own if isinstance(own, str) else any(map(str.strip, own)) for own in contents):
         return id, "ok", None
     return id, "empty", _KEPT_NOTHING if keep else "no text"
 

@@ -16,4 +16,4 @@ def _fit(examples: Examples, _: Settings) -> Constant:
     return Constant(np.log(examples.answers.mean(axis=0)))
 
 
-BASELINE = Learner("the baseline", ("classes", "number"), _fit, reads_features=False)
+BASELINE = Learner("the baseline", ("classes", "number"), _fit, takes=())

@@ -1,7 +1,7 @@
 """Groups documents by k-means on their reduced features."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -9,13 +9,17 @@ import pyarrow as pa
 from corpusmill.arrays import FloatArray, IntArray, descending, divide
 from corpusmill.config.sections import Reducing
 from corpusmill.errors import UserError, counted
-from corpusmill.features.blocks import NEVER_SELECTED, VALUE_BLOCKS
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.features.fingerprints import stable_hash
+from corpusmill.features.registry import (
+    TABLE_PARTS,
+    block_of,
+    selectable_parts,
+)
 from corpusmill.prepare.association import pearson, presence
 from corpusmill.prepare.balance import learn_balance
 from corpusmill.prepare.reduction import learn_reduction
-from corpusmill.prepare.scaling import Recipe, learn_scaling
+from corpusmill.prepare.scaling import Recipe, learn_scaling, lenient
 from corpusmill.prepare.task import Preparation
 
 # The clusters are learned from a sample, so that memory does not follow the corpus.
@@ -28,7 +32,6 @@ _TERMS_SHOWN, _DOCUMENTS_SHOWN = 8, 3
 
 @dataclass(frozen=True)
 class ClusterSettings:
-    shards: list[str]
     recipe: Recipe
     k: int | None
     seed: int
@@ -56,9 +59,7 @@ def cluster_documents(
     shards: Callable[[], Iterable[FeatureSet]], settings: ClusterSettings
 ) -> tuple[pa.Table, Clustering]:
     recipe = clustering_recipe(settings.recipe)
-    sample = sample_of(
-        (shard.only(recipe.blocks) for shard in shards()), MOST_DOCUMENTS, settings.seed
-    )
+    sample = sample_of((shard.only(recipe) for shard in shards()), MOST_DOCUMENTS, settings.seed)
     vocabularies = sample.vocabularies
     preparation = learn_space(sample, recipe, COMPONENTS, settings.seed)
     points = points_of(sample, preparation)
@@ -89,11 +90,8 @@ def cluster_documents(
 
 def clustering_recipe(recipe: Recipe) -> Recipe:
     """What documents say, and what the user has named. Markup would only sort them by site."""
-    content = [
-        block for block in recipe.blocks if block in ("declared", "columns", "words", "embeddings")
-    ]
-    blocks = content or [block for block in recipe.blocks if block not in NEVER_SELECTED]
-    return replace(recipe, blocks=blocks, is_strict=False)
+    content = [part for part in recipe if block_of(part).is_content]
+    return lenient(recipe, content or selectable_parts(recipe))
 
 
 def sample_of(shards: Iterable[FeatureSet], most: int, seed: int) -> FeatureSet:
@@ -123,7 +121,7 @@ def learn_space(features: FeatureSet, recipe: Recipe, components: int, seed: int
 def points_of(features: FeatureSet, preparation: Preparation) -> FloatArray:
     """Texts are compared by direction, so their points lie on a sphere."""
     points = preparation.apply(features).values.toarray()
-    if all(block in VALUE_BLOCKS for block in preparation.scaling.blocks):
+    if all(block in TABLE_PARTS for block in preparation.scaling.parts):
         return points
     return divide(points, np.linalg.norm(points, axis=1, keepdims=True))
 

@@ -63,7 +63,7 @@ class Trainer:
         """The only sensible model, if there is one answer or no feature."""
         examples = self.examples
         if np.ptp(examples.truth) == 0 or (
-            learner.reads_features and not examples.matrix.values.nnz
+            learner.takes and not (examples.matrix.values.nnz or examples.matrix.texts)
         ):
             return Constant(examples.answers.mean(axis=0))
         return None

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from corpusmill.arrays import FloatArray
+from corpusmill.features.block import PartKind
 from corpusmill.models.predictors import Predictor
 from corpusmill.prepare.matrix import Matrix
 
@@ -82,6 +83,7 @@ class Learner:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     # The held-out scores under each of several settings, where they can share their work.
     sweep: Callable[[Examples, Matrix, Sequence[Settings]], Iterator[FloatArray]] | None = None
-    reads_features: bool = True
+    # The kinds of raw features that it is given. Texts come as `Matrix.texts`.
+    takes: tuple[PartKind, ...] = ("counts", "table", "vectors")
     # Whether it measures lengths, so that unlike blocks must first be put on one footing.
     is_balanced: bool = True

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 from corpusmill.corpus.targets import Target
-from corpusmill.features.blocks import parts_of
+from corpusmill.features.registry import (
+    BLOCKS,
+)
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.learner import Form
 from corpusmill.models.out_of_fold import OutOfFold
+from corpusmill.models.registry import LEARNERS
 from corpusmill.models.transforms import Transform, is_skewed
 from corpusmill.models.tuning import Bench, PreparedFold, Tuned, tune
 from corpusmill.prepare.split import Fold
@@ -85,22 +88,10 @@ def _nested(members: list[Tuned], task: Task, inner: Sequence[PreparedFold]) -> 
 
 
 def _members(block: str, form: Form, relation: dict[str, list[Any]]) -> Iterator[ModelPlan]:
-    def member(name: str, learner: str, parts: list[str], **given: list[Any]) -> ModelPlan:
-        return ModelPlan(name, learner, [form], given, parts)
-
-    def linear(name: str, parts: list[str]) -> ModelPlan:
-        if form == "number":
-            return member(name, "ridge", parts)
-        return member(name, "svm", parts, C=[1.0], class_weight=["balanced"])
-
-    if block == "neighbours":
-        yield linear("neighbours' words", ["neighbours"])
-        yield linear("neighbours' labels", ["links", "votes"])
-        yield member("wvrn", "wvrn", [], **relation)
-        return
-    for part in parts_of([block]):
-        yield linear(part.replace("_", " "), [part])
-    if block == "words" and form == "classes":
-        yield member(
-            "words, nbsvm", "nbsvm", ["words"], C=[0.03], beta=[0.5], class_weight=["balanced"]
-        )
+    for member in BLOCKS[block].members(of_classes=form == "classes"):
+        learner, given = member.learner, dict(member.parameters)
+        if learner is None and form == "classes":
+            learner, given = "svm", {"C": [1.0], "class_weight": ["balanced"], **given}
+        learner = learner or "ridge"
+        given |= relation if "relation" in LEARNERS[learner].parameters else {}
+        yield ModelPlan(member.name, learner, [form], given, member.parts)

@@ -9,7 +9,10 @@ from pydantic import TypeAdapter, ValidationError
 from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.targets import Target
 from corpusmill.errors import suggest
-from corpusmill.features.blocks import parts_of, plain_blocks
+from corpusmill.features.registry import (
+    parts_of,
+    plain_parts,
+)
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.learner import Form
 from corpusmill.models.members import plan_members, stack_form
@@ -64,7 +67,7 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
     )
     linear = "ridge" if stack_form(target) == "number" else "svm"
     # The stack has to beat one plain model on the words and on what the user has named.
-    plain = plain_blocks(blocks)
+    plain = plain_parts(parts_of(blocks))
     asked = given or {name: {} for name in (linear, STACK, *["wvrn"] * bool(network))}
     models = [
         ModelPlan(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from corpusmill.features.neighbours import Neighbourhood
+from corpusmill.features.blocks.neighbours import Neighbourhood
 from corpusmill.models.fits import Fit
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
 from corpusmill.models.tuning import Bench, PreparedFold
@@ -29,7 +29,7 @@ class Refitter:
         }
         self._task = replace(task, features=task.features.aligned(self._vocabularies))
         self._fold = PreparedFold(
-            Fold(everything, everything[:0]), replace(scaling, weights=weights), selection
+            Fold(everything, everything[:0]), scaling.updated(weights), selection
         )
 
     def model(self, fit: Fit) -> Model:

@@ -10,7 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corpusmill.arrays import BoolArray, FloatArray, IntArray
-from corpusmill.features.blocks import VALUE_BLOCKS
+from corpusmill.features.registry import (
+    TABLE_PARTS,
+    block_of,
+)
 from corpusmill.metrics import merit
 from corpusmill.models.blending import blend_classes, blend_numbers
 from corpusmill.models.candidates import Candidate, ModelPlan
@@ -45,7 +48,7 @@ def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedF
             chosen = share
 
     combiner = top.learn(np.ones(len(pooled.rows), dtype=bool), outer.scaling, chosen)
-    unseen = task.features.only(combiner.scaling.blocks).take(unseen_rows(task, outer.fold))
+    unseen = task.features.only(combiner.scaling.parts).take(unseen_rows(task, outer.fold))
     candidates = {
         share: Candidate(form, None, transform, {"tree_share": share}) for share in shares
     }
@@ -66,7 +69,7 @@ def _room(score: float, task: Task) -> float:
 
 def _tree_shares(pooled: OutOfFold, scaling: Scaling, *, is_number: bool) -> list[float]:
     """For classes, trees add nothing to the members' scores unless the user has named features."""
-    has_named = bool({"declared", "columns"} & set(scaling.blocks))
+    has_named = any(block_of(part).is_named for part in scaling.parts)
     is_worth_it = len(pooled.rows) >= _FEWEST_ROWS_FOR_TREES and (is_number or has_named)
     return [0, 0.5, 1] if is_worth_it else [0]
 
@@ -125,7 +128,7 @@ class Stacker:
             blend = blend_numbers(scores, forward(truth, self.transform), weights)
         else:
             blend = blend_classes(scores, truth, weights)
-        values = scaling.only(VALUE_BLOCKS if tree_share else [])
+        values = scaling.only(TABLE_PARTS if tree_share else [])
         trees = self._trees(np.flatnonzero(among), values) if tree_share else []
         return Combiner(coding, blend, trees, values, tree_share)
 

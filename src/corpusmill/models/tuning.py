@@ -7,6 +7,7 @@ from itertools import groupby, product
 import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.features.registry import PARTS
 from corpusmill.metrics import best
 from corpusmill.models.candidates import Candidate, ModelPlan, beyond_the_edge, grid
 from corpusmill.models.fitting import Fitted, Trainer
@@ -49,7 +50,8 @@ class Bench:
             LEARNERS[plan.learner],
         )
         self._rows = task.training(prepared.fold.train)
-        blocks = plan.blocks if self._learner.reads_features else []
+        asked = PARTS if plan.blocks is None else plan.blocks
+        blocks = [part for part in asked if PARTS[part].kind in self._learner.takes]
         self._scaling = task.scaling_for(self._rows, prepared.scaling, blocks)
         self._scaled = task.matrix(self._rows, self._scaling)
 
@@ -106,7 +108,7 @@ def tune(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Tuned:
 
 def _first_candidates(plan: ModelPlan, task: Task, bench: Bench) -> list[Candidate]:
     learner = LEARNERS[plan.learner]
-    sizes: Sequence[int | None] = (learner.reads_features and task.selecting.k) or [None]
+    sizes: Sequence[int | None] = (bool(learner.takes) and task.selecting.k) or [None]
     shapes = [Candidate(form, k, plan.transform) for k, form in product(sizes, plan.forms)]
     return [
         replace(shape, settings=settings)

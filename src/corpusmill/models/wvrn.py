@@ -18,5 +18,5 @@ WVRN = Learner(
     ("classes", "number"),
     _fit,
     {"relation": Parameter(Literal["direct", "cocitation"], ["direct", "cocitation"])},
-    reads_features=False,
+    takes=(),
 )

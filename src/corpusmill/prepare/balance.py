@@ -6,12 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from corpusmill.arrays import FloatArray, IntArray, column_variances, divide, with_values
-from corpusmill.features.blocks import VALUE_BLOCKS
+from corpusmill.features.registry import (
+    PARTS,
+    TABLE_PARTS,
+)
 from corpusmill.prepare.matrix import Matrix
-
-# Beside terms, each block of values is given this share of the terms' total variance. Left as
-# they are, twenty statistics outweigh a whole text, and slow the solvers tenfold.
-_SHARES = {"declared": 0.3, "columns": 0.1, "statistics": 0.02, "links": 0.02, "votes": 0.3}
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,10 @@ def learn_balance(matrix: Matrix, rates: list[str]) -> Balance | None:
     variances = column_variances(matrix.values)
     factors = np.where(is_rate, divide(1, np.sqrt(variances * is_rate.sum())), 1.0)
     of_terms = (variances * factors**2)[~is_value].sum()
-    for block in VALUE_BLOCKS:
+    for block in TABLE_PARTS:
         own = matrix.in_blocks([block])
         if of_terms and variances[own].any():
-            factors[own] = np.sqrt(_SHARES[block] * of_terms / variances[own].sum())
+            factors[own] = np.sqrt(PARTS[block].variance_share * of_terms / variances[own].sum())
     filled = np.bincount(matrix.values.indices, minlength=len(factors)) > len(matrix) / 2
     centred = np.flatnonzero(filled & (is_value | is_rate)).astype(np.int32)
     return Balance(factors, centred, matrix.values[:, centred].mean(axis=0))

@@ -1,13 +1,15 @@
 """The numbers that a model sees."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from corpusmill.arrays import BoolArray, IntArray, Sparse
-from corpusmill.features.blocks import VALUE_BLOCKS
+from corpusmill.arrays import BoolArray, Column, IntArray, Sparse
 from corpusmill.features.graph import Placement
+from corpusmill.features.registry import (
+    TABLE_PARTS,
+)
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class Matrix:
     # How many columns each block has, in the columns' order.
     widths: dict[str, int]
     placement: Placement | None = None
+    # Each document's text, by part, for a learner that takes texts.
+    texts: dict[str, Column] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return int(self.values.shape[0])
@@ -23,7 +27,7 @@ class Matrix:
     @property
     def is_value(self) -> BoolArray:
         """Which columns are declared, sheet or statistics features, and not terms."""
-        return self.in_blocks(VALUE_BLOCKS)
+        return self.in_blocks(TABLE_PARTS)
 
     def in_blocks(self, blocks: Collection[str]) -> BoolArray:
         inside = np.array([block in blocks for block in self.widths], dtype=bool)
@@ -33,7 +37,9 @@ class Matrix:
         return replace(self, values=values)
 
     def take(self, rows: IntArray) -> "Matrix":
-        return Matrix(self.values[rows], self.widths, self.placement and self.placement.take(rows))
+        placement = self.placement and self.placement.take(rows)
+        texts = {part: each.take(rows) for part, each in self.texts.items()}
+        return Matrix(self.values[rows], self.widths, placement, texts)
 
     def positions(self, kept: Mapping[str, IntArray]) -> IntArray:
         """The columns that are kept of each block; all of a block that is not named."""
@@ -50,4 +56,4 @@ class Matrix:
             block: len(kept[block]) if block in kept else width
             for block, width in self.widths.items()
         }
-        return Matrix(self.values[:, self.positions(kept)], widths, self.placement)
+        return replace(self, values=self.values[:, self.positions(kept)], widths=widths)

@@ -1,4 +1,4 @@
-"""Joins all documents in one graph, and gives each the features of its neighbours."""
+"""Joins all documents in one graph, and places documents in it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,30 +8,28 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from corpusmill.arrays import IntArray, Sparse
+from corpusmill.arrays import Sparse
 from corpusmill.config.sections import Sampling
 from corpusmill.corpus.edges import EdgeCounts, read_edges
 from corpusmill.corpus.labels import FEWEST_LABELS
 from corpusmill.corpus.links import resolve_links
 from corpusmill.errors import UserError, counted
 from corpusmill.features.aggregation import join_fingerprints
+from corpusmill.features.blocks.neighbours import Neighbourhood, lent_features, neighbour_features
 from corpusmill.features.extraction import Extracted
 from corpusmill.features.feature_set import FeatureSet, merge_features
+from corpusmill.features.fingerprints import Fingerprints
 from corpusmill.features.graph import Graph, Placement, Relation
-from corpusmill.features.neighbours import Neighbourhood, lent_features, with_neighbours
-from corpusmill.features.readings import join_readings
+from corpusmill.features.shard_text import ShardText
 from corpusmill.prepare.sampling import sample_network
 
 
 @dataclass(frozen=True)
 class Linking:
-    shards: list[str]
     # A table's path, or None to read the links in the pages.
     edges: str | None
     urls: dict[str, str]
     decimal: str | None
-    # How the neighbours block averages; None if it is not in use.
-    averaging: Relation | None
     sampling: Sampling
     seed: int
 
@@ -44,38 +42,36 @@ class Network:
     sampled: list[str] | None
 
 
-def link_documents(
-    shards: Sequence[Extracted], settings: Linking
-) -> tuple[Network, Extracted, Extracted]:
-    """The network, then its labelled documents and all the others as two new shards."""
-    features = merge_features([shard.features for shard in shards], {})
-    graph, counts = _graph(shards, features.ids, settings)
-    everything, sampled = np.arange(len(graph)), None
-    inside: IntArray = everything
+def link_documents(shards: Sequence[ShardText], settings: Linking) -> Network:
+    ids = sorted(id for shard in shards for id in shard.ids.to_pylist())
+    graph, counts = _graph(shards, ids, settings)
+    sampled = None
     if settings.sampling.is_network:
         inside = sample_network(graph, settings.sampling, settings.seed)
-        graph, sampled = graph.among(inside), [features.ids[node] for node in inside]
-    lent = lent_features(features) if settings.averaging else features.only([])
-    network = Network(Neighbourhood(graph, lent, settings.urls), counts, sampled)
-    features = replace(features, placement=Placement(graph, everything))
-    if settings.averaging:
-        features = with_neighbours(features, network.around, settings.averaging)
+        graph, sampled = graph.among(inside), [ids[node] for node in inside]
+    return Network(Neighbourhood(graph, FeatureSet(ids), settings.urls), counts, sampled)
 
-    labelled = [shard for shard in shards if shard.fingerprints]
-    none = join_readings([])
-    if not labelled:
-        return network, Extracted(none, features.take(everything[:0])), Extracted(none, features)
-    ids, prints = join_fingerprints(labelled)
-    nodes = graph.nodes_of(pa.array(ids, pa.string()))
-    kept = np.flatnonzero(np.isin(nodes, inside))
+
+def placed(features: FeatureSet, graph: Graph) -> FeatureSet:
+    nodes = graph.nodes_of(pa.array(features.ids, pa.string()))
+    return replace(features, placement=Placement(graph, nodes))
+
+
+def labelled_documents(
+    shards: Sequence[ShardText], network: Network | None
+) -> tuple[FeatureSet, Fingerprints]:
+    """The documents that models learn from, as yet without features, and their fingerprints."""
+    ids, prints = join_fingerprints(shards)
+    if network is None:
+        return FeatureSet(ids), prints
+    inside = set(ids if network.sampled is None else network.sampled)
+    kept = np.flatnonzero([id in inside for id in ids])
     if len(kept) < FEWEST_LABELS:
         raise UserError(
             f"The network holds only {counted(len(kept), 'labelled document')}.\n"
             "Give sample.seeds more seeds, or raise sample.hops."
         )
-    readings = join_readings(shard.readings for shard in labelled)
-    known = Extracted(readings, features.take(nodes[kept]), prints.take(kept))
-    return network, known, Extracted(none, features.take(np.setdiff1d(everything, nodes[kept])))
+    return placed(FeatureSet(ids), network.around.graph).take(kept), prints.take(kept)
 
 
 def join_network(
@@ -87,28 +83,28 @@ def join_network(
 ) -> tuple[FeatureSet, EdgeCounts]:
     """Place new documents in a saved model's network. A known id takes that node's place."""
     features = merge_features([shard.features for shard in shards], {})
-    new = set(features.ids)
+    texts, new = [shard.text for shard in shards], set(features.ids)
     others = np.flatnonzero([id not in new for id in around.lent.ids])
     own = lent_features(features) if averaging else features.only([])
     lent = merge_features([around.lent.take(others), own], {})
     links, counts = (
         read_edges(edges, lent.ids)
         if edges
-        else _page_links(shards, lent.ids, {**around.urls, **urls})
+        else _page_links(texts, lent.ids, {**around.urls, **urls})
     )
     graph = Graph(pa.array(lent.ids, pa.string()), links)
     places, old = graph.nodes_of(around.graph.ids), around.graph.links.tocoo()
     known = sparse.coo_array((old.data, (places[old.row], places[old.col])), shape=links.shape)
     graph = Graph(graph.ids, links.maximum(known.tocsr()))
-    nodes = graph.nodes_of(pa.array(features.ids, pa.string()))
-    features = replace(features, placement=Placement(graph, nodes))
-    if averaging:
-        features = with_neighbours(features, Neighbourhood(graph, lent), averaging)
+    features = placed(features, graph)
+    if averaging and features.placement:
+        more = neighbour_features(Neighbourhood(graph, lent), features.placement.nodes, averaging)
+        features = features.with_parts({**features.parts, **more})
     return features, counts
 
 
 def _graph(
-    shards: Sequence[Extracted], ids: list[str], settings: Linking
+    shards: Sequence[ShardText], ids: list[str], settings: Linking
 ) -> tuple[Graph, EdgeCounts]:
     if settings.edges:
         links, counts = read_edges(Path(settings.edges), ids, settings.decimal)
@@ -124,10 +120,12 @@ def _graph(
 
 
 def _page_links(
-    shards: Sequence[Extracted], ids: list[str], urls: Mapping[str, str]
+    shards: Sequence[ShardText], ids: list[str], urls: Mapping[str, str]
 ) -> tuple[Sparse, EdgeCounts]:
     pages = {
-        id: own for shard in shards for id, own in zip(shard.features.ids, shard.links, strict=True)
+        id: own
+        for shard in shards
+        for id, own in zip(shard.ids.to_pylist(), shard.links, strict=True)
     }
     return resolve_links(ids, [pages.get(id, []) for id in ids], urls)
 

@@ -1,6 +1,6 @@
 """Replaces the features by their leading components."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -21,7 +21,7 @@ class Reduction:
 
     def apply(self, matrix: Matrix) -> Matrix:
         values = sparse.csr_array(self.project(matrix))
-        return Matrix(values, {"components": values.shape[1]}, matrix.placement)
+        return replace(matrix, values=values, widths={"components": values.shape[1]})
 
 
 def learn_reduction(matrix: Matrix, settings: Reducing, seed: int) -> Reduction | None:

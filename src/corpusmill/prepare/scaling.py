@@ -1,157 +1,124 @@
 """Learns, from training rows, how every raw feature becomes columns of a matrix."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Annotated
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field
 from scipy import sparse
 
-from corpusmill.arrays import Column, IntArray
-from corpusmill.config.declared import Declared
-from corpusmill.config.features import Pruning
-from corpusmill.config.section import Scale
+from corpusmill.arrays import Column, IntArray, Sparse
 from corpusmill.errors import UserError
-from corpusmill.features.blocks import block_of
+from corpusmill.features.block import PreprocessingConfig, Transform
 from corpusmill.features.feature_set import FeatureSet, column_titles
-from corpusmill.features.transforms.categories import OneHot, is_categorical, learn_levels
-from corpusmill.features.transforms.numbers import (
-    Binned,
-    Scaled,
-    as_numbers,
-    learn_bins,
-    learn_scale,
-)
+from corpusmill.features.registry import TABLE_PARTS, block_of
+from corpusmill.features.transforms.encodings import Encodings
+from corpusmill.features.transforms.unchanged import Dimensions, WholeTexts
 from corpusmill.features.transforms.votes import Voters
-from corpusmill.features.transforms.weighting import Weights, learn_neighbour_weights, learn_weights
+from corpusmill.features.transforms.weighting import Weights
 from corpusmill.prepare.matrix import Matrix
 
-Encoding = Annotated[Scaled | Binned | OneHot, Field(discriminator="kind")]
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """The config's say in scaling."""
-
-    blocks: list[str]
-    scale: Scale = "auto"
-    declared: dict[str, Declared] = field(default_factory=dict)
-    pruning: dict[str, Pruning] = field(default_factory=dict)
-    # Whether it is a mistake for the settings to leave no word. A model needs some; a map does not.
-    is_strict: bool = True
+# The settings of each part that is in use.
+Recipe = dict[str, PreprocessingConfig]
 
 
 @dataclass(frozen=True)
 class Scaling:
-    encodings: dict[str, dict[str, Encoding]]
-    weights: dict[str, Weights]
-    voters: Voters | None = None
+    # By part, in the order of their columns.
+    transforms: dict[str, Transform]
 
     @property
-    def blocks(self) -> list[str]:
-        return [*self.encodings, *(["votes"] if self.voters else []), *self.weights]
+    def parts(self) -> list[str]:
+        return list(self.transforms)
+
+    @property
+    def weights(self) -> dict[str, Weights]:
+        return {part: each for part, each in self.transforms.items() if isinstance(each, Weights)}
 
     @property
     def rates(self) -> list[str]:
-        """The blocks of relative frequencies."""
-        return [block for block, each in self.weights.items() if each.weighting == "frequency"]
+        """The parts that are relative frequencies."""
+        return [part for part, each in self.weights.items() if each.weighting == "frequency"]
 
-    def only(self, blocks: Collection[str]) -> "Scaling":
-        return Scaling(
-            {block: each for block, each in self.encodings.items() if block in blocks},
-            {block: each for block, each in self.weights.items() if block in blocks},
-            self.voters if "votes" in blocks else None,
-        )
+    def only(self, parts: Collection[str]) -> "Scaling":
+        return Scaling({part: each for part, each in self.transforms.items() if part in parts})
+
+    def updated(self, transforms: Mapping[str, Transform]) -> "Scaling":
+        """With these too, or in place of its own. Tables come before all else."""
+        every = {**self.transforms, **transforms}
+        return Scaling(dict(sorted(every.items(), key=lambda each: each[0] not in TABLE_PARTS)))
 
     def apply(self, features: FeatureSet) -> Matrix:
-        parts, widths = [sparse.csr_array((len(features.ids), 0))], {}
-        for block, encodings in self.encodings.items():
-            columns = features.values[block]
-            encoded = [encoding.apply(columns[name]) for name, encoding in encodings.items()]
-            widths[block] = sum(part.shape[1] for part in encoded)
-            parts += encoded
-        if self.voters and features.placement:
-            parts.append(self.voters.apply(features.placement))
-            widths["votes"] = parts[-1].shape[1]
-        parts = [sparse.hstack(parts, format="csr", dtype=float)]
-        for block, weights in self.weights.items():
-            parts.append(weights.apply(features.terms[block]))
-            widths[block] = parts[-1].shape[1]
-        return Matrix(sparse.hstack(parts, format="csr"), widths, features.placement)
+        found = {part: _apply(part, each, features) for part, each in self.transforms.items()}
+        columns = {part: each for part, each in found.items() if each is not None}
+        nothing = sparse.csr_array((len(features.ids), 0))
+        return Matrix(
+            sparse.hstack([nothing, *columns.values()], format="csr"),
+            {part: each.shape[1] for part, each in columns.items()},
+            features.placement,
+            {part: texts for part, texts in features.texts.items() if part in self.transforms},
+        )
 
     def names(self, vocabularies: Mapping[str, Column]) -> pa.Table:
         """The `feature` and `block` of each column."""
-        by_block = {
-            block: [column for name, each in encodings.items() for column in each.names(name)]
-            for block, encodings in self.encodings.items()
-        } | ({"votes": self.voters.names()} if self.voters else {})
-        by_block = {block: pa.array(names, pa.string()) for block, names in by_block.items()}
-        for block, weights in self.weights.items():
-            by_block[block] = vocabularies[block].take(weights.columns)
-        blocks = [pa.repeat(block_of(block), len(names)) for block, names in by_block.items()]
+        by_part = {
+            part: vocabularies[part].take(each.columns)
+            if isinstance(each, Weights)
+            else pa.array(each.names(), pa.string())
+            for part, each in self.transforms.items()
+        }
+        blocks = [pa.repeat(block_of(part).name, len(names)) for part, names in by_part.items()]
         return pa.table(
             {
-                "feature": pa.chunked_array(by_block.values(), pa.string()),
+                "feature": pa.chunked_array(by_part.values(), pa.string()),
                 "block": pa.chunked_array(blocks, pa.string()),
             }
         )
 
 
+def _apply(part: str, transform: Transform, features: FeatureSet) -> Sparse | None:
+    match transform:
+        case Encodings():
+            return transform.apply(features.values[part])
+        case Weights():
+            return transform.apply(features.terms[part])
+        case Dimensions():
+            return transform.apply(features.vectors[part])
+        case Voters():
+            return transform.apply(features.placement) if features.placement else None
+        case WholeTexts():
+            return None
+
+
 def learn_scaling(features: FeatureSet, training: IntArray, recipe: Recipe) -> Scaling:
-    encodings = {
-        block: {
-            name: _learn_encoding(
-                column.take(training), recipe, name if block == "declared" else ""
-            )
-            for name, column in features.values[block].items()
-        }
-        for block in recipe.blocks
-        if block in features.values
+    learned = {
+        part: block_of(part).fit(part, features, training, own) for part, own in recipe.items()
     }
-    weights = {
-        block: learn_weights(
-            features.terms[block].counts[training],
-            pruning,
-            strict=recipe.is_strict and block == "words",
-        )
-        for block, pruning in recipe.pruning.items()
-        if block in recipe.blocks
-    }
-    if "neighbours" in recipe.blocks:
-        averaged, own = (features.terms[block].take(training) for block in ("neighbours", "words"))
-        weights["neighbours"] = learn_neighbour_weights(averaged, own)
-    if (
-        recipe.is_strict
-        and not encodings
-        and not any(len(each.columns) for each in weights.values())
-    ):
+    return Scaling({}).updated({part: each for part, each in learned.items() if each})
+
+
+def join_scalings(blocks: Sequence[Scaling]) -> Scaling:
+    """One fold's scaling, from that of each block."""
+    return Scaling({}).updated({p: each for own in blocks for p, each in own.transforms.items()})
+
+
+def lenient(recipe: Recipe, parts: Collection[str]) -> Recipe:
+    """Some of its parts, for a ranking or a map, which can do without terms."""
+    return {part: replace(own, is_strict=False) for part, own in recipe.items() if part in parts}
+
+
+def check_not_empty(scaling: Scaling) -> None:
+    if scaling.parts == [part for part, each in scaling.weights.items() if not len(each.columns)]:
         raise UserError(
-            f"The training documents have no {' or '.join(recipe.blocks)} to learn from.\n"
+            f"The training documents have no {' or '.join(scaling.parts)} to learn from.\n"
             "Check features.use, and look at a document with `corpusmill preview`."
         )
-    return Scaling(encodings, weights)
 
 
 def scaled_table(features: FeatureSet, training: IntArray, recipe: Recipe) -> pa.Table:
-    """The declared, sheet and statistics features as the models see them."""
-    blocks = [block for block in recipe.blocks if block in features.values]
-    ids = pa.array(features.ids, pa.string())
-    if not blocks:
-        return pa.table({"id": ids})
-    scaling = learn_scaling(features, training, replace(recipe, blocks=blocks))
+    """The features of tables, such as the declared ones, as the models see them."""
+    scaling = learn_scaling(features, training, lenient(recipe, TABLE_PARTS))
     names = scaling.names({}).to_pydict()
     titles = column_titles(list(zip(names["block"], names["feature"], strict=True)))
     columns = np.ascontiguousarray(scaling.apply(features).values.toarray().T)
-    return pa.table([ids, *columns], ["id", *titles])
-
-
-def _learn_encoding(column: Column, recipe: Recipe, declared_name: str) -> Encoding:
-    if is_categorical(column):
-        return learn_levels(column)
-    own = recipe.declared.get(declared_name)
-    if own and own.bins:
-        return learn_bins(as_numbers(column), own.bins)
-    scale = "none" if pa.types.is_boolean(column.type) else (own and own.scale) or recipe.scale
-    return learn_scale(as_numbers(column), scale)
+    return pa.table([pa.array(features.ids, pa.string()), *columns], ["id", *titles])

@@ -1,7 +1,7 @@
 """One target's data, and the preparation that each fold gives it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +10,10 @@ from corpusmill.arrays import FloatArray, IntArray, divide
 from corpusmill.config.sections import Reducing, Sampling, Selecting
 from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
-from corpusmill.features.blocks import NEVER_SELECTED
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.registry import (
+    selectable_parts,
+)
 from corpusmill.features.transforms.votes import Voters
 from corpusmill.prepare.balance import Balance, learn_balance
 from corpusmill.prepare.matrix import Matrix
@@ -73,10 +75,8 @@ class Task(TaskSettings):
             )
         return labelled
 
-    def scaling_for(
-        self, training: IntArray, scaling: Scaling, blocks: Collection[str] | None
-    ) -> Scaling:
-        """A fold's scaling for some blocks or all, with its training documents as the voters."""
+    def scaling_for(self, training: IntArray, scaling: Scaling, parts: Collection[str]) -> Scaling:
+        """A fold's scaling for some parts, with its training documents as the voters."""
         if self.voting:
             truth, classes = self.truth[training], self.target.classes
             answers = (
@@ -86,17 +86,17 @@ class Task(TaskSettings):
             )
             ids = pa.array([self.features.ids[row] for row in training], pa.string())
             voters = Voters(ids, answers, classes or [f"mean {self.target.name}"], self.voting)
-            scaling = replace(scaling, voters=voters)
-        return scaling if blocks is None else scaling.only(blocks)
+            scaling = scaling.updated({"votes": voters})
+        return scaling.only(parts)
 
     def matrix(self, rows: IntArray, scaling: Scaling) -> Matrix:
-        return scaling.apply(self.features.only(scaling.blocks).take(rows))
+        return scaling.apply(self.features.only(scaling.parts).take(rows))
 
     def select(self, rows: IntArray, scaling: Scaling) -> Selection:
         if self.selecting.method == "none":
             return Selection()
         training = self.training(rows)
-        selectable = scaling.only(set(scaling.blocks) - set(NEVER_SELECTED))
+        selectable = scaling.only(selectable_parts(scaling.parts))
         matrix = self.matrix(training, selectable)
         return select(matrix, self.truth[training], self.target, self.selecting)
 

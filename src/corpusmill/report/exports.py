@@ -29,15 +29,15 @@ _MARKDOWN = re.compile(r"(?P<code>(?<!`)`[^`<]+`(?!`))|[\\`*\[\]<>&$~]|(?<![^\W_
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
-def export(sections: Sequence[Section], figures: Path, tables: Path) -> Iterator[tuple[Path, str]]:
-    """Each file's path and text."""
+def export(sections: Sequence[Section]) -> Iterator[tuple[Path, str]]:
+    """Each file's path among the results, and its text."""
     for outer in (part for section in sections for part in section.parts):
         for part in outer.parts if isinstance(outer, Row) else [outer]:
             if isinstance(part, Figure):
-                yield figures / f"{part.name}.svg", part.svg
+                yield Path("figures") / f"{part.name}.svg", part.svg
             elif isinstance(part, Table):
-                yield tables / f"{part.name}.csv", as_csv(part)
-                yield tables / f"{part.name}.tex", as_latex(part)
+                yield Path("tables") / f"{part.name}.csv", as_csv(part)
+                yield Path("tables") / f"{part.name}.tex", as_latex(part)
 
 
 def as_csv(table: Table) -> str:

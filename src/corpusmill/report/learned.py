@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from corpusmill.evaluate.explanation import Explanation
 from corpusmill.evaluate.results import Depth, Results, TargetResults
 from corpusmill.evaluate.telling import Telling
+from corpusmill.features.registry import BLOCKS
 from corpusmill.metrics import NAMES
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, compact_ticks, draw
@@ -76,7 +77,7 @@ def _telling(results: TargetResults, telling: Sequence[Telling]) -> Iterator[Tab
 
 
 def _ranks(results: TargetResults, ranking: pd.DataFrame) -> Table:
-    whole = ranking[ranking["block"] != "characters"]
+    whole = ranking[ranking["block"].isin([name for name in BLOCKS if BLOCKS[name].family])]
     # Not by correlation: the weight of a term that is everywhere only follows a text's length.
     top = (whole if len(whole) else ranking).nlargest(_RANKS_SHOWN, "chi2")
     chosen = (
@@ -165,9 +166,9 @@ def _weights(results: TargetResults, weights: pd.DataFrame) -> Table:
     rows: list[list[Cell]] = []
     for side, own in weights.loc[sides.index].groupby(sides, sort=False):
         # Named features and terms each get half of the rows, if there are both.
-        top = own.groupby(own["block"].isin(["declared", "columns"])).head(
-            most // min(2, own["block"].nunique())
-        )
+        top = own.groupby(
+            own["block"].isin([name for name in BLOCKS if BLOCKS[name].is_named])
+        ).head(most // min(2, own["block"].nunique()))
         rows += [
             [side, *row]
             for row in top[["feature", "block", "coefficient", "per"]].to_numpy().tolist()

@@ -5,19 +5,13 @@ from collections.abc import Iterator
 from corpusmill.errors import counted
 from corpusmill.evaluate.bootstrap import FEWEST_GROUPS, RESAMPLES
 from corpusmill.evaluate.results import Labelled, Results, TargetResults
+from corpusmill.features.registry import BLOCKS
 from corpusmill.metrics import NAMES
 from corpusmill.models.clusters import COMPONENTS
 from corpusmill.models.registry import describe
 from corpusmill.report.parts import Paragraph, Part
 from corpusmill.study_config.model import Config
 
-_WEIGHTINGS = {
-    "tfidf": "weighted by sublinear tf-idf",
-    "tfidf_log2": "weighted by tf × log2(N/df)",
-    "binary": "as present or absent",
-    "count": "as counts",
-    "frequency": "as relative frequencies",
-}
 _SELECTIONS = {
     "frequency": "document frequency",
     "chi2": "the chi-square statistic",
@@ -66,33 +60,7 @@ def _joined(items: list[str]) -> str:
 
 
 def _features(config: Config) -> Iterator[str]:
-    features, blocks = config.features, config.features.blocks
-    if "declared" in blocks:
-        yield counted(len(features.declared), "declared feature")
-    if "columns" in blocks:
-        yield f"its metadata ({', '.join(features.columns)})"
-    if "statistics" in blocks:
-        yield "text statistics"
-    if "words" in blocks:
-        words = features.words
-        notes = [
-            _WEIGHTINGS[words.weighting],
-            *(["stemmed"] if words.stem else []),
-            *(["without stop words"] if words.stop_words else []),
-            *([f"the {words.max_terms:,} commonest only"] if words.max_terms else []),
-        ]
-        unit = "words" if words.ngrams == 1 else f"word 1–{words.ngrams}-grams"
-        yield f"{unit} ({', '.join(notes)})"
-    others = {
-        "characters": f"character 1–{features.characters.ngrams}-grams",
-        "zones": "the words of its title, headings and link texts",
-        "markup": "counts of its markup",
-        "url": "the parts of its address",
-        "neighbours": "the features and training labels of linked documents",
-        "linguistic": f"parts of speech and named entities (spaCy, {features.linguistic.model})",
-        "embeddings": f"a sentence embedding ({features.embeddings.model})",
-    }
-    yield from (phrase for block, phrase in others.items() if block in blocks)
+    return (BLOCKS[name].describe(config.features) for name in config.features.blocks)
 
 
 def _preparation(config: Config) -> Iterator[str]:

@@ -1,116 +1,99 @@
-"""Reads what earlier steps left under results/."""
+"""Reads the files that a rule hands to its script."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-from corpusmill import paths
 from corpusmill.bundle import read_bundle
-from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.labels import Labels
 from corpusmill.evaluate.results import Provenance
 from corpusmill.evaluate.scores import Evaluation
-from corpusmill.features.aggregation import Aggregate
-from corpusmill.features.columns import with_cells
-from corpusmill.features.extraction import Extracted
-from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.feature_set import FeatureSet, join_parts
+from corpusmill.features.shard_text import ShardText
 from corpusmill.files import read_json
 from corpusmill.models.fits import Fit
 from corpusmill.models.tuning import PreparedFold, Tuned
 from corpusmill.prepare.network import Network
-from corpusmill.prepare.scaling import Scaling
+from corpusmill.prepare.scaling import Recipe, Scaling, join_scalings
 from corpusmill.prepare.selection import Selection
 from corpusmill.prepare.split import Fold, Split
 from corpusmill.prepare.strata import truth_of
 from corpusmill.prepare.task import Task
 from corpusmill.study import stamps
-from corpusmill.study.plan import Plan
 
 
-def _with_terms(blocks: Collection[str]) -> Callable[[Any], None]:
-    """Trims a shard to some blocks of terms. They are most of it."""
-
-    def trim(contents: Any) -> None:
-        terms = contents["features"]["terms"]
-        contents["features"]["terms"] = {name: terms[name] for name in terms if name in blocks}
-
-    return trim
+def read_text(file: Path) -> ShardText:
+    """Only what is touched is read from the disk."""
+    return read_bundle(file, ShardText, mapped=True)
 
 
-def map_words(shard: str) -> FeatureSet:
-    """A shard's words, for taking a few rows. Only what is touched is read from the disk."""
-    extracted = read_bundle(paths.extracted(shard), Extracted, _with_terms(["words"]), mapped=True)
-    return extracted.features.only(["words"])
+def read_features(files: Sequence[Path]) -> FeatureSet:
+    """Different blocks of the same documents."""
+    return join_parts([read_bundle(file, FeatureSet) for file in files])
 
 
-def read_shard(shard: str, *, terms: bool = True) -> Extracted:
-    """A shard's extracted features, with its cells of the sheet."""
-    extracted = read_bundle(paths.extracted(shard), Extracted, None if terms else _with_terms([]))
-    if shard in paths.LINKED:  # made from shards that had theirs
-        return extracted
-    cells = read_json(paths.cells(shard), SheetCells)
-    return replace(extracted, features=with_cells(extracted.features, cells))
+def read_shards(files: Sequence[Path]) -> Iterator[FeatureSet]:
+    """One at a time. The blocks of a shard are those that lie in one folder."""
+    return (read_features(list(own)) for _, own in groupby(files, lambda file: file.parent))
 
 
-def read_plan() -> Plan:
-    return read_json(paths.PLAN, Plan)
+def read_network(file: Path | None) -> Network | None:
+    return read_bundle(file, Network) if file else None
 
 
-def read_provenance() -> Provenance:
-    """With the files that Python features turned out to read."""
-    provenance, opened = stamps.REPORT.read().provenance, dict[str, str]()
-    for watched in filter(Path.exists, map(paths.watched, read_plan().shards)):
-        opened |= read_json(watched, dict[str, str])
-    found = {name: digest for name, digest in sorted(opened.items()) if digest}
-    return replace(provenance, inputs=provenance.inputs | found)
+def read_split(file: Path) -> Split:
+    return read_bundle(file, Split)
 
 
-def read_network() -> Network | None:
-    return read_bundle(paths.NETWORK, Network) if read_plan().has_network else None
+def read_folds(split: Path, outer: str) -> list[Fold]:
+    return read_split(split).outer[int(outer) - 1].folds
 
 
-def read_aggregate() -> Aggregate:
-    return read_bundle(paths.AGGREGATE, Aggregate)
+def read_recipe(files: Sequence[Path]) -> Recipe:
+    return {part: own for file in files for part, own in stamps.SCALING.read(file).items()}
 
 
-def read_labels() -> Labels:
-    return read_json(paths.LABELS, Labels)
+def read_scalings(files: Sequence[Path]) -> list[Scaling]:
+    """For each inner fold and then the outer one, from a file for each block."""
+    by_block = [read_bundle(file, list[Scaling]) for file in files]
+    return list(map(join_scalings, zip(*by_block, strict=True)))
 
 
-def read_split() -> Split:
-    return read_bundle(paths.FOLDS, Split)
-
-
-def read_folds(outer: str) -> list[Fold]:
-    return read_split().outer[int(outer) - 1].folds
-
-
-def read_scalings(outer: str) -> list[Scaling]:
-    return read_bundle(paths.scalings(outer), list[Scaling])
-
-
-def read_task(target: str, features: FeatureSet | None = None) -> Task:
-    settings = stamps.TASK.read(target)
-    features = features or read_aggregate().features
-    truth = truth_of(read_labels(), settings.target, features.ids)
+def read_task(task: Path, labels: Path, features: FeatureSet) -> Task:
+    settings = stamps.TASK.read(task)
+    truth = truth_of(read_json(labels, Labels), settings.target, features.ids)
     return Task(**vars(settings), features=features, truth=truth)
 
 
-def read_prepared(target: str, outer: str) -> list[PreparedFold]:
-    selections = read_bundle(paths.selections(target, outer), list[Selection])
-    return list(map(PreparedFold, read_folds(outer), read_scalings(outer), selections))
+def read_prepared(
+    split: Path, outer: str, scalings: Sequence[Path], selections: Path | None
+) -> list[PreparedFold]:
+    folds = read_folds(split, outer)
+    selected = (
+        read_bundle(selections, list[Selection]) if selections else [Selection()] * len(folds)
+    )
+    return list(map(PreparedFold, folds, read_scalings(scalings), selected))
 
 
-def read_members(target: str, outer: str) -> list[Tuned]:
-    files = (paths.members(target, outer, block) for block in stamps.STACK.read(target))
+def read_members(files: Sequence[Path]) -> list[Tuned]:
     return [member for file in files for member in read_bundle(file, list[Tuned])]
 
 
-def read_fits(target: str, model: str) -> list[Fit]:
-    folds = range(1, len(read_split().outer) + 1)
-    return [read_bundle(paths.fit(target, str(fold), model), Fit) for fold in folds]
+def read_fits(files: Sequence[Path], models: Sequence[str]) -> dict[str, list[Fit]]:
+    """Each model's fit in each outer fold."""
+    return {
+        model: [read_bundle(file, Fit) for file in files if file.stem == model] for model in models
+    }
 
 
-def read_evaluation(target: str) -> Evaluation:
-    return read_bundle(paths.evaluation(target), Evaluation)
+def read_evaluation(file: Path) -> Evaluation:
+    return read_bundle(file, Evaluation)
+
+
+def read_provenance(report_stamp: Path, watched: Sequence[Path]) -> Provenance:
+    """With the files that Python features turned out to read."""
+    provenance = stamps.REPORT.read(report_stamp).provenance
+    opened = (each for file in watched for each in read_json(file, dict[str, str]).items())
+    found = {name: digest for name, digest in sorted(opened) if digest}
+    return replace(provenance, inputs=provenance.inputs | found)

@@ -19,6 +19,7 @@ from pathlib import Path
 from corpusmill import paths
 from corpusmill.corpus.hashes import Hashes, hash_paths
 from corpusmill.files import DAMAGE, recall_json, remove_file, update_json
+from corpusmill.study.code import script_hash
 from corpusmill.study.dag import Job
 
 
@@ -33,13 +34,13 @@ class _Ledger:
     logs: dict[str, bool] = field(default_factory=dict)
 
 
-def keep_only_current(jobs: Sequence[Job]) -> None:
+def keep_only_current(jobs: Sequence[Job], other_logs: Sequence[str]) -> None:
     """What is outdated is only set aside, so that a dry run costs a later run nothing."""
     before = _read_ledger()
-    made = {output for job in jobs for output in job.outputs}
-    sources = {each for job in jobs for each in job.inputs} - made
-    hashes = hash_paths(sorted(sources), before.hashes)
-    logs = dict.fromkeys(before.logs, False) | {log: True for job in jobs for log in job.logs}
+    hashes = hash_paths(sorted(_sources(jobs)), before.hashes)
+    logs = dict.fromkeys(before.logs, False) | dict.fromkeys(
+        [*other_logs, *(log for job in jobs for log in job.logs)], True
+    )
     ledger = replace(before, keys=_keys(jobs, hashes), logs=logs)
     if ledger.keys != before.keys:
         _set_aside(before.keys, ledger.keys)
@@ -59,7 +60,6 @@ def keep_only_current(jobs: Sequence[Job]) -> None:
                 lost.add(output)
                 digests.pop(ledger.keys[output], None)
                 Path(output).unlink(missing_ok=True)
-    _order_times([job for job in jobs if lost.isdisjoint(job.outputs)], sources)
     if (ledger := replace(ledger, digests=digests, hashes=hashes)) != before:
         update_json(paths.LEDGER, ledger)
 
@@ -90,7 +90,8 @@ def _read_ledger() -> _Ledger:
 def _keys(jobs: Sequence[Job], sources: Hashes) -> dict[str, str]:
     keys: dict[str, str] = {}
     for job in jobs:
-        made_from = _hash(*(keys.get(each) or sources[each][2] for each in job.inputs))
+        inputs = (keys.get(each) or sources[each][2] for each in job.inputs)
+        made_from = _hash(script_hash(job.step.script), *inputs)
         keys |= {output: _hash(made_from, output) for output in job.outputs}
     return keys
 
@@ -143,7 +144,7 @@ def _is_whole(name: str) -> bool:
     return suffix in (".parquet", ".json")
 
 
-def _order_times(current: Sequence[Job], sources: set[str]) -> None:
+def order_times(jobs: Sequence[Job]) -> None:
     """Snakemake redoes an output that is older than an input, and rejects a future time."""
 
     def time_of(name: str, earliest: int = 0) -> int:
@@ -151,7 +152,14 @@ def _order_times(current: Sequence[Job], sources: set[str]) -> None:
             os.utime(name)
         return Path(name).stat().st_mtime_ns
 
-    times = {name: time_of(name) for name in sources}
-    for job in current:
-        newest = max(times[each] for each in job.inputs)
-        times |= {output: time_of(output, newest) for output in job.outputs}
+    times = {name: time_of(name) for name in _sources(jobs)}
+    for job in jobs:
+        if all(map(os.path.exists, job.outputs)):
+            newest = max(times[each] for each in job.inputs)
+            times |= {output: time_of(output, newest) for output in job.outputs}
+
+
+def _sources(jobs: Sequence[Job]) -> set[str]:
+    """The inputs that start-up writes."""
+    made = {output for job in jobs for output in job.outputs}
+    return {each for job in jobs for each in job.inputs} - made

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import shlex
 import shutil
 import sys
 import threading
@@ -17,9 +16,9 @@ from corpusmill.errors import UserError
 from corpusmill.example.study import ensure_pages
 from corpusmill.files import read_json
 from corpusmill.locks import hold_study
-from corpusmill.study import cache, lifeline, warm
+from corpusmill.study import cache, lifeline, stamps, warm
 from corpusmill.study.dag import list_jobs
-from corpusmill.study.freshness import keep_only_current, note_outputs, remove_outdated
+from corpusmill.study.freshness import keep_only_current, note_outputs, order_times, remove_outdated
 from corpusmill.study.inputs import (
     check_inputs,
     check_named_output,
@@ -32,6 +31,7 @@ from corpusmill.study.options import CONFIG_FILES, named_outputs
 from corpusmill.study.ownership import check_free, check_nothing_typed, claim_folders, read_owned
 from corpusmill.study.plan import Plan
 from corpusmill.study.publishing import publish_part, remove_partial_files
+from corpusmill.study.steps import Step
 from corpusmill.study.survey import survey
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import read_config
@@ -73,10 +73,26 @@ def prepare(config: Config, origin: Origin) -> Plan:
     return plan
 
 
-def after_rules(rules: Iterable[Any], *, is_main_process: bool) -> None:
+def after_rules(plan: Plan, rules: Iterable[Any], *, is_main_process: bool) -> str:
+    """Set aside what is not current. Gives a pattern for the shards to take in one job each."""
+    shards = plan.shards
+    if is_main_process:
+        logs = [f"{paths.LOGS}/extract_features/{shard}.log" for shard in shards]
+        with _telling_mistakes():
+            keep_only_current(list_jobs(rules, str(paths.RECEIPT)), logs)
+        shards = [shard for shard in shards if _is_all_or_nothing(plan, shard)]
+    return "|".join(shards) or "(?!)"
+
+
+def before_dag(rules: Iterable[Any], *, is_main_process: bool) -> None:
     if is_main_process:
         with _telling_mistakes():
-            keep_only_current(list_jobs(rules, str(paths.RECEIPT)))
+            order_times(list_jobs(rules, str(paths.RECEIPT)))
+
+
+def _is_all_or_nothing(plan: Plan, shard: str) -> bool:
+    files = [paths.text(shard), *plan.extracted_files([shard], plan.quick)]
+    return len(set(map(Path.exists, files))) == 1
 
 
 @contextmanager
@@ -95,10 +111,8 @@ def _telling_mistakes() -> Iterator[None]:
         sys.exit(1)
 
 
-def script_prefix() -> str:
-    """The start of a step's command. -P keeps users' files from shadowing a library."""
-    scripts = paths.HOME / "scripts"
-    return shlex.join([sys.executable, "-P", "-S", str(scripts / "launch.py"), str(scripts)])
+def step(script: str, **options: Path) -> Step:
+    return Step(script, {"study": Path.cwd(), **options})
 
 
 def before_jobs(*, is_local: bool) -> None:
@@ -116,7 +130,8 @@ def after_success(plan: Plan) -> None:
     if not paths.RECEIPT.exists():
         with _telling_mistakes():
             note_outputs()
-            publish_part(plan.results(), cache.read_provenance())
+            watched = list(filter(Path.exists, plan.watched_files(plan.shards, plan.extracted)))
+            publish_part(plan.results(), cache.read_provenance(stamps.REPORT.path(), watched))
     # Snakemake's rate limiter leaves timers running, which would hold up the exit for a second.
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):

@@ -7,6 +7,7 @@ from typing import Any
 from corpusmill import paths
 from corpusmill.corpus.skipping import reason_to_skip
 from corpusmill.errors import UserError
+from corpusmill.features.registry import BLOCKS
 from corpusmill.files import file_digest, recall_json
 from corpusmill.overlap import check_apart
 from corpusmill.study_config.model import Config
@@ -25,21 +26,10 @@ def sheet_paths(config: Config) -> list[Path]:
     return [Path(path).expanduser() for path in (config.labels.path if config.labels else ())]
 
 
-def code_paths(config: Config) -> list[Path]:
-    features = config.features.declared.values()
-    return sorted({Path(feature.code[0]) for feature in features if feature.python})
-
-
 def named_paths(config: Config) -> list[Path]:
     """All but the documents. One that does not exist may be the name of a language or a model."""
-    features = config.features
-    names = (features.words.stop_words, features.linguistic.model, features.embeddings.model)
-    return [
-        *sheet_paths(config),
-        *code_paths(config),
-        *filter(None, [edge_path(config)]),
-        *(Path(name).expanduser() for name in names if name and isinstance(name, str)),
-    ]
+    of_blocks = (path for block in BLOCKS.values() for path in block.paths(config.features))
+    return [*sheet_paths(config), *of_blocks, *filter(None, [edge_path(config)])]
 
 
 def check_inputs(study: Path, documents: Path, others: Iterable[Path]) -> None:

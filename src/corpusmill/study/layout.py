@@ -11,9 +11,7 @@ from corpusmill.corpus.hashes import Hashes, hash_files
 from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
 from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake, Provenance
-from corpusmill.features.blocks import parts_of
 from corpusmill.features.graph import Relation
-from corpusmill.features.linguistic import model_digest
 from corpusmill.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.models.clusters import ClusterSettings
 from corpusmill.models.planning import TargetPlan
@@ -23,11 +21,11 @@ from corpusmill.prepare.scaling import Recipe
 from corpusmill.prepare.split import count_outer_folds
 from corpusmill.prepare.task import TaskSettings
 from corpusmill.study import stamps
-from corpusmill.study.code import versions
-from corpusmill.study.inputs import code_paths, edge_path
+from corpusmill.study.code import block_hash, versions
+from corpusmill.study.inputs import edge_path
 from corpusmill.study.plan import Plan, file_names
 from corpusmill.study.survey import Survey
-from corpusmill.study_config.features import pruning_of
+from corpusmill.study_config.features import define_preprocessing
 
 _File = tuple[Path, bytes]
 
@@ -42,14 +40,17 @@ def lay_out(survey: Survey) -> Plan:
     before = recall_json(paths.LAST_PLACES, Places) or {}
     shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
     plan = Plan(
+        documents=survey.source.root,
         shards=list(shards),
         folds=[str(n + 1) for n in range(count_outer_folds(sheets.labels, config.split))],
         targets={keys[name]: own.names for name, own in survey.models.items()},
         blocks=config.features.blocks,
+        extracted=[each.name for each in survey.extraction.blocks],
         has_network=config.network is not None,
         has_clusters=config.clustering is not None or not config.targets,
         is_full=config.report == "full",
         classed=[keys[target.name] for target in sheets.labels.targets if target.classes],
+        selecting=[keys[name] for name, task in survey.tasks.items() if task.selecting.k],
     )
     _write(chain(_shard_files(survey, shards), _study_files(survey, plan, entries)))
     return plan
@@ -84,7 +85,6 @@ def _shard_files(survey: Survey, shards: dict[str, list[Entry]]) -> Iterator[_Fi
 
 
 def _study_files(survey: Survey, plan: Plan, entries: list[Entry]) -> Iterator[_File]:
-    yield paths.SOURCE, as_json(survey.source.root, Path)
     yield paths.LABELS, as_json(survey.sheets.labels)
     yield paths.PLAN, as_json(plan)
     yield from _stamp_study(survey, plan)
@@ -96,50 +96,44 @@ def _study_files(survey: Survey, plan: Plan, entries: list[Entry]) -> Iterator[_
 
 
 def _stamp_study(survey: Survey, plan: Plan) -> Iterator[_File]:
-    config, features, network = survey.config, survey.config.features, survey.config.network
-    recipe = Recipe(
-        parts_of(features.blocks), config.scaling, features.declared, pruning_of(features)
-    )
-    # The neighbours block weighs even the words of one training document, so none may go early.
-    floors = {
-        part: max(1, int(each.min_documents))
-        for part, each in recipe.pruning.items()
-        if not network
-    }
+    config, network = survey.config, survey.config.network
+    recipes = define_preprocessing(config)
+    yield from _stamp_blocks(survey, recipes)
     averaging: Relation | None = None
-    if network and "neighbours" in features.blocks:
+    if network and "neighbours" in plan.blocks:
         averaging = "cocitation" if network.relation == "cocitation" else "direct"
-    code = {path: survey.digests[path] for path in code_paths(config)}
-    tagger = survey.extraction.spacy_model
-    yield stamps.EXTRACTION.file(
-        survey.extraction, files=code, more=model_digest(tagger) if tagger else ""
-    )
-    yield stamps.AGGREGATION.file(stamps.Aggregation(plan.labelled, floors))
-    yield stamps.TABULATION.file(stamps.Tabulation(plan.shards, survey.source.skipped))
+        yield stamps.AVERAGING.file(averaging, more=block_hash("neighbours"))
+    yield stamps.TABULATION.file(survey.source.skipped)
     yield stamps.SPLIT.file((config.split, config.seed))
-    yield stamps.SCALING.file(recipe)
     yield stamps.SAVING.file(_inputs(survey, averaging))
-    yield stamps.PREDICTION.file(list(plan.targets))
-    yield stamps.GATHERING.file((plan.unlabelled, survey.sheets.given))
-    explored = [] if plan.targets else plan.shards
-    yield stamps.EXPLORATION.file(ClusterSettings(explored, recipe, None, config.seed))
+    yield stamps.GATHERING.file(survey.sheets.given)
+    recipe = {part: own for each in recipes.values() for part, own in each.items()}
+    yield stamps.EXPLORATION.file(ClusterSettings(recipe, None, config.seed))
     if plan.has_clusters:
         k = config.clustering.k if config.clustering else None
-        yield stamps.CLUSTERING.file(ClusterSettings(plan.shards, recipe, k, config.seed))
+        yield stamps.CLUSTERING.file(ClusterSettings(recipe, k, config.seed))
     if network:
         edges = edge_path(config)
         decimal = config.labels.decimal if config.labels else None
         urls = {} if edges else survey.sheets.urls
-        linking = Linking(
-            plan.shards,
-            str(edges) if edges else None,
-            urls,
-            decimal,
-            averaging,
-            config.sample,
-            config.seed,
-        )
+        linking = Linking(str(edges) if edges else None, urls, decimal, config.sample, config.seed)
         yield stamps.LINKING.file(linking, files={edges: survey.digests[edges]} if edges else {})
+
+
+def _stamp_blocks(survey: Survey, recipes: dict[str, Recipe]) -> Iterator[_File]:
+    yield stamps.PARSING.file(survey.extraction.parsing)
+    for each in survey.extraction.blocks:
+        code = each.block.paths(survey.config.features) if each.block.runs_user_code else []
+        files = {path: survey.digests[path] for path in code}
+        more = block_hash(each.name) + each.block.digest(each.typed())
+        yield stamps.BLOCK.file(each, each.name, files=files, more=more)
+    for name in dict.fromkeys([*recipes, *(each.name for each in survey.extraction.blocks)]):
+        pruning = next((own.pruning for own in recipes.get(name, {}).values()), None)
+        # The neighbours block weighs even the words of one training document, so none may go early.
+        floor = int(pruning.min_documents) if pruning and not survey.config.network else 1
+        yield stamps.AGGREGATION.file(max(floor, 1), name)
+    for name, recipe in recipes.items():
+        yield stamps.SCALING.file(recipe, name, more=block_hash(name))
 
 
 def _inputs(survey: Survey, averaging: Relation | None) -> Inputs:
@@ -151,7 +145,7 @@ def _inputs(survey: Survey, averaging: Relation | None) -> Inputs:
         sheets=config.labels and config.labels.model_copy(update={"path": [""]}),
         columns={name: each.kind for name, each in survey.sheets.columns.items() if is_used},
         url_column=features.url_column
-        if "url" in features.blocks or survey.extraction.reads_links
+        if "url" in features.blocks or survey.extraction.parsing.reads_links
         else None,
         averaging=averaging,
     )
@@ -181,7 +175,6 @@ def _outlook(survey: Survey, ties: list[str]) -> OutlookSettings:
 def _stamp_target(key: str, task: TaskSettings, plan: TargetPlan) -> Iterator[_File]:
     yield stamps.TASK.file(task, key)
     yield stamps.EVALUATION.file(plan.names, key)
-    yield stamps.STACK.file(list(plan.members), key)
     for model in plan.models:
         yield stamps.MODEL.file(model, key, model.name)
     for block, members in plan.members.items():
@@ -193,4 +186,8 @@ def _provenance(survey: Survey, entries: list[Entry]) -> Provenance:
     for item in (item for entry in entries for item in entry.items):
         documents.update(f"{item.id}\0{item.digest or item.text}\0".encode())
     inputs = {str(path): digest for path, digest in survey.digests.items()}
-    return Provenance(survey.config, versions(), {"documents": documents.hexdigest()} | inputs)
+    return Provenance(
+        survey.config,
+        versions(survey.config.features.blocks),
+        {"documents": documents.hexdigest()} | inputs,
+    )

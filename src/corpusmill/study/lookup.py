@@ -1,48 +1,37 @@
-"""Fetches a few documents by id, a shard at a time."""
+"""Fetches a few documents' texts or words by id, a shard at a time."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpusmill import paths
-from corpusmill.corpus.items import Unreadable
-from corpusmill.corpus.loading import load_document
-from corpusmill.corpus.shards import Places, read_listing
+from corpusmill.bundle import read_bundle
+from corpusmill.corpus.document import text_of
 from corpusmill.features.feature_set import FeatureSet, merge_features
-from corpusmill.files import read_json
-from corpusmill.study import cache, stamps
+from corpusmill.study.cache import read_text
 
 
+@dataclass(frozen=True)
 class Lookup:
+    text_files: Sequence[Path]
+    word_files: Sequence[Path] = ()
+
     def texts(self, ids: Sequence[str]) -> dict[str, str]:
-        how, root = stamps.EXTRACTION.read(), read_json(paths.SOURCE, Path)
-        found = dict.fromkeys(ids, "")
-        for shard, rows in self._rows_by_shard(ids).items():
-            for entry in read_listing(paths.listing(shard), rows):
-                with suppress(Unreadable):
-                    found[entry.id] = load_document(entry, root, how.keep, how.drop).text
+        """A document that could not be read has none."""
+        found, wanted = dict.fromkeys(ids, ""), pa.array(ids, pa.string())
+        for shard in map(read_text, self.text_files):
+            for row in np.flatnonzero(pc.is_in(shard.ids, wanted)).tolist():
+                found[shard.ids[row].as_py()] = text_of(shard.contents.at(row))
         return found
 
     def words(self, ids: Sequence[str]) -> FeatureSet:
-        """The documents' words, in order of id."""
+        """The documents' words, in order of id, if the study counts words."""
         wanted, parts = set(ids), []
-        for shard in self._rows_by_shard(ids):
-            features = cache.map_words(shard)
-            rows = np.flatnonzero(list(map(wanted.__contains__, features.ids)))
-            parts.append(features.take(rows).pruned())
-        return merge_features(parts, {})
-
-    @cached_property
-    def _places(self) -> Places:
-        return read_json(paths.PLACES, Places)
-
-    def _rows_by_shard(self, ids: Sequence[str]) -> dict[str, list[int]]:
-        wanted = set(ids)
-        return {
-            shard: [row for row, id in enumerate(members) if id in wanted]
-            for shard, members in self._places.items()
-            if not wanted.isdisjoint(members)
-        }
+        for file in self.word_files:
+            features = read_bundle(file, FeatureSet, mapped=True)
+            if len(rows := np.flatnonzero(list(map(wanted.__contains__, features.ids)))):
+                parts.append(features.take(rows).pruned())
+        return merge_features(parts, {}) if parts else FeatureSet(sorted(ids))

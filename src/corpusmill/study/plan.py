@@ -2,91 +2,117 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from corpusmill import paths
 from corpusmill.corpus.shards import is_labelled
+from corpusmill.features.registry import BLOCKS, TABLE_PARTS
+from corpusmill.models.registry import STACK
 
-# What a job holds: one shard, the labelled documents, a row of every document, or every document.
-Scope = Literal["shard", "labelled", "rows", "corpus"]
+# What a job holds: the labelled documents, a row of every document, or every document.
+Scope = Literal["labelled", "rows", "corpus"]
 # For each shard, on top of what any job needs.
-_MB = {"shard": 1000, "labelled": 250, "rows": 25, "corpus": 250}
+_MB = {"labelled": 250, "rows": 25, "corpus": 250}
 _MINUTES = {"labelled": 3, "rows": 0.1, "corpus": 1}
 _BASE_MB, _BASE_MINUTES = 1000, 10
-# Jobs of one shard are submitted by the dozen, and their times add up, so they ask for little.
-_SHARD_MINUTES, _SLOW_SHARD_MINUTES = 5, 30
-_SLOW_BLOCKS = {"linguistic", "embeddings"}
-_LARGE_BLOCKS = ("words", "characters", "neighbours")
+_Resource = Callable[..., int]
 
 
 @dataclass(frozen=True)
 class Plan:
+    # The folder that the documents' paths start from, or the file that they were spooled to.
+    documents: Path
     shards: list[str]
     folds: list[str]
     # Each target's models, by the target's name as it stands in file names.
     targets: dict[str, list[str]]
-    # The blocks that a stack has members for.
+    # The blocks that models use, and those that are taken from each shard.
     blocks: list[str]
+    extracted: list[str]
     has_network: bool
     has_clusters: bool
     is_full: bool
-    # The targets that have classes.
+    # The targets whose classes' shares are estimated, and those for which features are selected.
     classed: list[str]
+    selecting: list[str]
 
     @property
     def labelled(self) -> list[str]:
-        """The shards that models learn from."""
-        own = [shard for shard in self.shards if is_labelled(shard)]
-        return [paths.LINKED_KNOWN] if self.has_network else own
+        return [shard for shard in self.shards if is_labelled(shard)]
 
     @property
     def unlabelled(self) -> list[str]:
-        own = [shard for shard in self.shards if not is_labelled(shard)]
-        return [paths.LINKED_UNKNOWN] if self.has_network else own
+        return [shard for shard in self.shards if not is_labelled(shard)]
 
-    def shard_files(self, shards: list[str]) -> list[Path]:
-        """All that reading the shards depends on."""
-        cells = [paths.cells(shard) for shard in shards if shard not in paths.LINKED]
-        return [*map(paths.extracted, shards), *cells]
+    @property
+    def quick(self) -> list[str]:
+        """The blocks that are extracted together, while a shard's pages are parsed."""
+        return [name for name in self.extracted if not BLOCKS[name].is_slow]
 
-    def memory(self, scope: Scope) -> Callable[..., int]:
-        """Megabytes for a job that holds so much of the study."""
-        needed = _BASE_MB + _MB[scope] * self._shards_in(scope)
-        if scope == "rows":  # these jobs read the labelled documents too
-            needed += _MB["labelled"] * self._shards_in("labelled")
-        return _doubling(needed)
+    @property
+    def tabulated(self) -> list[str]:
+        return [name for name in self.extracted if set(BLOCKS[name].parts) & set(TABLE_PARTS)]
 
-    def minutes(self, scope: Scope) -> Callable[..., int]:
-        if scope == "shard":
-            is_slow = not _SLOW_BLOCKS.isdisjoint(self.blocks)
-            return _doubling(_SLOW_SHARD_MINUTES if is_slow else _SHARD_MINUTES)
-        return _doubling(_BASE_MINUTES + math.ceil(_MINUTES[scope] * self._shards_in(scope)))
+    def among_extracted(self, blocks: Collection[str]) -> list[str]:
+        return [name for name in self.extracted if name in blocks]
 
-    def minutes_to_predict(self) -> Callable[..., int]:
-        return self.minutes("corpus") if self.has_network else _doubling(_SHARD_MINUTES)
+    def texts(self, shards: list[str]) -> list[Path]:
+        return list(map(paths.text, shards))
 
-    def _shards_in(self, scope: Scope) -> int:
-        if scope == "labelled" and not self.has_network:
-            return len(self.labelled)
-        return 1 if scope == "shard" else len(self.shards)
+    def extracted_files(self, shards: list[str], blocks: list[str] | None = None) -> list[Path]:
+        names = self.extracted if blocks is None else blocks
+        return [paths.extracted(shard, name) for shard in shards for name in names]
 
-    def shard_priority(self, wildcards: Mapping[str, str]) -> int:
-        """Unlabelled shards fill the cores that fitting leaves idle."""
-        return 0 if is_labelled(wildcards["shard"]) else -1
+    def watched_files(self, shards: list[str], blocks: list[str]) -> list[Path]:
+        own = [name for name in blocks if BLOCKS[name].runs_user_code]
+        return list(map(paths.watched, self.extracted_files(shards, own)))
 
-    def block_priority(self, wildcards: Mapping[str, str]) -> int:
-        """Long fits start first, so that none is left running alone."""
-        return int(wildcards["block"] in _LARGE_BLOCKS)
+    def labelled_parts(self, block: str) -> list[Path]:
+        """The files that hold a block's features of the labelled documents."""
+        if BLOCKS[block].reads == "network":
+            return [paths.NEIGHBOURS]
+        return self.extracted_files(self.labelled, [block])
 
-    def fits(self, target: str) -> list[Path]:
-        models = self.targets[target]
-        return [paths.fit(target, fold, model) for fold in self.folds for model in models]
+    def features(self, blocks: list[str] | None = None) -> list[Path]:
+        """The labelled documents, with some blocks or all, and any that a transform goes by."""
+        names = self.blocks if blocks is None else blocks
+        needed = (
+            each for name in names if BLOCKS[name].reads == "network" for each in BLOCKS[name].needs
+        )
+        return [paths.LABELLED, *map(paths.aggregated, dict.fromkeys([*names, *needed]))]
 
-    def tables(self) -> list[Path]:
-        """Every result that comes before the report."""
+    def scalings(self, fold: str, blocks: list[str] | None = None) -> list[Path]:
+        return [paths.scalings(fold, name) for name in (self.blocks if blocks is None else blocks)]
+
+    def read_by_members(self, target: str, block: str) -> list[str]:
+        """Selection ranks all blocks together. Without it, members need only their own."""
+        return self.blocks if target in self.selecting else [block]
+
+    def members(self, target: str, fold: str) -> list[Path]:
+        blocks = self.blocks if STACK in self.targets[target] else []
+        return [paths.members(target, fold, block) for block in blocks]
+
+    def fits(self, target: str, folds: list[str]) -> list[Path]:
+        return [paths.fit(target, fold, model) for fold in folds for model in self.targets[target]]
+
+    def network(self) -> list[Path]:
+        return [paths.NETWORK] * self.has_network
+
+    def of_neighbours(self, path: Path) -> list[Path]:
+        return [path] * any(BLOCKS[name].reads == "network" for name in self.blocks)
+
+    def predicted(self) -> list[Path]:
+        if self.has_network:
+            return [paths.NETWORK_PREDICTED]
+        return list(map(paths.predicted, self.unlabelled))
+
+    def each_target(self, path: Callable[[str], Path], *, if_full: bool = False) -> list[Path]:
+        return [] if if_full and not self.is_full else list(map(path, self.targets))
+
+    def results(self) -> list[Path]:
         files = [paths.DOCUMENTS, paths.FEATURES]
         files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
         if self.targets:
@@ -95,23 +121,38 @@ class Plan:
         if self.is_full:
             per_target += [paths.review, paths.label_next]
             files += map(paths.prevalence, self.classed)
-        return files + [path(target) for target in self.targets for path in per_target]
-
-    def analyses(self) -> list[Path]:
-        """What only a full report shows."""
-        own = [
-            path(each) for each in self.targets for path in (paths.explanation, paths.suggestions)
-        ]
-        return [paths.EXPLORATION, *own] if self.is_full else []
-
-    def results(self) -> list[Path]:
-        return [*self.tables(), paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS]
+        files += [path(target) for target in self.targets for path in per_target]
+        return [*files, paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS]
 
     def published(self) -> list[Path]:
         return [paths.published(path) for path in (*self.results(), paths.PROVENANCE)]
 
+    def memory(self, scope: Scope) -> _Resource:
+        """Megabytes for a job that holds so much of the study."""
+        needed = _BASE_MB + _MB[scope] * self._shards_in(scope)
+        if scope == "rows":  # these jobs read the labelled documents too
+            needed += _MB["labelled"] * self._shards_in("labelled")
+        return doubling(needed)
 
-def _doubling(needed: int) -> Callable[..., int]:
+    def minutes(self, scope: Scope) -> _Resource:
+        return doubling(_BASE_MINUTES + math.ceil(_MINUTES[scope] * self._shards_in(scope)))
+
+    def _shards_in(self, scope: Scope) -> int:
+        is_few = scope == "labelled" and not self.has_network
+        return len(self.labelled if is_few else self.shards)
+
+
+def shard_priority(wildcards: Mapping[str, str]) -> int:
+    """Unlabelled shards fill the cores that fitting leaves idle."""
+    return 0 if is_labelled(wildcards["shard"]) else -1
+
+
+def block_priority(wildcards: Mapping[str, str]) -> int:
+    """Long fits start first, so that none is left running alone."""
+    return int(BLOCKS[wildcards["block"]].is_large)
+
+
+def doubling(needed: int) -> _Resource:
     """A resource of a rule, with twice as much at each retry."""
     return lambda wildcards, attempt: needed * 2 ** (attempt - 1)
 

@@ -13,12 +13,12 @@ from corpusmill.errors import listed
 from corpusmill.evaluate.results import Provenance
 from corpusmill.files import (
     PARTIAL,
+    adapter,
     file_digest,
     free_name,
     partial_name,
     read_json,
     remove_file,
-    write_json,
 )
 from corpusmill.study.ownership import Owned, check_free, is_changed, read_owned, write_owned
 
@@ -27,9 +27,9 @@ _Contents = Mapping[Path, Path | bytes]
 _PROVENANCE = paths.published(paths.PROVENANCE)
 
 
-def publish(staged: Sequence[Path], provenance: Provenance) -> dict[str, str]:
+def publish(staged: Sequence[Path], exports: Path | None, provenance: Provenance) -> dict[str, str]:
     """Afterwards results/ holds no other result of corpusmill's. Gives the digest of each file."""
-    contents = _contents(staged, provenance)
+    contents = _contents(staged, exports, provenance)
     digests = {path: _digest(content) for path, content in contents.items()}
     owned = read_owned()
     missing = [path for path in contents if file_digest(path) != digests[path]]
@@ -53,15 +53,15 @@ def publish_part(staged: Sequence[Path], provenance: Provenance) -> None:
     """After a run that was told to stop early. If it made nothing new, the earlier results stay."""
     made = list(filter(Path.exists, staged))
     if any(file_digest(path) != file_digest(paths.published(path)) for path in made):
-        publish(made, provenance)
+        publish(made, paths.EXPORTS if paths.REPORT in made else None, provenance)
 
 
-def _contents(staged: Sequence[Path], provenance: Provenance) -> _Contents:
-    write_json(paths.PROVENANCE, provenance)
-    exports = read_json(paths.EXPORTS, dict[Path, str]) if paths.REPORT in staged else {}
+def _contents(staged: Sequence[Path], exports: Path | None, provenance: Provenance) -> _Contents:
+    texts = read_json(exports, dict[Path, str]) if exports else {}
     return {
-        **{paths.published(path): text.encode() for path, text in exports.items()},
-        **{paths.published(path): path for path in (*staged, paths.PROVENANCE)},
+        **{paths.RESULTS / name: text.encode() for name, text in texts.items()},
+        **{paths.published(path): path for path in staged},
+        _PROVENANCE: adapter(Provenance).dump_json(provenance, indent=2) + b"\n",
     }
 
 

@@ -13,7 +13,8 @@ from corpusmill.config.sections import Splitting
 from corpusmill.corpus.targets import TargetLabels
 from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake
-from corpusmill.features.extraction import Extraction
+from corpusmill.features.extraction import BlockSettings, Parsing
+from corpusmill.features.graph import Relation
 from corpusmill.files import as_json, read_json
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.clusters import ClusterSettings
@@ -32,9 +33,9 @@ class Stamp(Generic[T]):
     stage: str
     kind: type[T]
 
-    def path(self, target: str | None = None, model: str | None = None) -> Path:
-        folder = paths.target_work(target) if target else paths.STAMPS
-        return folder / (f"{self.name}-{model}.json" if model else f"{self.name}.json")
+    def path(self, *keys: str) -> Path:
+        """`keys` tell its files apart: a target, a model or a block."""
+        return paths.STAMPS / f"{'/'.join([self.name, *keys])}.json"
 
     def file(
         self, settings: T, *keys: str, files: dict[Path, str] | None = None, more: str = ""
@@ -43,49 +44,38 @@ class Stamp(Generic[T]):
         stored = (code_hash(self.stage) + more, files or {}, settings)
         return self.path(*keys), as_json(stored, self._stored)
 
-    def read(self, *keys: str) -> T:
-        return read_json(self.path(*keys), self._stored)[2]
+    def read(self, path: Path) -> T:
+        return read_json(path, self._stored)[2]
 
-    def files(self) -> dict[Path, str]:
-        return read_json(self.path(), self._stored)[1]
+    def files(self, path: Path) -> dict[Path, str]:
+        return read_json(path, self._stored)[1]
 
     @property
     def _stored(self) -> type[tuple[str, dict[Path, str], T]]:
         return tuple[str, dict[Path, str], self.kind]  # type: ignore[name-defined]
 
 
-@dataclass(frozen=True)
-class Aggregation:
-    shards: list[str]
-    min_documents: dict[str, int]
-
-
-@dataclass(frozen=True)
-class Tabulation:
-    shards: list[str]
-    skipped: dict[str, str]
-
-
-EXTRACTION = Stamp("extraction", "features", Extraction)
-AGGREGATION = Stamp("aggregation", "features", Aggregation)
-TABULATION = Stamp("tabulation", "features", Tabulation)
+PARSING = Stamp("parsing", "features", Parsing)
+BLOCK = Stamp("block", "features", BlockSettings)
+# The fewest labelled documents that a block's term must be in.
+AGGREGATION = Stamp("aggregation", "features", int)
+# Why each file that is no document was skipped.
+TABULATION = Stamp("tabulation", "features", dict[str, str])
 LINKING = Stamp("linking", "prepare", Linking)
-# With the seed.
+# The links over which the neighbours block averages.
+AVERAGING = Stamp[Relation]("averaging", "prepare", Relation)  # type: ignore[arg-type]
+# The config's section, and the seed.
 SPLIT = Stamp("split", "prepare", tuple[Splitting, int])
 SCALING = Stamp("scaling", "prepare", Recipe)
 TASK = Stamp("task", "prepare", TaskSettings)
 MODEL = Stamp("model", "models", ModelPlan)
 MEMBERS = Stamp("members", "models", list[ModelPlan])
-# The blocks whose members it combines.
-STACK = Stamp("stack", "models", list[str])
-# The models that were fitted.
+# The names of the models that were fitted.
 EVALUATION = Stamp("evaluation", "evaluate", list[str])
 SAVING = Stamp("saving", "evaluate", Inputs)
 CLUSTERING = Stamp("clustering", "models", ClusterSettings)
 EXPLORATION = Stamp("exploration", "evaluate", ClusterSettings)
 OUTLOOK = Stamp("outlook", "evaluate", OutlookSettings)
-# The targets.
-PREDICTION = Stamp("prediction", "evaluate", list[str])
-# The unlabelled shards, and every label that the sheets give.
-GATHERING = Stamp("gathering", "evaluate", tuple[list[str], list[TargetLabels]])
+# Every label that the sheets give.
+GATHERING = Stamp("gathering", "evaluate", list[TargetLabels])
 REPORT = Stamp("report", "report", Intake)

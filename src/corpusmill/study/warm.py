@@ -39,6 +39,7 @@ _LATER_MODULES = (
     "sklearn.svm",
     "sklearn.ensemble",
     "sklearn.cluster",
+    "corpusmill.study.lookup",
     "corpusmill.study.finished",
     "corpusmill.report.page",
     "matplotlib.backends.backend_svg",
@@ -90,13 +91,16 @@ def _serve(listener: socket.socket) -> None:
     _end_with(sys.stdin.fileno(), Path(listener.getsockname()).parent)
     gc.disable()  # it makes no garbage itself, and a job must not walk through its libraries
     importlib.import_module("corpusmill.study.cache")
+    importlib.import_module("corpusmill.study.extracting")
+    importlib.import_module("corpusmill.script")
     importlib.import_module("corpusmill.features.extraction").rehearse()
     later = list(_LATER_MODULES)
     while True:
         while later and not select.select([listener], [], [], 0)[0]:  # while no job is waiting
             importlib.import_module(later.pop(0))
         connection, _ = listener.accept()
-        message, (study, *outputs), *_ = socket.recv_fds(connection, 1 << 16, 3)
+        size, (study, *outputs), *_ = socket.recv_fds(connection, 8, 3)
+        message = connection.recv(int.from_bytes(size), socket.MSG_WAITALL)
         arguments = list(map(os.fsdecode, message.split(b"\0")))
         gc.freeze()
         if os.fork() == 0:

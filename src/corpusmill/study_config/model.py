@@ -1,8 +1,8 @@
 """The config's top level, and the checks that span its sections."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from corpusmill.config.features import Features, none_for_auto
 from corpusmill.config.section import OneOrMore, Scale, Section, as_list, refuse
@@ -17,8 +17,24 @@ from corpusmill.config.sections import (
     Splitting,
     TargetSection,
 )
+from corpusmill.features.registry import BLOCKS
 
 _NO_NETWORK = ", but the study has no links.\nAdd network: {edges: edges.csv}, or {edges: links}."
+
+
+def _with_sections_of_blocks() -> type[Features]:
+    names = Annotated[OneOrMore[Literal[*BLOCKS]], Field(min_length=1)]  # type: ignore[valid-type]
+    use = Annotated[names | None, BeforeValidator(none_for_auto, json_schema_input_type=Any)]
+    own: dict[str, Any] = {
+        name: (block.section, block.section()) for name, block in BLOCKS.items() if block.section
+    }
+    return create_model("Features", __base__=Features, use=(use, None), **own)
+
+
+if TYPE_CHECKING:
+    AllFeatures = Features
+else:
+    AllFeatures = _with_sections_of_blocks()
 
 
 def _models_by_name(given: Any) -> Any:
@@ -35,7 +51,7 @@ class Config(Section):
     documents: Documents
     labels: LabelSheets | None = None
     targets: dict[str, TargetSection] = Field(default_factory=dict)
-    features: Features = Features()
+    features: AllFeatures = AllFeatures()
     split: Splitting = Splitting()
     sample: Sampling = Sampling()
     scaling: Scale = "auto"

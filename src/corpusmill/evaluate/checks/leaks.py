@@ -10,6 +10,7 @@ from corpusmill.corpus.sheets import fold
 from corpusmill.errors import listed
 from corpusmill.evaluate.findings import Finding
 from corpusmill.evaluate.results import Labelled, Results, TargetResults
+from corpusmill.features.registry import BLOCKS, block_of
 from corpusmill.features.transforms.categories import is_categorical
 from corpusmill.features.transforms.numbers import as_numbers
 from corpusmill.prepare.association import pearson
@@ -53,7 +54,7 @@ def leaky_features(
         return
     name, truth, is_class = target.target.name, target.truth[rows], bool(target.target.classes)
     features = target.task.features
-    for block in filter(results.config.features.blocks.__contains__, ("declared", "columns")):
+    for block in (name for name in results.config.features.blocks if BLOCKS[name].is_named):
         for feature, column in features.values[block].items():
             is_ordered = not is_categorical(column)
             own = column.take(rows)
@@ -63,7 +64,7 @@ def leaky_features(
             if gives_away(values, truth, is_class=is_class, is_ordered=is_ordered):
                 yield Finding(
                     "leaky_feature",
-                    "serious" if block == "columns" else "warning",
+                    "serious" if BLOCKS[block].reads == "sheet" else "warning",
                     name,
                     f"The feature {feature} alone nearly gives {name}. If it restates the label, "
                     "or is known only once the label is, the score says nothing about new "
@@ -86,7 +87,7 @@ def leaky_features(
 
 def _terms(target: TargetResults, rows: IntArray) -> Iterator[Finding]:
     features, truth = target.task.features, target.truth[rows]
-    blocks = [block for block in ("words", "markup", "url") if block in features.terms]
+    blocks = [part for part in features.terms if block_of(part).may_leak]
     places = [
         place
         for place in range(len(target.target.classes))

@@ -1,6 +1,7 @@
 """The part of the `neighbours` block that uses labels: the votes of linked training documents."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -24,6 +25,7 @@ class Voters:
     answers: FloatArray
     answer_names: list[str]
     relation: str
+    kind: Literal["voters"] = "voters"
 
     def names(self) -> list[str]:
         shares = [*self.answer_names, "any labelled"]

@@ -24,6 +24,7 @@ class Weights:
     weighting: Weighting | Literal["idf"]
     columns: IntArray
     idf: FloatArray
+    kind: Literal["weights"] = "weights"
 
     def apply(self, terms: TermCounts) -> Sparse:
         counts = terms.counts[:, self.columns]

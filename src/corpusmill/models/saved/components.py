@@ -4,17 +4,17 @@ The names and keys are a promise to users' files. A renamed attribute keeps its 
 `key=attribute`. Any other change takes a new version in the name, a new format and an upgrade.
 """
 
-from corpusmill.config.declared import Declared
-from corpusmill.config.features import WordRules
 from corpusmill.config.sections import Documents, LabelSheets
 from corpusmill.corpus.targets import Target
-from corpusmill.features.extraction import Extraction
+from corpusmill.features.blocks.neighbours import Neighbourhood
+from corpusmill.features.extraction import BlockSettings, Extraction, Parsing
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.graph import Graph, Placement
-from corpusmill.features.neighbours import Neighbourhood
 from corpusmill.features.terms import TermCounts
 from corpusmill.features.transforms.categories import OneHot
+from corpusmill.features.transforms.encodings import Encodings
 from corpusmill.features.transforms.numbers import Binned, Scaled
+from corpusmill.features.transforms.unchanged import Dimensions, WholeTexts
 from corpusmill.features.transforms.votes import Voters
 from corpusmill.features.transforms.weighting import Weights
 from corpusmill.models.blending import Blend
@@ -38,25 +38,21 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "inputs.v1": (Inputs, "extraction documents sheets columns url_column averaging"),
     "documents.v1": (Documents, "path id_column text_column keep drop combine_by"),
     "label_sheets.v1": (LabelSheets, "path id_column coder_column sampling decimal dates"),
-    "extraction.v1": (
-        Extraction,
-        "keep drop declared blocks words character_ngrams spacy_model embedding_model "
-        "embedding_digest reads_links",
-    ),
-    "declared_feature.v1": (
-        Declared,
-        "count exists number category phrases ratio python pattern within without attribute "
-        "decimal bins scale",
-    ),
-    "word_rules.v1": (WordRules, "ngrams stop_words stem numbers"),
+    "extraction.v1": (Extraction, "parsing blocks"),
+    "parsing.v1": (Parsing, "keep drop reads_links"),
+    # Each block has a version of its own, and owns the keys of its values.
+    "block.v1": (BlockSettings, "name version values"),
     # From raw features to a matrix.
     "preparation.v1": (Preparation, "scaling kept balance reduction"),
-    "scaling.v1": (Scaling, "encodings weights voters"),
+    "scaling.v1": (Scaling, "transforms"),
+    "encodings.v1": (Encodings, "features"),
     "scaled.v1": (Scaled, "fill marks_missing log centre spread"),
     "binned.v1": (Binned, "edges marks_missing"),
     "one_hot.v1": (OneHot, "levels"),
     "weights.v1": (Weights, "weighting columns idf"),
     "voters.v1": (Voters, "ids answers answer_names relation"),
+    "dimensions.v1": (Dimensions, "used"),
+    "texts.v1": (WholeTexts, ""),
     "balance.v1": (Balance, "factors centred centres"),
     "reduction.v1": (Reduction, "loadings offsets"),
     # From a matrix to scores.
@@ -79,10 +75,10 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "probabilities.v1": (Probabilities, "slope biases"),
     "ranges.v1": (Ranges, "edges offsets"),
     # The documents that nearest neighbours and networks carry.
-    "matrix.v1": (Matrix, "values widths placement"),
+    "matrix.v1": (Matrix, "values widths placement texts"),
     "placement.v1": (Placement, "graph nodes"),
     "graph.v1": (Graph, "ids links"),
     "neighbourhood.v1": (Neighbourhood, "graph lent urls"),
-    "feature_set.v1": (FeatureSet, "ids values terms placement"),
+    "feature_set.v1": (FeatureSet, "ids values terms placement vectors texts"),
     "term_counts.v1": (TermCounts, "vocabulary counts lengths"),
 }

@@ -9,6 +9,8 @@ from pathlib import Path
 from corpusmill import __version__
 from corpusmill.bundle import CONTENTS, checked_value, write_contents
 from corpusmill.errors import UserError
+from corpusmill.features.extraction import BlockSettings
+from corpusmill.features.registry import BLOCKS
 from corpusmill.files import room_to_unpack
 from corpusmill.models.saved.manifest import ManifestError, check_keys, from_manifest, to_manifest
 from corpusmill.models.saved.model import SavedModel
@@ -42,7 +44,18 @@ def read_model(path: Path) -> SavedModel:
             )
         manifest = upgrade(manifest)
         check_keys(manifest, ["format", "written_by", "model"], "the manifest")
-        return checked_value(archive, SavedModel, from_manifest(manifest["model"]))
+        model = checked_value(archive, SavedModel, from_manifest(manifest["model"]))
+        for settings in model.inputs.extraction.blocks:
+            _check_block(settings)
+        return model
+
+
+def _check_block(settings: BlockSettings) -> None:
+    if settings.name not in BLOCKS or settings.version != settings.block.version:
+        raise ManifestError(f'it has an unknown block, "{settings.name}.v{settings.version}"')
+    keys = settings.block.settings_type.model_fields
+    check_keys(settings.values, keys, f"the block {settings.name}")
+    settings.typed()
 
 
 @contextmanager

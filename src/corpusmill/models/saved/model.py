@@ -8,11 +8,13 @@ from corpusmill.arrays import Column
 from corpusmill.config.sections import Documents, LabelSheets
 from corpusmill.corpus.columns import ColumnKind
 from corpusmill.corpus.targets import Target
-from corpusmill.features.blocks import block_of
+from corpusmill.features.blocks.neighbours import Neighbourhood
 from corpusmill.features.extraction import Extraction
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.graph import Relation
-from corpusmill.features.neighbours import Neighbourhood
+from corpusmill.features.registry import (
+    block_of,
+)
 from corpusmill.models.combiner import Combiner
 from corpusmill.models.fitting import Fitted
 from corpusmill.models.predictions import Predictions, Reader
@@ -50,10 +52,8 @@ class Model:
 
     @property
     def needs_links(self) -> bool:
-        blocks = {
-            block_of(part) for each in self.members for part in each.preparation.scaling.blocks
-        }
-        return "neighbours" in blocks or any(
+        parts = (part for each in self.members for part in each.preparation.scaling.parts)
+        return any(block_of(part).reads == "network" for part in parts) or any(
             each.fitted.predictor.kind == "relational" for each in self.members
         )
 

@@ -1,9 +1,10 @@
 """Brings the manifest of an earlier format up to date, from one plain dictionary to the next.
 
-An upgrade imports nothing, so that it stays right however the code around it changes.
+An upgrade imports nothing of corpusmill, so that it stays right however the code around it changes.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 _Convert = Callable[[Any], Any]
@@ -26,8 +27,7 @@ def _component(name: str, **inner: _Convert) -> _Convert:
 
 def _by_kind(**inner: _Convert) -> _Convert:
     def convert(plain: Any) -> Any:
-        rest = {key: each for key, each in plain.items() if key != "kind"}
-        return _component(f"{plain['kind']}.v1", **inner)(rest)
+        return _component(f"{plain['kind']}.v1", **inner)(_without(plain, "kind"))
 
     return convert
 
@@ -40,20 +40,83 @@ def _entries(convert: _Convert = _same) -> _Convert:
     return lambda plain: {"entries": {key: convert(each) for key, each in plain.items()}}
 
 
+def _without(plain: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: each for key, each in plain.items() if key not in keys}
+
+
+def _adding(convert: _Convert, *mappings: str) -> _Convert:
+    return lambda plain: convert(plain) | {name: {"entries": {}} for name in mappings}
+
+
+def _nested(plain: Any) -> Any:
+    return _entries(_nested)(plain) if isinstance(plain, dict) else plain
+
+
+def _scaling_from_1(plain: dict[str, Any], vocabularies: dict[str, Any]) -> Any:
+    """It had three fields for its transforms, and embeddings posed as counts of terms."""
+    table = _component("encodings.v1", features=_entries(_by_kind()))
+    transforms = {part: table({"features": each}) for part, each in plain["encodings"].items()}
+    if plain["voters"]:
+        transforms["votes"] = _component("voters.v1")(plain["voters"])
+    for part, each in plain["weights"].items():
+        transforms[part] = (
+            {"component": "dimensions.v1", "used": vocabularies[part]}
+            if part == "embeddings"
+            else _component("weights.v1")(each)
+        )
+    rest = _without(plain, "encodings", "weights", "voters")
+    return _component("scaling.v1")(rest | {"transforms": {"entries": transforms}})
+
+
+def _extraction_from_1(plain: dict[str, Any], vocabularies: dict[str, Any]) -> Any:
+    """It held every block's settings side by side, and did not list those of the sheet."""
+    rest = dict(plain)
+    words = rest.pop("words")
+    settings = {
+        "declared": {"features": rest.pop("declared")},
+        "columns": {},
+        "statistics": {},
+        "words": words,
+        "characters": {"ngrams": rest.pop("character_ngrams")},
+        "zones": words,
+        "markup": {},
+        "url": {},
+        "linguistic": {"model": rest.pop("spacy_model")},
+        "embeddings": {
+            "model": rest.pop("embedding_model"),
+            "digest": rest.pop("embedding_digest"),
+        },
+    }
+    used = {
+        "declared",
+        "columns",
+        "statistics",
+        *rest.pop("blocks"),
+        *vocabularies.keys() & {"url"},
+    }
+    blocks = [
+        {"component": "block.v1", "name": name, "version": 1, "values": _nested(values)}
+        for name, values in settings.items()
+        if name in used
+    ]
+    return {
+        "component": "extraction.v1",
+        "parsing": _component("parsing.v1")(rest),
+        "blocks": blocks,
+    }
+
+
 def _from_1(old: dict[str, Any]) -> dict[str, Any]:
     """Format 1 was a dump of the classes, with no name on any."""
     sparse = _entries()
     graph = _component("graph.v1", links=sparse)
     placement = _component("placement.v1", graph=graph)
-    matrix = _component("matrix.v1", values=sparse, widths=_entries(), placement=placement)
+    matrix = _adding(
+        _component("matrix.v1", values=sparse, widths=_entries(), placement=placement), "texts"
+    )
     coding = _component("coding.v1")
     fitted = _component("fitted.v1", predictor=_by_kind(training=matrix), coding=coding)
-    scaling = _component(
-        "scaling.v1",
-        encodings=_entries(_entries(_by_kind())),
-        weights=_entries(_component("weights.v1")),
-        voters=_component("voters.v1"),
-    )
+    scaling = partial(_scaling_from_1, vocabularies=old["vocabularies"])
     preparation = _component(
         "preparation.v1",
         scaling=scaling,
@@ -76,14 +139,9 @@ def _from_1(old: dict[str, Any]) -> dict[str, Any]:
         terms=_entries(_component("term_counts.v1", counts=sparse)),
         placement=placement,
     )
-    extraction = _component(
-        "extraction.v1",
-        declared=_entries(_component("declared_feature.v1")),
-        words=_component("word_rules.v1"),
-    )
     inputs = _component(
         "inputs.v1",
-        extraction=extraction,
+        extraction=lambda plain: _extraction_from_1(plain, old["vocabularies"]),
         documents=_component("documents.v1"),
         sheets=_component("label_sheets.v1"),
         columns=_entries(),
@@ -92,12 +150,14 @@ def _from_1(old: dict[str, Any]) -> dict[str, Any]:
         "saved_model.v1",
         target=_component("target.v1"),
         inputs=inputs,
-        vocabularies=_entries(),
+        vocabularies=lambda plain: {"entries": _without(plain, "embeddings")},
         model=model,
-        around=_component("neighbourhood.v1", graph=graph, lent=lent, urls=_entries()),
+        around=_component(
+            "neighbourhood.v1", graph=graph, lent=_adding(lent, "vectors", "texts"), urls=_entries()
+        ),
         unlinked=model,
     )
-    rest = {key: each for key, each in old.items() if key not in ("format", "written_by")}
+    rest = _without(old, "format", "written_by")
     return {"format": 2, "written_by": old["written_by"], "model": saved(rest)}
 
 

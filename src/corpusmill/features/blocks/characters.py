@@ -5,10 +5,44 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import PositiveInt
 
 from corpusmill.arrays import offsets
+from corpusmill.config.features import Features, Pruning
+from corpusmill.config.section import Section
+from corpusmill.features.block import Batch, Block, Context, Parts
 from corpusmill.features.terms import TermCounts, count_ngrams, tally
 from corpusmill.features.tokens import encode, plain
+
+# They pay on short texts, where words are few. Their cost grows with all the text.
+_MOST_BYTES = 20_000_000
+
+
+class Characters(Pruning):
+    ngrams: PositiveInt = 5
+
+
+class _Settings(Section):
+    ngrams: PositiveInt
+
+
+class CharactersBlock(Block[_Settings]):
+    name = "characters"
+    section, settings_type = Characters, _Settings
+    is_large = True
+    evidence, family = "text", None
+
+    def is_auto(self, study: Context) -> bool:
+        return self.name in study.features.model_fields_set or study.outline.size <= _MOST_BYTES
+
+    def settings(self, study: Context) -> _Settings:
+        return _Settings(ngrams=study.features.section(Characters).ngrams)
+
+    def extract(self, batch: Batch, settings: _Settings) -> Parts:
+        return {"characters": count_characters(batch.texts, settings.ngrams)}
+
+    def describe(self, features: Features) -> str:
+        return f"character 1–{features.section(Characters).ngrams}-grams"
 
 
 def count_characters(texts: Sequence[str], longest: int) -> TermCounts:

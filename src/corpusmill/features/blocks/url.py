@@ -5,11 +5,28 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
+from corpusmill.config.features import Features
+from corpusmill.features.block import Batch, Block, Context, NoSettings, Parts
 from corpusmill.features.terms import TermCounts, count_named
 
 _ADDRESS = re.compile(r"(?:\w+://)?(?P<host>[^/?#]*)(?P<path>[^?#]*)(?:\?(?P<query>[^#]*))?")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _PIECE = 4
+
+
+class UrlBlock(Block[NoSettings]):
+    name, family = "url", "url"
+    reads, evidence, may_leak = "sheet", "address", True
+
+    def is_auto(self, study: Context) -> bool:
+        return bool(study.features.url_column)
+
+    def extract(self, batch: Batch, settings: NoSettings) -> Parts:
+        urls = batch.cells.urls or {}
+        return {"url": count_urls([urls.get(id, "") for id in batch.ids])}
+
+    def describe(self, features: Features) -> str:
+        return "the parts of its address"
 
 
 def count_urls(addresses: Sequence[str]) -> TermCounts:

@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusmill.arrays import BoolArray, Column, FloatArray, IntArray, Sparse, divide
+from corpusmill.config.features import Features
+from corpusmill.features.block import Batch, Block, Context, NoSettings, Part, Parts
 from corpusmill.features.terms import tally, tally_stream
 from corpusmill.features.tokens import Tokens, matching
 
@@ -40,6 +42,21 @@ _VOWELS = "[aeiouyà-æè-ïò-öø-ýāăąēėęěīıōőœūůűαεηιου
 # The e of "make", "makes" and "baked", but not of "table", "boxes" or "wanted".
 _SILENT_E = r"(?:[^aeiouyl]e|[^aeiouyscxzgl]es|[^aeiouytdl]ed|[aeiouylr]le[sd]?)$"
 _SOUNDED_E = r"(?:[cs]hes|[bcdfgkpt]re[sd]?)$"
+
+
+class StatisticsBlock(Block[NoSettings]):
+    name = "statistics"
+    parts = {"statistics": Part("table", 0.02)}
+    evidence, family = "text", "values"
+
+    def is_auto(self, study: Context) -> bool:
+        return True
+
+    def extract(self, batch: Batch, settings: NoSettings) -> Parts:
+        return {"statistics": text_statistics(batch.tokens)}
+
+    def describe(self, features: Features) -> str:
+        return "text statistics"
 
 
 def syllables(words: Column) -> IntArray:

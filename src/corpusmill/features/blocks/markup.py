@@ -1,13 +1,17 @@
 """The `markup` block. Each feature is named as the CSS selector that counts it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import soupsieve
 
+from corpusmill.config.features import Features
 from corpusmill.corpus.document import Document
 from corpusmill.corpus.html import HtmlView
+from corpusmill.corpus.overtime import Stopwatch
+from corpusmill.features.block import Batch, Block, Context, NoSettings, Parts
+from corpusmill.features.terms import count_named
 
 _escaped = lru_cache(maxsize=100_000)(soupsieve.escape)
 _HOST = re.compile(r"(?:https?:)?(//[\w.-]+)", re.IGNORECASE)
@@ -18,6 +22,24 @@ _LINKING = {"a": "href", "link": "href", "form": "action", "object": "data"} | d
 # Attributes whose value says what an element is, and is not free text.
 _DESCRIBING = ("type", "role", "rel", "name", "property", "itemprop", "itemtype")
 _LONGEST_VALUE = 60
+
+
+class MarkupBlock(Block[NoSettings]):
+    name, family = "markup", "markup"
+    libraries = ("soupsieve",)
+    reads, may_leak = "tree", True
+
+    def is_auto(self, study: Context) -> bool:
+        return study.outline.has_pages
+
+    def parser(self, settings: NoSettings, stopwatch: Stopwatch) -> Callable[[Document], object]:
+        return count_markup
+
+    def extract(self, batch: Batch, settings: NoSettings) -> Parts:
+        return {"markup": count_named(batch.parsed[self.name])}
+
+    def describe(self, features: Features) -> str:
+        return "counts of its markup"
 
 
 def count_markup(document: Document) -> dict[str, int]:

@@ -9,19 +9,59 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
-from scipy import sparse
 
 from corpusmill.arrays import FloatArray
+from corpusmill.config.features import Features
+from corpusmill.config.section import Section
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
-from corpusmill.features.terms import TermCounts
+from corpusmill.features.block import Batch, Block, Context, Part, Parts
 from corpusmill.files import replacing
 
 # The length that sentence models are trained on; they do worse on longer input.
 CHUNK_TOKENS = 256
 _NETWORKS = ("onnx/model.onnx", "model.onnx")
+
+
+class Embeddings(Section):
+    model: str = "Xenova/all-MiniLM-L6-v2"
+
+
+class _Settings(Section):
+    model: str
+    # A hash of that model's files, so that other vectors are never taken for its own.
+    digest: str
+
+
+class EmbeddingsBlock(Block[_Settings]):
+    name = "embeddings"
+    section, settings_type = Embeddings, _Settings
+    libraries = ("onnxruntime", "tokenizers")
+    parts = {"embeddings": Part("vectors")}
+    is_slow, minutes = True, 30
+    is_content, is_selectable = True, False
+    evidence, family = "text", None
+
+    def paths(self, features: Features) -> list[Path]:
+        return [Path(features.section(Embeddings).model).expanduser()]
+
+    def settings(self, study: Context) -> _Settings:
+        model = study.features.section(Embeddings).model
+        return _Settings(model=model, digest=encoder_of(model).digest)
+
+    def check(self, settings: _Settings) -> None:
+        if encoder_of(settings.model).digest != settings.digest:
+            raise UserError(
+                f"The embedding model {settings.model} has changed since this model was saved.\n"
+                "Restore its files, or run the study again."
+            )
+
+    def extract(self, batch: Batch, settings: _Settings) -> Parts:
+        return {"embeddings": embed_texts(batch.texts, settings.model, batch.store)}
+
+    def describe(self, features: Features) -> str:
+        return f"a sentence embedding ({features.section(Embeddings).model})"
 
 
 @cache
@@ -110,12 +150,10 @@ def encoder_of(model: str) -> Encoder:
     return Encoder(model_folder(model))
 
 
-def embed_texts(texts: Sequence[str], model: str, store: Path | None) -> TermCounts:
-    """Vectors are kept in `store` by the text's hash, so none is ever computed twice."""
+def embed_texts(texts: Sequence[str], model: str, store: Path | None) -> NDArray[Any]:
+    """Of shape (texts, dimensions). Each is kept in `store`, so none is ever computed twice."""
     encoder = encoder_of(model)
-    vectors = np.array([_remembered(text, encoder, store) for text in ("", *texts)])[1:]
-    names = pa.array([f"dimension {number:04}" for number in range(1, vectors.shape[1] + 1)])
-    return TermCounts(names, sparse.csr_array(vectors), np.ones(len(texts), dtype=int))
+    return np.array([_remembered(text, encoder, store) for text in ("", *texts)])[1:]
 
 
 def _remembered(text: str, encoder: Encoder, store: Path | None) -> NDArray[np.float32]:

@@ -8,15 +8,50 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from corpusmill.config.features import Features, Pruning
+from corpusmill.config.section import Section
 from corpusmill.corpus.items import digest
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
+from corpusmill.features.block import Batch, Block, Context, Parts
 from corpusmill.features.terms import TermCounts, count_named
 from corpusmill.files import file_digest
 
 _LONGEST_TAG_RUN = 3
 # spaCy's memory grows with the length of a text, so a long one is cut at white space.
 _PIECE = re.compile(r".{1,20000}(?=\s|\Z)|.{20000}", re.DOTALL)
+
+
+class Linguistic(Pruning):
+    model: str = "en_core_web_sm"
+
+
+class _Settings(Section):
+    model: str
+
+
+class LinguisticBlock(Block[_Settings]):
+    name = "linguistic"
+    section, settings_type = Linguistic, _Settings
+    libraries = ("spacy",)
+    is_slow, minutes = True, 30
+    evidence = "text"
+
+    def paths(self, features: Features) -> list[Path]:
+        return [Path(features.section(Linguistic).model)]
+
+    def settings(self, study: Context) -> _Settings:
+        check_model(model := study.features.section(Linguistic).model)
+        return _Settings(model=model)
+
+    def digest(self, settings: _Settings) -> str:
+        return model_digest(settings.model)
+
+    def extract(self, batch: Batch, settings: _Settings) -> Parts:
+        return {"linguistic": count_linguistic(batch.texts, settings.model)}
+
+    def describe(self, features: Features) -> str:
+        return f"parts of speech and named entities (spaCy, {features.section(Linguistic).model})"
 
 
 def check_model(model: str) -> None:

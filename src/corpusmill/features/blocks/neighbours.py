@@ -1,19 +1,72 @@
-"""The part of the `neighbours` block that uses no labels: degrees and averaged features."""
+"""The `neighbours` block: degrees, linked documents' averaged features, and their labels' votes."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from corpusmill.arrays import Column, Sparse, divide, row_of_each_value, unit_rows, with_values
+from corpusmill.arrays import (
+    Column,
+    IntArray,
+    Sparse,
+    divide,
+    row_of_each_value,
+    unit_rows,
+    with_values,
+)
+from corpusmill.config.features import Features
+from corpusmill.features.block import (
+    Block,
+    Context,
+    Member,
+    NoSettings,
+    Part,
+    Parts,
+    PreprocessingConfig,
+    Transform,
+)
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.graph import Graph, Relation
 from corpusmill.features.terms import TermCounts
+from corpusmill.features.transforms.weighting import learn_neighbour_weights
 
 # An average over a hub's neighbours would otherwise hold most of the vocabulary.
 MOST_TERMS = 500
+# The blocks that a document lends to its neighbours.
+LENT = ("declared", "columns", "words")
 _VALUES_AT_ONCE = 10_000_000
+
+
+class NeighboursBlock(Block[NoSettings]):
+    """It is taken from the whole network at once, by `neighbour_features`."""
+
+    name = "neighbours"
+    parts = {"links": Part("table", 0.02), "votes": Part("table", 0.3), "neighbours": Part()}
+    reads, needs = "network", ("words",)
+    is_large, is_selectable = True, False
+    evidence, family = "links", None
+
+    def is_auto(self, study: Context) -> bool:
+        return study.has_network
+
+    def fit(
+        self, part: str, features: FeatureSet, training: IntArray, config: PreprocessingConfig
+    ) -> Transform | None:
+        if part == "neighbours":
+            averaged, own = (features.terms[each].take(training) for each in (part, "words"))
+            return learn_neighbour_weights(averaged, own)
+        # Votes take labels, so each target adds its own.
+        return None if part == "votes" else super().fit(part, features, training, config)
+
+    def members(self, *, of_classes: bool) -> Iterator[Member]:
+        yield Member("neighbours' words", ["neighbours"])
+        yield Member("neighbours' labels", ["links", "votes"])
+        yield Member("wvrn", [], "wvrn")
+
+    def describe(self, features: Features) -> str:
+        return "the features and training labels of linked documents"
 
 
 @dataclass(frozen=True)
@@ -30,17 +83,18 @@ def lent_features(features: FeatureSet) -> FeatureSet:
     """Single words, and the declared and sheet features that are numbers."""
     values = {
         block: {
-            name: column for name, column in features.values[block].items() if _is_number(column)
+            name: column
+            for name, column in features.values.get(block, {}).items()
+            if _is_number(column)
         }
         for block in ("declared", "columns")
     }
     return FeatureSet(features.ids, values, {"words": features.terms["words"].single_words()})
 
 
-def with_neighbours(features: FeatureSet, around: Neighbourhood, relation: Relation) -> FeatureSet:
-    """Add the block for documents that are placed in the neighbourhood's graph."""
-    assert features.placement
-    graph, nodes = around.graph, features.placement.nodes
+def neighbour_features(around: Neighbourhood, nodes: IntArray, relation: Relation) -> Parts:
+    """The block's features, apart from the votes, for some of the graph's nodes."""
+    graph = around.graph
     values = {"in_degree": graph.in_degree, "out_degree": np.diff(graph.links.indptr)}
     for columns in around.lent.values.values():
         for name, column in columns.items():
@@ -54,8 +108,7 @@ def with_neighbours(features: FeatureSet, around: Neighbourhood, relation: Relat
     }
     words = around.lent.terms["words"]
     averaged = TermCounts(words.vocabulary, _averaged(words.counts, graph, relation), words.lengths)
-    features = features.with_values("links", links)
-    return replace(features, terms=features.terms | {"neighbours": averaged.take(nodes)})
+    return {"links": links, "neighbours": averaged.take(nodes)}
 
 
 def _is_number(column: Column) -> bool:

@@ -1,0 +1,1 @@
+"""The blocks of features, one module each. `features/registry.py` lists them."""

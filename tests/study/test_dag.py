@@ -1,0 +1,50 @@
+import shutil
+
+from studies import Outcome, command, invent_rows, make_study, run_snakemake, run_steps, write_sheet
+
+from corpusmill import paths
+
+# Each job runs in a folder that holds only the files that its rule declares.
+SHADOWED = f"""
+include: {str(paths.HOME / "Snakefile")!r}
+
+for each in workflow.rules:
+    each.shadow_depth = "minimal"
+"""
+
+
+def run_shadowed(study):
+    (snakefile := study.with_name("Shadowed")).write_text(SHADOWED)
+    profile = ("--workflow-profile", paths.HOME / "profiles/default")
+    return run_snakemake(study, "--snakefile", snakefile, *profile, "all")
+
+
+def test_the_example_needs_no_file_that_a_rule_does_not_declare(tmp_path):
+    study = tmp_path / "study"
+    command("corpusmill", "init", study, "--example", "profiles", check=True)
+    run_shadowed(study)
+    assert Outcome(study).score("quadratic_kappa", "social") > 0.8
+
+
+def test_nor_does_a_network_study_or_its_rerun(tmp_path):
+    rows = invent_rows(60)
+    features = {"columns": ["price"], "declared": {"n": {"python": "mine.py:n"}}}
+    sections = {"models": None, "report": "full", "clustering": {"k": 2}, "selection": {"k": 50}}
+    study = make_study(
+        tmp_path / "s", features=features, network={"edges": "edges.csv"}, **sections
+    )
+    pairs = zip(rows, rows[3:], strict=False)
+    write_sheet(study / "edges.csv", [{"source": a["id"], "target": b["id"]} for a, b in pairs])
+    for value in (1, 2):
+        (study / "mine.py").write_text(
+            f"def n(document):\n    return {value} * len(document.text)\n"
+        )
+        jobs = run_shadowed(study)
+    assert "extract_declared/labelled-00001" in jobs
+    cold = shutil.copytree(study, tmp_path / "cold", ignore=shutil.ignore_patterns("results"))
+    assert Outcome(study).files() == run_steps(cold).files()
+
+
+def test_no_script_knows_where_the_cache_keeps_a_file():
+    for script in (paths.HOME / "scripts").glob("*.py"):
+        assert "paths." not in script.read_text().replace("paths.STORE", ""), script
