@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from corpusmill.bundle import read_bundle, write_bundle
-from corpusmill.corpus.labels import Labels
 from corpusmill.features.fingerprints import Fingerprints
 from corpusmill.files import read_json
 from corpusmill.prepare.duplicates import find_copies
@@ -11,6 +10,7 @@ from corpusmill.prepare.split import split_documents
 from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 from corpusmill.tables import write_parquet
+from corpusmill.targets.labels import Labels
 
 
 def main(

@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from corpusmill.bundle import read_bundle
-from corpusmill.corpus.labels import Labels
 from corpusmill.evaluate.checks.audit import audit
 from corpusmill.evaluate.exploration import Exploration
 from corpusmill.evaluate.findings import Finding
@@ -20,6 +19,7 @@ from corpusmill.script import run_step
 from corpusmill.study import cache, stamps
 from corpusmill.study.finished import read_depths
 from corpusmill.study.lookup import Lookup
+from corpusmill.targets.labels import Labels
 
 
 def main(

@@ -98,3 +98,10 @@ def sorted_with_order(keys: IntArray) -> tuple[IntArray, IntArray]:
 def descending(values: FloatArray, digits: int) -> IntArray:
     """Positions from the highest value down. Values equal to so many digits keep their order."""
     return np.argsort(-values.round(digits), kind="stable")
+
+
+def quantile_bins(values: FloatArray, bins: int) -> IntArray:
+    """Each value's bin, of about equal size where ties allow; -1 where it is missing."""
+    known = values[~np.isnan(values)]
+    edges = np.quantile(known, np.arange(1, bins) / bins, method="lower") if len(known) else known
+    return np.where(np.isnan(values), -1, np.searchsorted(edges, values))

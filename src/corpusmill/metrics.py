@@ -10,6 +10,8 @@ from scipy import sparse
 from corpusmill.arrays import FloatArray, IntArray, divide
 
 ERRORS = ("mae", "rmse")
+# Those that count hits, so that a faultless sample scores exactly 1 however small it is.
+BY_HITS = ("macro_f1", "accuracy", "weighted_f1", "mcc", "roc_auc")
 NAMES = {
     "accuracy": "accuracy",
     "macro_f1": "macro-F1",

@@ -9,10 +9,10 @@ UNITS = ["111", "2232", "3333", "3333", "2222", "1234", "4444", "1121", "2222", 
 
 
 @pytest.mark.parametrize(
-    ("kind", "alpha"), [("class", 0.743), ("ordinal", 0.815), ("number", 0.849)]
+    ("level", "alpha"), [("nominal", 0.743), ("ordinal", 0.815), ("interval", 0.849)]
 )
-def test_alpha_equals_krippendorffs_published_example(kind, alpha):
-    assert krippendorff_alpha([list(map(float, unit)) for unit in UNITS], kind) == pytest.approx(
+def test_alpha_equals_krippendorffs_published_example(level, alpha):
+    assert krippendorff_alpha([list(map(float, unit)) for unit in UNITS], level) == pytest.approx(
         alpha, abs=5e-4
     )
 

@@ -5,9 +5,9 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from corpusmill.config.sections import Selecting
-from corpusmill.corpus.targets import Target
 from corpusmill.prepare import association
 from corpusmill.prepare.selection import select
+from corpusmill.targets.target import Target
 
 CHANCE = np.random.default_rng(0)
 CLASSES = CHANCE.integers(3, size=60)

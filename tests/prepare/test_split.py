@@ -4,11 +4,11 @@ from builders import extracted
 from studies import FILLER
 
 from corpusmill.config.sections import Splitting
-from corpusmill.corpus.labels import Labels
-from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
 from corpusmill.prepare.duplicates import find_copies
 from corpusmill.prepare.split import split_documents
+from corpusmill.targets.labels import Labels
+from corpusmill.targets.target import Target
 
 
 def split(size, copies=None, columns=None, seed=0, **settings):

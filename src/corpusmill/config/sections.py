@@ -6,18 +6,6 @@ from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from corpusmill.config.features import CountOrShare, none_for_auto
 from corpusmill.config.section import Decimal, OneOrMore, Section, refuse
-from corpusmill.errors import suggest
-
-Kind = Literal["class", "ordinal", "number"]
-# The first of each kind is its default.
-METRICS: dict[Kind, tuple[str, ...]] = {
-    "class": ("macro_f1", "accuracy", "weighted_f1", "mcc", "roc_auc"),
-    "ordinal": (
-        *("quadratic_kappa", "mae", "rmse", "spearman_r"),
-        *("accuracy", "macro_f1", "weighted_f1", "mcc"),
-    ),
-    "number": ("mae", "rmse", "pearson_r", "spearman_r", "r2"),
-}
 
 
 class Documents(Section):
@@ -36,26 +24,6 @@ class LabelSheets(Section):
     sampling: Literal["unknown", "random"] = "unknown"
     decimal: Decimal | None = None
     dates: Literal["day_first", "month_first"] | None = None
-
-
-class TargetSection(Section):
-    kind: Kind = "class"
-    classes: list[str] | None = Field(None, min_length=2)
-    metric: str | None = None
-
-    @model_validator(mode="after")
-    def _suits_its_kind(self) -> Self:
-        if self.metric and self.metric not in METRICS[self.kind]:
-            raise refuse(
-                f'is "{self.metric}", which does not score a target of kind {self.kind}.\n'
-                + suggest(self.metric, METRICS[self.kind]),
-                "metric",
-            )
-        if self.classes and self.kind == "number":
-            raise refuse("does not go with kind number.\nRemove it, or use ordinal.", "classes")
-        if self.classes and len({name.casefold() for name in self.classes}) < len(self.classes):
-            raise refuse("names a class twice.\nList each class once.", "classes")
-        return self
 
 
 class Splitting(Section):

@@ -14,8 +14,6 @@ from corpusmill.features.registry import (
 )
 from corpusmill.metrics import merit, score
 from corpusmill.models.candidates import Candidate, ModelPlan, grid
-from corpusmill.models.decisions import learn_decision
-from corpusmill.models.members import stack_form
 from corpusmill.models.registry import LEARNERS
 from corpusmill.models.stack import Stacker
 from corpusmill.models.tuning import Bench, PreparedFold, Tuned
@@ -73,7 +71,7 @@ def contributions(
 
 def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int, float]]:
     """One untuned linear model's score by the number of training documents."""
-    form = stack_form(task.target)
+    form = task.target.type.stack_form
     name = "svm" if form == "classes" else "ridge"
     blocks = plain_parts(inner[0].scaling.parts)
     plan = ModelPlan(name, name, [form], {"class_weight": ["balanced"]}, blocks)
@@ -98,7 +96,7 @@ def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int,
             sizes.append(len(train))
         truth = task.truth[np.concatenate([task.labelled(each.fold.held) for each in folds])]
         pooled = np.concatenate(scores)
-        values = learn_decision(pooled, truth, task.target).predict(pooled)
+        values = task.target.type.learn_decision(pooled, truth, may_shift=False).predict(pooled)
         points.append(
             (round(float(np.mean(sizes))), score(task.target.metric, truth, values, pooled))
         )

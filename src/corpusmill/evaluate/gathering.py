@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.corpus.targets import TargetLabels
 from corpusmill.evaluate.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet
-from corpusmill.models.predictions import as_labels, pool
+from corpusmill.models.predictions import pool
 from corpusmill.models.saved.model import SavedModel
+from corpusmill.targets.target import TargetLabels
 
 
 def predict_new(models: Sequence[SavedModel], features: FeatureSet) -> pa.Table:
@@ -40,5 +40,5 @@ def gather(parts: Sequence[pa.Table], given: Sequence[TargetLabels]) -> pa.Table
         name = labels.target.name
         values = np.array([labels.values.get(id, np.nan) for id in ids], dtype=float)
         place = table.column_names.index(f"{name}_predicted")
-        table = table.add_column(place, name, as_labels(values, labels.target))
+        table = table.add_column(place, name, labels.target.type.as_labels(values))
     return table

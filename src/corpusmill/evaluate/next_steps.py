@@ -1,26 +1,10 @@
-"""Which labels to check, and which documents to label next."""
+"""Which documents to label next."""
 
 import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray, Sparse, descending
-from corpusmill.models.predictions import Predictions
 
 _CANDIDATES_PER_PICK = 5
-
-
-def doubts(predictions: Predictions, truth: FloatArray, *, is_number: bool) -> FloatArray:
-    """How strongly the model speaks against each label. Above 0, it would have given another.
-
-    For a class, this is the lead of the likeliest class over the label. For a number, it is how
-    far the label lies outside the predicted range, in widths of that range.
-    """
-    if is_number:
-        low, high = predictions.certainty.T
-        return np.maximum(low - truth, truth - high) / np.maximum(high - low, 1e-12)
-    given = predictions.certainty[np.arange(len(truth)), truth.astype(int)]
-    return np.where(
-        predictions.values == truth, 0, predictions.certainty.max(axis=1) - given + 1e-9
-    )
 
 
 def highest_first(values: FloatArray, most: int) -> IntArray:

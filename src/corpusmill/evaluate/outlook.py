@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusmill.arrays import FloatArray, divide
+from corpusmill.arrays import FloatArray
 from corpusmill.config.features import Pruning
-from corpusmill.corpus.targets import Target
 from corpusmill.evaluate.excerpts import Texts, opening
-from corpusmill.evaluate.next_steps import candidates, doubts, highest_first, unlike_each_other
+from corpusmill.evaluate.next_steps import candidates, highest_first, unlike_each_other
 from corpusmill.evaluate.prevalence import Share, confusion_counts, estimate_shares
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.transforms.weighting import learn_weights
-from corpusmill.models.predictions import Predictions, as_labels
+from corpusmill.models.predictions import Predictions
 from corpusmill.prepare.task import Task
+from corpusmill.targets.target import Target
 
 MOST_TO_REVIEW = 200
 MOST_TO_LABEL = 100
@@ -75,7 +75,7 @@ def prevalence(
 def review_sheet(task: Task, unseen: Predictions, ties: Sequence[str], texts: Texts) -> pa.Table:
     """The coders' ties, then the labels that the model speaks most strongly against."""
     target, truth = task.target, task.truth[unseen.rows]
-    doubt = doubts(unseen, truth, is_number=not target.classes)
+    doubt = target.type.doubts(unseen.values, unseen.certainty, truth)
     worst = highest_first(doubt, MOST_TO_REVIEW)
     ids = [*ties, *(task.features.ids[row] for row in unseen.rows[worst])]
     found = texts(ids[:MOST_TO_REVIEW])
@@ -86,8 +86,8 @@ def review_sheet(task: Task, unseen: Predictions, ties: Sequence[str], texts: Te
     return pa.table(
         {
             "id": pa.array(ids, pa.string()),
-            "given": as_labels(after_ties(truth), target),
-            "predicted": as_labels(after_ties(unseen.values), target),
+            "given": target.type.as_labels(after_ties(truth)),
+            "predicted": target.type.as_labels(after_ties(unseen.values)),
             "doubt": pa.array(after_ties(doubt).round(4), from_pandas=True),
             "reason": ["the coders are tied"] * len(ties) + ["the model disagrees"] * len(worst),
             "excerpt": pa.array([opening(found.get(id, "")) for id in ids], pa.string()),
@@ -107,7 +107,7 @@ def label_next_sheet(
     table = table.filter(
         pc.and_(table[target.name].is_null(), pc.invert(pc.is_in(table["id"], barred)))
     )
-    uncertainty = _uncertainty(table, target)
+    uncertainty = target.type.uncertainty(table)
     rows = candidates(uncertainty, MOST_TO_LABEL)
     ids = table["id"].take(rows).to_pylist()
     words = words_of(ids).terms.get("words") if ids else None
@@ -123,10 +123,3 @@ def label_next_sheet(
     columns |= {name: [cell] * len(ids) for name, cell in settings.other_columns.items()}
     columns.setdefault("excerpt", [opening(found[id]) for id in ids])
     return pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
-
-
-def _uncertainty(table: pa.Table, target: Target) -> FloatArray:
-    if target.classes:
-        return 1 - table[f"{target.name}_confidence"].to_numpy()
-    widths = table[f"{target.name}_high"].to_numpy() - table[f"{target.name}_low"].to_numpy()
-    return divide(widths, widths.max(initial=0))

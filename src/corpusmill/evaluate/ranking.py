@@ -24,5 +24,5 @@ def rank_features(task: Task, rows: IntArray, recipe: Recipe, k: int | None) -> 
         [*names.columns, *scores.columns, selected],
         [*names.column_names, *scores.column_names, "selected"],
     )
-    strength = scores["chi2" if task.target.classes else "correlation"].to_numpy()
+    strength = scores[task.target.type.selection].to_numpy()
     return table.take(descending(np.abs(strength), 10))

@@ -6,8 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from corpusmill.arrays import FloatArray
-from corpusmill.corpus.labels import Labels
-from corpusmill.corpus.targets import Coded, Target
 from corpusmill.evaluate.agreement import Agreement, agreement_of
 from corpusmill.evaluate.excerpts import Texts
 from corpusmill.evaluate.explanation import Explanation
@@ -22,6 +20,8 @@ from corpusmill.prepare.network import Network
 from corpusmill.prepare.split import Split
 from corpusmill.prepare.task import Task
 from corpusmill.study_config.model import Config
+from corpusmill.targets.labels import Labels
+from corpusmill.targets.target import Coded, Target
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -79,7 +79,7 @@ class TargetResults:
     def agreement(self) -> Agreement | None:
         unseen, ids = self.evaluation.unseen, self.task.features.ids
         predicted = {ids[row]: value for row, value in zip(unseen.rows, unseen.values, strict=True)}
-        return agreement_of(self.coded.codings, predicted, self.target.kind)
+        return agreement_of(self.coded.codings, predicted, self.target.type.level)
 
 
 @dataclass(frozen=True)

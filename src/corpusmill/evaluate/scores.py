@@ -9,16 +9,16 @@ import numpy as np
 import pyarrow as pa
 
 from corpusmill.arrays import FloatArray
-from corpusmill.config.sections import METRICS, Kind
 from corpusmill.evaluate.bootstrap import Bootstrap, interval
 from corpusmill.evaluate.comparison import compare_with
-from corpusmill.metrics import best, merit, score
+from corpusmill.metrics import BY_HITS, best, merit, score
 from corpusmill.models.fits import Fit
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.planning import COMPARISONS, TEXT_ALONE
-from corpusmill.models.predictions import Predictions, as_labels, pool
+from corpusmill.models.predictions import Predictions, pool
 from corpusmill.prepare.split import Split
 from corpusmill.prepare.task import Task
+from corpusmill.targets.registry import Kind
 
 # Each model's fit in each outer fold, from the simplest model to the most complex.
 Fits = Mapping[str, Sequence[Fit]]
@@ -64,7 +64,7 @@ class Evaluation:
 
 
 def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
-    metric, names = task.target.metric, METRICS[task.target.kind]
+    metric, names = task.target.metric, task.target.type.metrics
     pools = [OutOfFold.of(task, fold.inner) for fold in split.outer]
     weights = [each.weights[np.argsort(each.rows)] for each in pools]
     cv = {
@@ -140,8 +140,8 @@ def held_out_table(fits: Fits, task: Task) -> pa.Table:
                 "id": pa.array([task.features.ids[row] for row in predictions.rows], pa.string()),
                 "part": pa.repeat(part, size),
                 "model": pa.repeat(model, size),
-                "truth": as_labels(task.truth[predictions.rows], task.target),
-                "prediction": as_labels(predictions.values, task.target),
+                "truth": task.target.type.as_labels(task.truth[predictions.rows]),
+                "prediction": task.target.type.as_labels(predictions.values),
             }
             tables.append(pa.table(columns))
     return pa.concat_tables(tables)
@@ -153,20 +153,20 @@ def _scores(
     truth = task.truth[predictions.rows]
     return {
         name: score(name, truth, predictions.values, predictions.scores, weights)
-        for name in METRICS[task.target.kind]
+        for name in task.target.type.metrics
     }
 
 
 def _interval(metric: str, resampled: FloatArray, size: int) -> tuple[float, float]:
     low, high = interval(resampled)
     # Resampling a faultless test finds no fault. This is the exact bound for no errors in `size`.
-    return (0.025 ** (1 / size), 1.0) if low == 1 and metric in METRICS["class"] else (low, high)
+    return (0.025 ** (1 / size), 1.0) if low == 1 and metric in BY_HITS else (low, high)
 
 
 def _beats_guessing(model: Predictions, baseline: Predictions, task: Task, split: Split) -> bool:
     """Guessing at random beats a constant guess on macro-F1, so the model must beat both."""
     metric, truth = task.target.metric, task.truth[model.rows]
-    association = "mcc" if task.target.kind == "class" else "spearman_r"
+    association = task.target.type.association
     bootstrap = Bootstrap.over(split.groups[model.rows], task.seed)
     own = bootstrap.scores(list({metric, association}), truth, model.values, model.scores)
     constant = bootstrap.scores([metric], truth, baseline.values, baseline.scores)[metric]

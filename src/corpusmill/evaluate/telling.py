@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from corpusmill.arrays import BoolArray, FloatArray, IntArray
+from corpusmill.arrays import BoolArray
 from corpusmill.evaluate.excerpts import Texts, in_context
 from corpusmill.evaluate.next_steps import highest_first
 from corpusmill.features.registry import BLOCKS, PARTS, block_of
@@ -14,7 +14,6 @@ from corpusmill.models.tuning import PreparedFold
 from corpusmill.prepare.association import pearson, presence
 from corpusmill.prepare.task import Task
 
-MOST_SIDES = 24
 _SHOWN = 10
 # A feature is stable in a fold if that fold's training rows rank it at least this high.
 STABLE_RANK = 30
@@ -60,20 +59,10 @@ def telling_features(task: Task, folds: Sequence[PreparedFold], texts: Texts) ->
     ]
 
 
-def sides_of(task: Task, rows: IntArray) -> dict[str, FloatArray]:
-    truth = task.truth[rows]
-    if task.target.kind != "class":
-        return {"higher": truth, "lower": -truth}
-    largest = np.argsort(-np.bincount(truth.astype(int)), kind="stable")[:MOST_SIDES]
-    return {
-        task.target.classes[place]: (truth == place).astype(float) for place in np.sort(largest)
-    }
-
-
 def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple[Telling, str]]:
     """Each with the id of a document that shows it. A term counts as present or absent."""
     rows = task.labelled(fold.fold.train)
-    sides = sides_of(task, rows)
+    sides = task.target.type.directions(task.truth[rows])
     vocabularies = task.features.vocabularies
     for family, blocks in _FAMILIES.items():
         scaling = fold.scaling.only(blocks)
@@ -81,10 +70,10 @@ def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple
         if not len(names):
             continue
         values = presence(task.matrix(rows, scaling))
-        strengths = pearson(values, np.column_stack(list(sides.values())))
+        strengths = pearson(values, np.column_stack([leaning for leaning, _ in sides.values()]))
         # Pieces of an address only repeat, less readably, what its words say.
         strengths[:, pc.starts_with(names["feature"], "piece: ").to_numpy()] = 0
-        for (side, leaning), strength in zip(sides.items(), strengths, strict=True):
+        for (side, (leaning, sign)), strength in zip(sides.items(), strengths, strict=True):
             top = highest_first(strength, STABLE_RANK if family != "values" else _SHOWN)
             top = top[strength[top] > _STANDARD_ERRORS / np.sqrt(len(rows))]
             present = values[:, top].toarray() != 0
@@ -102,8 +91,7 @@ def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple
                     side,
                     name["feature"],
                     name["block"],
-                    float(strength[column])
-                    * (-1 if side == "lower" and task.target.kind != "class" else 1),
+                    float(strength[column]) * sign,
                     documents,
                 )
                 yield telling, task.features.ids[showing]

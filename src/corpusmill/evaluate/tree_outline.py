@@ -12,7 +12,6 @@ from corpusmill.features.registry import (
 from corpusmill.features.transforms.encodings import Encodings
 from corpusmill.features.transforms.numbers import Scaled
 from corpusmill.models.candidates import Candidate, ModelPlan
-from corpusmill.models.learner import Form
 from corpusmill.models.predictors import Trees
 from corpusmill.models.tuning import Bench, PreparedFold
 from corpusmill.prepare.scaling import Scaling
@@ -40,7 +39,7 @@ def outline_tree(
 ) -> Node | None:
     """The study's own tree if it has one, and else a small one grown to be read."""
     if fitted is None or task.reducing:
-        form: Form = "classes" if task.target.classes else "number"
+        form = task.target.type.forms[0]
 
         plan = ModelPlan(
             "tree", "tree", [form], blocks=plain_parts(outer.scaling.parts) or ["statistics"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusmill.arrays import FloatArray, divide
-from corpusmill.models.calibration import softmax
+from corpusmill.targets.calibration import softmax
 
 # Penalties, in units of one document's log loss. Chosen by cross-validation on the training
 # parts of the benchmark's corpora, at 150 documents and at full size.

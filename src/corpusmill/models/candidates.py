@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from corpusmill.corpus.targets import Target
 from corpusmill.metrics import merit
-from corpusmill.models.learner import Examples, Form, Learner, Settings
+from corpusmill.models.learner import Examples, Learner, Settings
 from corpusmill.models.transforms import Transform
+from corpusmill.targets.target import Target
+from corpusmill.targets.target_type import Form
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Candidate:
     def parameters(self, target: Target) -> Settings:
         """All that tuning chose, for people to read."""
         others = {
-            "form": self.form if target.kind == "ordinal" else None,
+            "form": self.form if len(target.type.forms) > 1 else None,
             "transform": None if self.transform == "none" else self.transform,
             "k": self.k,
         }

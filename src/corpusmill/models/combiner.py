@@ -9,11 +9,11 @@ from scipy import sparse
 from corpusmill.arrays import FloatArray
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models.blending import Blend
-from corpusmill.models.calibration import softmax
 from corpusmill.models.fitting import Coding, Fitted
 from corpusmill.models.transforms import Transform, forward
 from corpusmill.prepare.matrix import Matrix
 from corpusmill.prepare.scaling import Scaling
+from corpusmill.targets.calibration import softmax
 
 
 def side_by_side(scores: Sequence[FloatArray], transform: Transform) -> FloatArray:

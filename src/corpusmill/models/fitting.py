@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray
-from corpusmill.models.learner import Examples, Form, Learner, Settings
+from corpusmill.models.learner import Examples, Learner, Settings
 from corpusmill.models.predictors import Constant, Predictor
 from corpusmill.models.transforms import Transform, backward, forward
 from corpusmill.prepare.matrix import Matrix
 from corpusmill.prepare.task import Task
+from corpusmill.targets.target_type import Form
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,8 @@ from corpusmill.arrays import FloatArray
 from corpusmill.features.block import PartKind
 from corpusmill.models.predictors import Predictor
 from corpusmill.prepare.matrix import Matrix
+from corpusmill.targets.target_type import Form
 
-# An ordinal target can be learned in either form.
-Form = Literal["classes", "number"]
 Settings = dict[str, Any]
 _MOST_ROWS_TO_TRY_WEIGHTS = 2000
 

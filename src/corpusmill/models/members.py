@@ -7,39 +7,29 @@ from typing import Any
 
 import numpy as np
 
-from corpusmill.corpus.targets import Target
 from corpusmill.features.registry import (
     BLOCKS,
 )
 from corpusmill.models.candidates import ModelPlan
-from corpusmill.models.learner import Form
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.registry import LEARNERS
 from corpusmill.models.transforms import Transform, is_skewed
 from corpusmill.models.tuning import Bench, PreparedFold, Tuned, tune
 from corpusmill.prepare.split import Fold
 from corpusmill.prepare.task import Task
+from corpusmill.targets.target import Target
+from corpusmill.targets.target_type import Form
 
 # Ten pairs of five folds, at 2,000 training documents.
 _MOST_NESTED_ROWS = 20_000
-
-
-def stack_form(target: Target) -> Form:
-    """A scale is stacked as a number, unless its metric ignores the order."""
-    by_order = target.metric in ("quadratic_kappa", "mae", "rmse", "spearman_r")
-    return (
-        "number"
-        if target.kind == "number" or (target.kind == "ordinal" and by_order)
-        else "classes"
-    )
 
 
 def plan_members(
     target: Target, blocks: Sequence[str], relation: dict[str, list[Any]]
 ) -> dict[str, list[ModelPlan]]:
     """The members, by the block that they read. Each block's are fitted by one job."""
-    form = stack_form(target)
-    transforms: list[Transform] = ["none", "sqrt", "log"] if target.kind == "number" else ["none"]
+    form = target.type.stack_form
+    transforms: list[Transform] = ["none", "sqrt", "log"] if target.type.may_transform else ["none"]
     return {
         block: [
             replace(member, transform=transform)

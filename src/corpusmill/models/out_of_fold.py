@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from corpusmill.arrays import BoolArray, FloatArray, IntArray
-from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
 from corpusmill.metrics import score
-from corpusmill.models.decisions import learn_decision
 from corpusmill.models.predictions import Predictions, Reader, pool
 from corpusmill.prepare.split import Fold
 from corpusmill.prepare.task import Task
+from corpusmill.targets.target import Target
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,8 @@ class OutOfFold:
     def values(self, scores: FloatArray) -> FloatArray:
         values = np.empty(len(scores))
         for others, own in self.parts():
-            decision = learn_decision(
-                scores[others], self.truth[others], self.target, self.may_shift
+            decision = self.target.type.learn_decision(
+                scores[others], self.truth[others], self.may_shift
             )
             values[own] = decision.predict(scores[own])
         return values

@@ -7,25 +7,20 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from corpusmill.config.yaml_files import Origin
-from corpusmill.corpus.targets import Target
 from corpusmill.errors import suggest
 from corpusmill.features.registry import (
     parts_of,
     plain_parts,
 )
 from corpusmill.models.candidates import ModelPlan
-from corpusmill.models.learner import Form
-from corpusmill.models.members import plan_members, stack_form
+from corpusmill.models.members import plan_members
 from corpusmill.models.registry import LEARNERS, MODELS, STACK
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import explain
+from corpusmill.targets.target import Target
+from corpusmill.targets.target_type import Form
 
 Given = dict[str, list[Any]]
-_FORMS: dict[str, tuple[Form, ...]] = {
-    "class": ("classes",),
-    "ordinal": ("classes", "number"),
-    "number": ("number",),
-}
 # In a network study these are fitted besides, to be shown side by side. None is ever chosen.
 TEXT_ALONE, LINKS_ALONE, BOTH = COMPARISONS = ("text_alone", "links_alone", "text_and_links")
 
@@ -65,7 +60,7 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
     relation: Given = (
         {"relation": [network.relation]} if network and network.relation != "auto" else {}
     )
-    linear = "ridge" if stack_form(target) == "number" else "svm"
+    linear = "ridge" if target.type.stack_form == "number" else "svm"
     # The stack has to beat one plain model on the words and on what the user has named.
     plain = plain_parts(parts_of(blocks))
     asked = given or {name: {} for name in (linear, STACK, *["wvrn"] * bool(network))}
@@ -83,7 +78,7 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
     if network:
         text = parts_of(block for block in blocks if block != "neighbours")
         both = ModelPlan(
-            BOTH, linear, [stack_form(target)], {"C": [1.0]} if linear == "svm" else {}
+            BOTH, linear, [target.type.stack_form], {"C": [1.0]} if linear == "svm" else {}
         )
         models += [replace(both, name=TEXT_ALONE, blocks=text)]
         models += [ModelPlan(LINKS_ALONE, "wvrn", both.forms, relation)]
@@ -93,8 +88,8 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
 
 def _forms(name: str, target: Target) -> list[Form]:
     if name == STACK:
-        return [stack_form(target)]
-    forms = [form for form in _FORMS[target.kind] if form in LEARNERS[name].forms]
+        return [target.type.stack_form]
+    forms = [form for form in target.type.forms if form in LEARNERS[name].forms]
     return forms[:1] if name == "baseline" else forms
 
 

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from corpusmill.arrays import BoolArray, Column, FloatArray, IntArray
-from corpusmill.corpus.targets import Target
-from corpusmill.models.calibration import Calibration, learn_calibration
-from corpusmill.models.decisions import AtLeast, Decision, learn_decision
+from corpusmill.targets.calibration import Calibration
+from corpusmill.targets.decisions import AtLeast, Decision
+from corpusmill.targets.target import Target
 
 
 @dataclass(frozen=True)
@@ -26,18 +25,7 @@ class Predictions:
         )
 
     def columns(self, target: Target) -> dict[str, Column]:
-        predicted = {f"{target.name}_predicted": as_labels(self.values, target)}
-        if target.classes:
-            confidence = self.certainty[np.arange(len(self.rows)), self.values.astype(int)]
-            return predicted | {f"{target.name}_confidence": pa.array(confidence)}
-        low, high = map(pa.array, self.certainty.T.copy())
-        return predicted | {f"{target.name}_low": low, f"{target.name}_high": high}
-
-
-def as_labels(values: FloatArray, target: Target) -> Column:
-    """Numbers as they are, or the names of classes; null for NaN."""
-    column = pa.array(values, mask=np.isnan(values))
-    return pa.array(target.classes).take(column.cast(pa.int64())) if target.classes else column
+        return target.type.columns(self.values, self.certainty)
 
 
 def pool(parts: Sequence[Predictions]) -> Predictions:
@@ -64,8 +52,8 @@ class Reader:
         cls, scores: FloatArray, truth: FloatArray, target: Target, may_shift: bool = False
     ) -> "Reader":
         return cls(
-            learn_decision(scores, truth, target, may_shift),
-            learn_calibration(scores, truth, target),
+            target.type.learn_decision(scores, truth, may_shift),
+            target.type.learn_calibration(scores, truth),
         )
 
     def read(self, rows: IntArray, scores: FloatArray) -> Predictions:

@@ -88,7 +88,7 @@ class Stacker:
         pooled = OutOfFold.of(task, [each.fold for each in folds[:-1]])
         pooled = replace(pooled, may_shift=members[0].candidate.form == "classes")
         transform: Transform = (
-            "sqrt" if task.target.kind == "number" and is_skewed(pooled.truth) else "none"
+            "sqrt" if task.target.type.may_transform and is_skewed(pooled.truth) else "none"
         )
         scores = side_by_side([each.train_scores for each in members], transform)
         return cls(task, pooled, scores, transform, [each.scaling for each in folds], members)

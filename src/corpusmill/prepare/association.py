@@ -5,10 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from corpusmill.arrays import FloatArray, IntArray, Sparse, column_variances, divide, with_values
+from corpusmill.arrays import (
+    FloatArray,
+    IntArray,
+    Sparse,
+    column_variances,
+    divide,
+    quantile_bins,
+    with_values,
+)
 from corpusmill.features.terms import tally
 from corpusmill.prepare.matrix import Matrix
-from corpusmill.prepare.strata import quantile_bins
 
 _BINS = 4
 _CELLS_AT_ONCE = 4_000_000

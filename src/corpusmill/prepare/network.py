@@ -11,7 +11,6 @@ from scipy import sparse
 from corpusmill.arrays import Sparse
 from corpusmill.config.sections import Sampling
 from corpusmill.corpus.edges import EdgeCounts, read_edges
-from corpusmill.corpus.labels import FEWEST_LABELS
 from corpusmill.corpus.links import resolve_links
 from corpusmill.errors import UserError, counted
 from corpusmill.features.aggregation import join_fingerprints
@@ -22,6 +21,7 @@ from corpusmill.features.fingerprints import Fingerprints
 from corpusmill.features.graph import Graph, Placement, Relation
 from corpusmill.features.shard_text import ShardText
 from corpusmill.prepare.sampling import sample_network
+from corpusmill.targets.labels import FEWEST_LABELS
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.config.sections import Sampling
-from corpusmill.corpus.labels import Labels
 from corpusmill.corpus.matching import Matcher
 from corpusmill.errors import UserError
 from corpusmill.features.fingerprints import stable_hash
 from corpusmill.features.graph import Graph
 from corpusmill.prepare.strata import spread, strata_of
+from corpusmill.targets.labels import Labels
 
 
 def _drawn(ids: Sequence[str], count: int, seed: int) -> list[int]:

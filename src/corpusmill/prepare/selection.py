@@ -9,11 +9,10 @@ import pyarrow as pa
 from corpusmill.arrays import FloatArray, IntArray, descending
 from corpusmill.config.sections import Selecting
 from corpusmill.config.yaml_files import Origin
-from corpusmill.corpus.targets import Target
 from corpusmill.prepare import association
 from corpusmill.prepare.lasso import entry_order
 from corpusmill.prepare.matrix import Matrix
-from corpusmill.prepare.strata import quantile_bins
+from corpusmill.targets.target import Target
 
 _SIZES_TO_TRY = [100, 1000, 10_000]
 
@@ -40,19 +39,9 @@ def settle_selection(settings: Selecting, target: Target, origin: Origin) -> Sel
     """Spell out `auto` for one target, and refuse a method that does not fit it."""
     method = settings.method
     if method == "auto":
-        method = "none" if not settings.k else "chi2" if target.classes else "correlation"
-    if method in ("chi2", "mutual_information") and not target.classes:
-        raise origin.mistake(
-            ("selection", "method"),
-            f"is {method}, which needs classes, but {target.name} is a number.\n"
-            "Use correlation or lasso, or auto to suit each target.",
-        )
-    if method == "correlation" and target.kind == "class" and len(target.classes) > 2:
-        raise origin.mistake(
-            ("selection", "method"),
-            f"is correlation, which needs an order, but the classes of {target.name} have none.\n"
-            "Use chi2 or mutual_information, or auto to suit each target.",
-        )
+        method = target.type.selection if settings.k else "none"
+    if fault := target.type.selection_fault(method):
+        raise origin.mistake(("selection", "method"), fault)
     sizes = [] if method == "none" else sorted(set(settings.k)) or _SIZES_TO_TRY
     return Selecting(method=method, k=sizes)
 
@@ -61,7 +50,8 @@ def select(matrix: Matrix, truth: FloatArray, target: Target, settings: Selectin
     most = max(settings.k)
     if settings.method == "lasso":
         scores = np.max(
-            [entry_order(matrix.values, side, most) for side in _sides(truth, target).T], axis=0
+            [entry_order(matrix.values, side, most) for side in target.type.indicators(truth).T],
+            axis=0,
         )
         most = min(most, max(1, int(np.count_nonzero(scores))))
     else:
@@ -77,20 +67,13 @@ def score_table(matrix: Matrix, truth: FloatArray, target: Target) -> pa.Table:
 
 
 def _classes(truth: FloatArray, target: Target) -> IntArray:
-    return truth.astype(int) if target.classes else quantile_bins(truth, 4)
+    return target.type.strata(truth, 4)
 
 
 def _correlation(matrix: Matrix, truth: FloatArray, target: Target) -> FloatArray:
-    if target.kind == "ordinal":
+    if target.type.level == "ordinal":
         return association.spearman(matrix.values, truth)
-    return association.pearson(matrix.values, _sides(truth, target)).max(axis=0)
-
-
-def _sides(truth: FloatArray, target: Target) -> FloatArray:
-    """The target as columns of numbers: itself, or else the membership of each class."""
-    if target.kind == "class" and len(target.classes) > 2:
-        return (truth[:, None] == np.unique(truth)).astype(float)
-    return truth[:, None] / (truth.std() or 1)
+    return association.pearson(matrix.values, target.type.indicators(truth)).max(axis=0)
 
 
 _SCORES: dict[str, Callable[[Matrix, FloatArray, Target], FloatArray]] = {

@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from corpusmill.arrays import IntArray
 from corpusmill.config.sections import Splitting
-from corpusmill.corpus.labels import Labels
-from corpusmill.corpus.targets import natural_order
 from corpusmill.errors import UserError, counted
 from corpusmill.prepare.duplicates import first_connected, pair_equals
 from corpusmill.prepare.strata import Group, spread, strata_of, take
+from corpusmill.targets.labels import Labels
+from corpusmill.targets.nominal import natural_order
 
 _LARGEST_CHAIN = 0.2
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray, IntArray
-from corpusmill.corpus.labels import Labels
-from corpusmill.corpus.targets import Target
+from corpusmill.arrays import FloatArray
 from corpusmill.features.fingerprints import stable_hash
+from corpusmill.targets.labels import Labels
+from corpusmill.targets.target import Target
 
 Group = list[int]
 _SMALLEST_STRATUM = 4
@@ -20,20 +20,12 @@ def truth_of(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
     return np.array([values.get(id, np.nan) for id in ids], dtype=float)
 
 
-def quantile_bins(values: FloatArray, bins: int) -> IntArray:
-    """Each value's bin, of about equal size where ties allow; -1 where it is missing."""
-    known = values[~np.isnan(values)]
-    edges = np.quantile(known, np.arange(1, bins) / bins, method="lower") if len(known) else known
-    return np.where(np.isnan(values), -1, np.searchsorted(edges, values))
-
-
 def strata_of(labels: Labels, ids: Sequence[str]) -> list[tuple[int, ...]]:
     """Each document's combination of labels. A rare one is pooled by its first targets."""
     levels = []
     for target in labels.targets:
         truth = truth_of(labels, target, ids)
-        level = np.nan_to_num(truth, nan=-1) if target.classes else quantile_bins(truth, 5)
-        levels.append(level.astype(int).tolist())
+        levels.append(target.type.strata(truth, 5).tolist())
     strata: list[tuple[int, ...]] = list(zip(*levels, strict=True))
     for length in range(len(levels) - 1, 0, -1):
         sizes = Counter(strata)

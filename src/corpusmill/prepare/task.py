@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, IntArray, divide
+from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.config.sections import Reducing, Sampling, Selecting
-from corpusmill.corpus.targets import Target
 from corpusmill.errors import UserError
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.registry import (
@@ -21,6 +20,7 @@ from corpusmill.prepare.reduction import Reduction, learn_reduction
 from corpusmill.prepare.sampling import balanced_rows
 from corpusmill.prepare.scaling import Scaling
 from corpusmill.prepare.selection import Selection, select
+from corpusmill.targets.target import Target
 
 
 @dataclass(frozen=True)
@@ -78,14 +78,9 @@ class Task(TaskSettings):
     def scaling_for(self, training: IntArray, scaling: Scaling, parts: Collection[str]) -> Scaling:
         """A fold's scaling for some parts, with its training documents as the voters."""
         if self.voting:
-            truth, classes = self.truth[training], self.target.classes
-            answers = (
-                np.eye(len(classes))[truth.astype(int)]
-                if classes
-                else divide(truth - truth.mean(), truth.std())[:, None]
-            )
+            answers, names = self.target.type.votes(self.truth[training])
             ids = pa.array([self.features.ids[row] for row in training], pa.string())
-            voters = Voters(ids, answers, classes or [f"mean {self.target.name}"], self.voting)
+            voters = Voters(ids, answers, names, self.voting)
             scaling = scaling.updated({"votes": voters})
         return scaling.only(parts)
 

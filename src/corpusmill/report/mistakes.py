@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 from corpusmill.arrays import FloatArray, IntArray, divide
 from corpusmill.evaluate.bootstrap import FEWEST_GROUPS
 from corpusmill.evaluate.excerpts import opening
-from corpusmill.evaluate.next_steps import doubts, highest_first
+from corpusmill.evaluate.next_steps import highest_first
 from corpusmill.evaluate.prevalence import confusion_counts
 from corpusmill.evaluate.results import Results, TargetResults
 from corpusmill.metrics import NAMES, score
-from corpusmill.models.calibration import COVERAGE
-from corpusmill.models.predictions import Predictions, as_labels
+from corpusmill.models.predictions import Predictions
 from corpusmill.report.canvas import BLUE, GREY, MOST_POINTS, compact_ticks, draw, short
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.scores import score_tables
+from corpusmill.targets.calibration import COVERAGE
 
 _MOST_GROUPS = 12
 _WORST_SHOWN = 8
@@ -158,13 +158,15 @@ def _worst(
     truth = target.truth[shown.rows]
     is_class = target.target.kind == "class"
     worst = highest_first(
-        doubts(shown, truth, is_number=False) if is_class else np.abs(truth - shown.values),
+        target.target.type.doubts(shown.values, shown.certainty, truth)
+        if is_class
+        else np.abs(truth - shown.values),
         _WORST_SHOWN,
     )
     ids = [target.task.features.ids[row] for row in shown.rows[worst]]
     texts = results.texts_of(ids)
     labels = (
-        as_labels(values[worst], target.target).to_pylist() for values in (truth, shown.values)
+        target.target.type.as_labels(values[worst]).to_pylist() for values in (truth, shown.values)
     )
     if ids:
         yield Table(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from corpusmill.config.sections import METRICS
 from corpusmill.evaluate.results import TargetResults
 from corpusmill.metrics import NAMES
 from corpusmill.report.parts import Cell, Table
@@ -37,7 +36,7 @@ def score_tables(results: TargetResults) -> Iterator[Table]:
     yield Table(
         f"{results.key}-all-metrics",
         f"Every metric, {'on the test documents' if metrics.n_test else 'in cross-validation'}.",
-        ["Model", *(NAMES[name] for name in METRICS[metrics.kind])],
+        ["Model", *(NAMES[name] for name in results.target.type.metrics)],
         others,
         marked_row=chosen,
     )

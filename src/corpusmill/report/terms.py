@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from corpusmill.evaluate.results import Results
-from corpusmill.evaluate.telling import MOST_SIDES
 from corpusmill.report.clouds import word_cloud
 from corpusmill.report.parts import Heading, Paragraph, Part, Row, Table
+from corpusmill.targets.nominal import MOST_DIRECTIONS
 
 
 def parts(results: Results) -> Iterator[Part]:
@@ -46,6 +46,6 @@ def parts(results: Results) -> Iterator[Part]:
                 else "Words that are frequent, but not everywhere.",
                 weights,
             )
-            for place, (name, weights) in enumerate(clouds[: MOST_SIDES + 1], 1)
+            for place, (name, weights) in enumerate(clouds[: MOST_DIRECTIONS + 1], 1)
         ]
     )

@@ -6,7 +6,6 @@ from itertools import groupby
 from pathlib import Path
 
 from corpusmill.bundle import read_bundle
-from corpusmill.corpus.labels import Labels
 from corpusmill.evaluate.results import Provenance
 from corpusmill.evaluate.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet, join_parts
@@ -21,6 +20,7 @@ from corpusmill.prepare.split import Fold, Split
 from corpusmill.prepare.strata import truth_of
 from corpusmill.prepare.task import Task
 from corpusmill.study import stamps
+from corpusmill.targets.labels import Labels
 
 
 def read_text(file: Path) -> ShardText:

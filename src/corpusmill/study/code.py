@@ -23,8 +23,11 @@ _STAGES = {
         "study/cache.py study/extracting.py",
         "beautifulsoup4 chardet lxml turbohtml icu4py numpy pyarrow pystemmer rensa scipy",
     ),
-    "prepare": ("features/registry.py features/transforms/*.py prepare/*.py", "scikit-learn"),
-    "models": ("metrics.py models/**/*.py", ""),
+    "prepare": (
+        "features/registry.py features/transforms/*.py prepare/*.py targets/*.py metrics.py",
+        "scikit-learn",
+    ),
+    "models": ("models/**/*.py", ""),
     "evaluate": ("formulas.py features/blocks/*.py evaluate/**/*.py study/lookup.py", ""),
     "report": ("terminal.py report/*.py study/finished.py", "jinja2 matplotlib pandas"),
 }

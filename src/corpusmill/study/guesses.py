@@ -4,17 +4,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpusmill.config.sections import Documents, Kind
-from corpusmill.corpus.cells import is_missing, is_number
+from corpusmill.config.sections import Documents
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import Sheet, fold, read_sheet
 from corpusmill.corpus.sources import list_source
-from corpusmill.corpus.targets import natural_order
 from corpusmill.errors import UserError, listed
+from corpusmill.targets.nominal import natural_order
+from corpusmill.targets.registry import Kind, guess_kind
 
 _TARGET_NAMES = ("label", "class", "target", "category", "sentiment", "rating", "score", "type")
-_LONGEST_SCALE = 11
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
     targets: dict[str, Kind] = {}
     for name in names or others:
         values = sorted({cell for cell in sheet.column(name) if cell}, key=natural_order)
-        targets[name] = _kind(values)
+        targets[name] = guess_kind(values)
         notes.append(
             f"Guessed that {name} is a target of kind {targets[name]}: {listed(values, 6)}."
         )
@@ -125,10 +124,3 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
         targets=targets,
         split_column=splits[-1] if splits else None,
     )
-
-
-def _kind(values: list[str]) -> Kind:
-    known = [value for value in values if not is_missing(value)]
-    if len(known) <= 2 or sum(map(is_number, known)) < 0.9 * len(known):
-        return "class"
-    return "ordinal" if len(known) <= _LONGEST_SCALE else "number"

@@ -49,7 +49,7 @@ def lay_out(survey: Survey) -> Plan:
         has_network=config.network is not None,
         has_clusters=config.clustering is not None or not config.targets,
         is_full=config.report == "full",
-        classed=[keys[target.name] for target in sheets.labels.targets if target.classes],
+        classed=[keys[target.name] for target in sheets.labels.targets if target.type.has_classes],
         selecting=[keys[name] for name, task in survey.tasks.items() if task.selecting.k],
     )
     _write(chain(_shard_files(survey, shards), _study_files(survey, plan, entries)))

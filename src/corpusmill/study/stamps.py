@@ -10,7 +10,6 @@ from typing import Generic, TypeVar
 
 from corpusmill import paths
 from corpusmill.config.sections import Splitting
-from corpusmill.corpus.targets import TargetLabels
 from corpusmill.evaluate.outlook import OutlookSettings
 from corpusmill.evaluate.results import Intake
 from corpusmill.features.extraction import BlockSettings, Parsing
@@ -23,6 +22,7 @@ from corpusmill.prepare.network import Linking
 from corpusmill.prepare.scaling import Recipe
 from corpusmill.prepare.task import TaskSettings
 from corpusmill.study.code import code_hash
+from corpusmill.targets.target import TargetLabels
 
 T = TypeVar("T")
 

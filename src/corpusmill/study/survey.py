@@ -8,13 +8,11 @@ from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.edges import check_edge_header
-from corpusmill.corpus.labels import FEWEST_LABELS, Labels, gather_labels, read_parts
 from corpusmill.corpus.outline import outline_of
 from corpusmill.corpus.records import Records, match_records
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
-from corpusmill.corpus.targets import Target, TargetLabels, read_target
 from corpusmill.errors import counted, listed, suggest
 from corpusmill.features.extraction import Extraction
 from corpusmill.files import file_digest
@@ -31,6 +29,8 @@ from corpusmill.study.inputs import (
 )
 from corpusmill.study_config.features import define_extraction, spelled_out
 from corpusmill.study_config.model import Config
+from corpusmill.targets.labels import FEWEST_LABELS, Labels, gather_labels, read_parts
+from corpusmill.targets.target import Target, TargetLabels, read_target
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,10 @@ from corpusmill.config.sections import (
     Sampling,
     Selecting,
     Splitting,
-    TargetSection,
 )
 from corpusmill.features.registry import BLOCKS
+from corpusmill.targets.registry import TARGET_TYPES
+from corpusmill.targets.section import TargetSection
 
 _NO_NETWORK = ", but the study has no links.\nAdd network: {edges: edges.csv}, or {edges: links}."
 
@@ -99,7 +100,11 @@ class Config(Section):
                 "Remove reduction, or use svm or logistic.",
                 *("models", min(counting)),
             )
-        numbers = [name for name, target in self.targets.items() if target.kind == "number"]
+        numbers = [
+            name
+            for name, target in self.targets.items()
+            if not TARGET_TYPES[target.kind].has_classes
+        ]
         if self.sample.method == "balanced" and numbers:
             raise refuse(
                 f"is balanced, which needs classes, but {numbers[0]} is a number.\nUse stratified.",

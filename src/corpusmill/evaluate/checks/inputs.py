@@ -127,7 +127,7 @@ def outliers(results: Results) -> Iterator[Finding]:
     ]
     for each in results.targets:
         named += [(each.target.name, each.truth, np.array(each.task.features.ids))] * (
-            not each.target.classes
+            not each.target.type.has_classes
         )
     for name, values, owners in named:
         if np.isfinite(values).sum() >= 20 and len(rows := far_out(values)):

@@ -57,7 +57,7 @@ def barely_tested(results: TargetResults) -> Iterator[Finding]:
 def conflicting_labels(results: TargetResults, labelled: Labelled) -> Iterator[Finding]:
     by_copy = pd.Series(results.truth).groupby(labelled.split.copies)
     rows = np.flatnonzero((by_copy.transform("nunique") > 1) & ~np.isnan(results.truth))
-    if len(rows) and results.target.classes:
+    if len(rows) and results.target.type.has_classes:
         ids, copies = labelled.split.ids, labelled.split.copies
         example = [ids[row] for row in rows if copies[row] == copies[rows[0]]]
         yield Finding(

@@ -52,7 +52,7 @@ def leaky_features(
     rows = target.task.labelled(labelled.split.described)
     if len(rows) < _FEWEST_ROWS:
         return
-    name, truth, is_class = target.target.name, target.truth[rows], bool(target.target.classes)
+    name, truth, is_class = target.target.name, target.truth[rows], target.target.type.has_classes
     features = target.task.features
     for block in (name for name in results.config.features.blocks if BLOCKS[name].is_named):
         for feature, column in features.values[block].items():

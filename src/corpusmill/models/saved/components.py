@@ -5,7 +5,6 @@ The names and keys are a promise to users' files. A renamed attribute keeps its 
 """
 
 from corpusmill.config.sections import Documents, LabelSheets
-from corpusmill.corpus.targets import Target
 from corpusmill.features.blocks.neighbours import Neighbourhood
 from corpusmill.features.extraction import BlockSettings, Extraction, Parsing
 from corpusmill.features.feature_set import FeatureSet
@@ -18,9 +17,7 @@ from corpusmill.features.transforms.unchanged import Dimensions, WholeTexts
 from corpusmill.features.transforms.votes import Voters
 from corpusmill.features.transforms.weighting import Weights
 from corpusmill.models.blending import Blend
-from corpusmill.models.calibration import Probabilities, Ranges
 from corpusmill.models.combiner import Combiner
-from corpusmill.models.decisions import AtLeast, CutPoints, HighestScore
 from corpusmill.models.fitting import Coding, Fitted
 from corpusmill.models.predictions import Reader
 from corpusmill.models.predictors import Constant, Linear, Neighbours, Relational, Trees
@@ -30,6 +27,9 @@ from corpusmill.prepare.matrix import Matrix
 from corpusmill.prepare.reduction import Reduction
 from corpusmill.prepare.scaling import Scaling
 from corpusmill.prepare.task import Preparation
+from corpusmill.targets.calibration import Probabilities, Ranges
+from corpusmill.targets.decisions import AtLeast, CutPoints, HighestScore
+from corpusmill.targets.target import Target
 
 COMPONENTS: dict[str, tuple[type, str]] = {
     "saved_model.v1": (SavedModel, "target name inputs vocabularies model around unlinked"),

@@ -7,7 +7,6 @@ import numpy as np
 from corpusmill.arrays import Column
 from corpusmill.config.sections import Documents, LabelSheets
 from corpusmill.corpus.columns import ColumnKind
-from corpusmill.corpus.targets import Target
 from corpusmill.features.blocks.neighbours import Neighbourhood
 from corpusmill.features.extraction import Extraction
 from corpusmill.features.feature_set import FeatureSet
@@ -19,6 +18,7 @@ from corpusmill.models.combiner import Combiner
 from corpusmill.models.fitting import Fitted
 from corpusmill.models.predictions import Predictions, Reader
 from corpusmill.prepare.task import Preparation
+from corpusmill.targets.target import Target
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from corpusmill.config.sections import Splitting
 from corpusmill.corpus.cells import Cells, is_missing, is_number
 from corpusmill.corpus.records import Records, among
 from corpusmill.corpus.sheets import fold
-from corpusmill.corpus.targets import Target, TargetLabels
 from corpusmill.errors import UserError, listed
+from corpusmill.targets.target import Target, TargetLabels
 
 T = TypeVar("T")
 FEWEST_LABELS = 4

@@ -1,11 +1,12 @@
 import pytest
 
-from corpusmill.config.sections import LabelSheets, TargetSection
+from corpusmill.config.sections import LabelSheets
 from corpusmill.corpus.columns import read_column
 from corpusmill.corpus.records import match_records
 from corpusmill.corpus.sheets import Sheet
-from corpusmill.corpus.targets import read_target
 from corpusmill.errors import UserError
+from corpusmill.targets.section import TargetSection
+from corpusmill.targets.target import read_target
 
 
 def records(rows, files=None):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from corpusmill.corpus.targets import Target
 from corpusmill.models.predictions import Reader
+from corpusmill.targets.target import Target
 
 
 def test_confidence_is_the_share_that_is_right():

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from corpusmill.arrays import FloatArray
-from corpusmill.corpus.targets import Target
 from corpusmill.metrics import merit, score
 
 _SHIFTS = (0, 0.25, 0.5, 0.75, 1)
@@ -45,30 +44,23 @@ class AtLeast:
 Decision = Annotated[HighestScore | CutPoints | AtLeast, Field(discriminator="kind")]
 
 
-def learn_decision(
-    scores: FloatArray, truth: FloatArray, target: Target, may_shift: bool = False
-) -> Decision:
-    if not target.classes:
-        return AtLeast(0.0 if truth.min() >= 0 else None)
-    if scores.shape[1] > 1:
-        return _shifted(scores, truth, target) if may_shift else HighestScore([0] * scores.shape[1])
-    # Cut so that each class is predicted as often as it occurs. Rounding would seldom reach the
-    # ends of the scale, since a regression pulls towards the mean.
-    shares = np.array([(truth <= place).mean() for place in range(len(target.classes) - 1)])
-    cuts = np.quantile(scores[:, 0], shares)
+def learn_cuts(scores: FloatArray, truth: FloatArray, n_classes: int) -> CutPoints:
+    """Cut so that each class is predicted as often as it occurs.
+
+    Rounding would seldom reach the ends of the scale, since a regression pulls towards the mean.
+    """
+    shares = np.array([(truth <= place).mean() for place in range(n_classes - 1)])
+    cuts = np.quantile(scores, shares)
     never = np.finfo(float).max
     return CutPoints(np.select([shares == 0, shares == 1], [-never, never], cuts).tolist())
 
 
-def _shifted(scores: FloatArray, truth: FloatArray, target: Target) -> HighestScore:
+def learn_shift(scores: FloatArray, truth: FloatArray, metric: str) -> HighestScore:
     """Take off as much of each class's log prior as suits the metric, so that rare ones count."""
     sizes = np.bincount(truth.astype(int), minlength=scores.shape[1])
     priors = np.log(np.where(sizes > 0, sizes, len(truth)) / len(truth))
     options = [HighestScore((-share * priors).tolist()) for share in _SHIFTS]
-    merits = [
-        merit(target.metric, score(target.metric, truth, each.predict(scores), scores))
-        for each in options
-    ]
+    merits = [merit(metric, score(metric, truth, each.predict(scores), scores)) for each in options]
     # Each is averaged with its neighbours, since one document can tip a rare class's score.
     smoothed = np.convolve(np.pad(merits, 1, "edge"), [1, 2, 1], "valid").round(12)
     return options[int(smoothed.argmax())]

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from corpusmill.arrays import FloatArray, IntArray
-from corpusmill.corpus.targets import Target
 
 COVERAGE = 0.9
 _ROWS_PER_BAND = 100
@@ -46,21 +45,15 @@ class Ranges:
 Calibration = Annotated[Probabilities | Ranges, Field(discriminator="kind")]
 
 
-def learn_calibration(scores: FloatArray, truth: FloatArray, target: Target) -> Calibration:
-    if target.classes:
-        return _learn_probabilities(_per_class(scores, len(target.classes)), truth.astype(int))
-    return _learn_ranges(scores[:, 0], truth)
-
-
 def _per_class(scores: FloatArray, n_classes: int) -> FloatArray:
     """One number on a scale speaks for each class by its nearness."""
     return scores if scores.shape[1] > 1 else -((scores - np.arange(n_classes)) ** 2)
 
 
-def _learn_probabilities(scores: FloatArray, truth: IntArray) -> Probabilities:
+def learn_probabilities(scores: FloatArray, truth: IntArray, n_classes: int) -> Probabilities:
     from scipy.optimize import minimize
 
-    size, n_classes = scores.shape
+    size, scores = len(scores), _per_class(scores, n_classes)
     scores = scores - scores.mean(axis=1, keepdims=True)
     spread = scores.std() or 1.0
     # As in Platt's method, one doubtful row keeps a faultless sample from giving certainty.
@@ -79,7 +72,7 @@ def _learn_probabilities(scores: FloatArray, truth: IntArray) -> Probabilities:
     return Probabilities(float(found[0] / spread), found[1:])
 
 
-def _learn_ranges(scores: FloatArray, truth: FloatArray) -> Ranges:
+def learn_ranges(scores: FloatArray, truth: FloatArray) -> Ranges:
     """Errors tend to grow with the value, so each band of the score has its own range."""
     bands = int(np.clip(len(np.unique(scores)) // _ROWS_PER_BAND, 1, _MOST_BANDS))
     edges = np.quantile(np.unique(scores), np.arange(1, bands) / bands)

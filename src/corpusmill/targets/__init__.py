@@ -1,0 +1,1 @@
+"""What is predicted: the kinds of target, one module each, and their labels."""
