@@ -2,10 +2,11 @@ import pytest
 
 from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, read_part
+from corpusmill.corpus.formats.registry import form_by_name
 
 
 def document(source, name="a.html", **options):
-    return Document(name, [read_part(source, name)], **options)
+    return Document(name, [read_part(source, form_by_name(name))], **options)
 
 
 @pytest.mark.parametrize(
@@ -87,5 +88,5 @@ def test_any_common_encoding_gives_the_same_text(text, encoding):
 @pytest.mark.parametrize("options", [{}, {"keep": "div"}, {"drop": "b"}])
 def test_dismantling_gives_the_same_paragraphs(options):
     source = "<title>T</title><div>a<b>b</b><script>c</script><p>d<x-y>e</x-y></div>f"
-    whole, spent = (Document("a", [read_part(source, "a.html")], **options) for _ in range(2))
+    whole, spent = (Document("a", [read_part(source, "html")], **options) for _ in range(2))
     assert spent.dismantle() == whole.contents != [[]]

@@ -25,7 +25,7 @@ PAGE = """<!doctype html><title>Tea shop</title><meta property="og:type" content
 
 
 def page(**options):
-    return Document("a", [read_part(PAGE, "a.html")], **options)
+    return Document("a", [read_part(PAGE, "html")], **options)
 
 
 def zones_of(document):
@@ -117,5 +117,5 @@ def test_a_real_embedding_model_reads_long_texts_and_computes_each_once(tmp_path
 
 
 def test_an_accent_counts_the_same_in_a_zone_however_it_was_typed():
-    titled = Document("a", [read_part("<title>Cafe\u0301</title>", "a.html")])
+    titled = Document("a", [read_part("<title>Cafe\u0301</title>", "html")])
     assert counts_of(zones_of(titled)["title"]) == {"title: café": 1}

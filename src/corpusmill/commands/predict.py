@@ -15,6 +15,7 @@ from corpusmill.commands.applying import IN_PAGES, apply_model
 from corpusmill.commands.output_file import check_output, is_own, write_output
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
+from corpusmill.corpus.formats.registry import READABLE
 from corpusmill.corpus.records import match_records
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sheet_files import is_table
@@ -94,9 +95,7 @@ def _joined(given: Sequence[Path], inputs: Inputs, scratch: Path, own: Sequence[
     }
     ids = Counter(item.id for source in sources.values() for item in source.items)
     if not ids:
-        raise UserError(
-            f"There are no documents in {listed(given)}.\nGive HTML, XML or text files."
-        )
+        raise UserError(f"There are no documents in {listed(given)}.\nGive {READABLE} files.")
     clash, items = max(ids.values()) > 1, []
     skipped: dict[str, str] = {}
     for path, source in sources.items():

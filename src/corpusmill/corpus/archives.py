@@ -18,8 +18,6 @@ from corpusmill.corpus.skipping import reason_to_skip, reasons_to_skip
 from corpusmill.errors import UserError
 from corpusmill.files import DAMAGE, replacing
 
-_TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
-_WARCS = (".warc", ".warc.gz")
 _DAMAGE = (*DAMAGE, tarfile.TarError)
 _TEXT_TYPES = ("text/html", "text/plain", "text/xml", "application/xml", "application/xhtml")
 # Real corpora unpack to well under a hundred times their size.
@@ -43,18 +41,12 @@ class Spooled:
 
 
 def is_archive(path: Path) -> bool:
-    return path.name.lower().endswith((".zip", *_TARS, *_WARCS))
+    return path.name.lower().endswith(tuple(_ARCHIVES))
 
 
 def spool(archive: Path, target: Path) -> Spooled:
     name = archive.name.lower()
-    members = (
-        _zip_members
-        if name.endswith(".zip")
-        else _warc_members
-        if name.endswith(_WARCS)
-        else _tar_members
-    )
+    members = next(reader for suffix, reader in _ARCHIVES.items() if name.endswith(suffix))
     room = max(_ALWAYS_UNPACKED, _MOST_GROWTH * archive.stat().st_size)
     items, skipped, seen = [], {}, Counter[str]()
     with replacing(target) as partial_path, partial_path.open("wb") as file:
@@ -73,7 +65,7 @@ def spool(archive: Path, target: Path) -> Spooled:
             else:
                 items.append(Item(id, digest=digest(content), span=(file.tell(), len(content))))
                 file.write(content)
-    reasons = {} if name.endswith(_WARCS) else reasons_to_skip([item.id for item in items])
+    reasons = {} if members is _warc_members else reasons_to_skip([item.id for item in items])
     return Spooled([item for item in items if item.id not in reasons], skipped | reasons)
 
 
@@ -161,3 +153,12 @@ def _warc_member(url: str, record: Any) -> _Member:
     if not url.startswith("http") or (kind and not kind.lower().startswith(_TEXT_TYPES)):
         skipped = skipped or f"a record of type {kind}, not a page"
     return _Member(url, None, lambda: record.reader, skipped)
+
+
+_ARCHIVES: dict[str, Callable[[Path], Iterator[_Member]]] = {
+    ".zip": _zip_members,
+    **dict.fromkeys(
+        (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"), _tar_members
+    ),
+    **dict.fromkeys((".warc", ".warc.gz"), _warc_members),
+}

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal
+from typing import Any
 
 from bs4 import BeautifulSoup
 
+from corpusmill.corpus.formats.format import Form
 from corpusmill.corpus.html import HtmlTree, HtmlView
 from corpusmill.corpus.trees import BLOCK_BREAK, Tree, join_blocks
 from corpusmill.corpus.xml import XmlTree, parse_xml
 
-Form = Literal["html", "xml", "text"]
 # A page's blocks, or what lies between a text's blank lines, with their white space as it came.
 Paragraphs = list[str]
 # What is kept of one file or cell once its tree is gone: a page's blocks, or a plain text whole.
@@ -24,14 +24,6 @@ Content = Paragraphs | str
 # Marks that take no room.
 INVISIBLE = "\u00ad\ufeff\u200e\u200f"
 _BLANK_LINE = re.compile(f"\n[ \t\u202f{INVISIBLE}]*\n")
-_FORMS: dict[str, Form] = {
-    **dict.fromkeys(
-        (".html", ".htm", ".xhtml", ".shtml", ".mht", ".mhtml", ".php", ".asp", ".aspx", ".jsp"),
-        "html",
-    ),
-    **dict.fromkeys((".xml", ".rss", ".atom", ".tei"), "xml"),
-    **dict.fromkeys((".txt", ".text", ".md", ".rst", ".eml"), "text"),
-}
 _HTML_TAG = re.compile(
     r"<(!doctype html|html|head|body|title|meta|br|p|div|table|li|h[1-6]|img|a(?=\s+href))[\s/>]"
     r"|</(a|b|i|u|em|strong|span|font|script)>",
@@ -144,17 +136,8 @@ def _as_text(content: Content) -> str:
     )
 
 
-def form_by_name(name: str) -> Form | None:
-    return (
-        _FORMS.get("." + name.lower().removesuffix(".gz").rpartition(".")[2])
-        if "." in name
-        else None
-    )
-
-
-def read_part(source: str, name: str = "") -> Part:
-    """Take a file's form from its name, or else from its content."""
-    form = form_by_name(name)
+def read_part(source: str, form: Form | None = None) -> Part:
+    """`form` is what the file's name or format says it is. Its content can say otherwise."""
     body = without_response_header(source, is_page=form in ("html", "xml"))
     start = body[:1000].lstrip().lower()
     if form is None and start.startswith("<?xml") and "<html" not in start:

@@ -1,16 +1,15 @@
 """Opens a listed document."""
 
-import email
 import gzip
 import io
 import os
-import re
 import zlib
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, Part, read_part
+from corpusmill.corpus.formats.registry import converted
 from corpusmill.corpus.items import (
     LARGEST_DOCUMENT,
     Item,
@@ -23,11 +22,6 @@ from corpusmill.corpus.shards import Entry
 from corpusmill.errors import UserError
 
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B)])
-_MHTML = re.compile(
-    rb"(?=[\w-]+:)(?:[^\r\n]++\r?\n)*?content-type:\s*multipart/related"
-    rb"|(?:From: [^\r\n]*saved by|Snapshot-Content-Location:)",
-    re.IGNORECASE,
-)
 
 
 class Fetched(NamedTuple):
@@ -55,7 +49,7 @@ def as_document(fetched: Fetched, keep: str | None, drop: str | None) -> Documen
 
 def _fetch_item(item: Item, root: Path) -> bytes | str:
     if item.text is None:
-        return _unwrapped(_content(item, root))
+        return _unzipped(_content(item, root))
     check_size(len(item.text))
     return item.text
 
@@ -63,10 +57,11 @@ def _fetch_item(item: Item, root: Path) -> bytes | str:
 def _as_part(item: Item, content: bytes | str) -> Part:
     if isinstance(content, str):
         return read_part(content)
+    content, form = converted(content, item.id)
     source = decode(content)
     if _is_binary(source[:2000]):
         raise Unreadable("skipped", "its content is not text")
-    return read_part(source, item.id)
+    return read_part(source, form)
 
 
 def _is_binary(start: str) -> bool:
@@ -105,18 +100,12 @@ def _read_span(path: Path, start: int, length: int) -> bytes:
         return file.read(length)
 
 
-def _unwrapped(content: bytes) -> bytes:
-    """The page inside a gzip or MHTML file, whatever the file is called."""
+def _unzipped(content: bytes) -> bytes:
+    """What a gzip file holds, whatever it is called."""
     if content.startswith(b"\x1f\x8b"):
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_DOCUMENT + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise Unreadable("failed", f"cannot be unpacked: {error}") from None
         check_size(len(content))
-    if _MHTML.match(content[:10_000]):
-        parts = email.message_from_bytes(content).walk()
-        page = next((part for part in parts if part.get_content_type() == "text/html"), None)
-        if page is None:
-            raise Unreadable("failed", "it is MHTML, but holds no page")
-        return cast("bytes", page.get_payload(decode=True))
     return content

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic_core import from_json
 
-from corpusmill.corpus.document import form_by_name
+from corpusmill.corpus.formats.registry import form_by_name
 from corpusmill.corpus.hashes import Hashes
 from corpusmill.corpus.items import Item
 from corpusmill.files import adapter

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from corpusmill.corpus.document import form_by_name
+from corpusmill.corpus.formats.registry import BY_SUFFIX, READABLE, form_by_name
 from corpusmill.corpus.sheet_files import TABLE_SUFFIXES
 
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -74,11 +74,13 @@ def reason_to_skip(name: str) -> str | None:
 
 @cache
 def _reason_by_suffix(suffix: str) -> str | None:
+    if suffix in BY_SUFFIX:
+        return None
     if suffix in TABLE_SUFFIXES or suffix in _ARCHIVE_SUFFIXES:
         kind = "a table" if suffix in TABLE_SUFFIXES else "an archive"
         return f"{kind}, which is read only when documents.path names it"
     if suffix in _OTHER_SUFFIXES or _MEDIA_TYPES.get(suffix, "").startswith(
         ("image", "audio", "video")
     ):
-        return f"a {suffix} file is not HTML, XML or text"
+        return f"a {suffix} file is not {READABLE}"
     return None

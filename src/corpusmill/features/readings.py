@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from corpusmill.arrays import Column
 from corpusmill.corpus.document import Content
+from corpusmill.corpus.formats.registry import READABLE
 from corpusmill.corpus.items import Status
 from corpusmill.errors import UserError
 
@@ -36,7 +37,7 @@ def join_readings(parts: Iterable[Column]) -> Column:
 def check_readable(readings: Column) -> None:
     tried = readings.filter(pc.not_equal(readings.field("status"), "skipped"))
     if not len(tried):
-        raise UserError("None of the files is HTML, XML or text.\nCheck documents.path.")
+        raise UserError(f"None of the files is {READABLE}.\nCheck documents.path.")
     if tried.field("detail").unique().to_pylist() == [_KEPT_NOTHING]:
         raise UserError(
             "documents.keep finds no text in any document.\n"

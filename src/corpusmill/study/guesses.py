@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpusmill.config.sections import Documents
+from corpusmill.corpus.formats.registry import READABLE
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.sheet_files import is_table
 from corpusmill.corpus.sheets import Sheet, fold, read_sheet
@@ -38,9 +39,7 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
             Documents(path=str(documents), **columns), Path(scratch), [labels] if labels else []
         )
     if not source.items:
-        raise UserError(
-            f"{documents} holds no documents.\nGive a folder of HTML, XML or text files."
-        )
+        raise UserError(f"{documents} holds no documents.\nGive a folder of {READABLE} files.")
     notes = (
         [f"Guessed that the texts are in the column {columns['text_column']} (text_column)."]
         if columns

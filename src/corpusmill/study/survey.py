@@ -8,6 +8,7 @@ from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.edges import check_edge_header
+from corpusmill.corpus.formats.registry import READABLE
 from corpusmill.corpus.outline import outline_of
 from corpusmill.corpus.records import Records, match_records
 from corpusmill.corpus.shards import Entry
@@ -145,7 +146,7 @@ def _source(config: Config, origin: Origin) -> Source:
         raise origin.mistake(
             key,
             f'is "{config.documents.path}", which holds no documents.{found}\n'
-            "Point it at a folder of HTML, XML or text files, an archive of them, or a table of "
+            f"Point it at a folder of {READABLE} files, an archive of them, or a table of "
             "texts.",
         )
     return source

@@ -1,0 +1,1 @@
+"""The formats that a document may come in, one module each."""
