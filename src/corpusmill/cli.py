@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpusmill import __version__
-from corpusmill.errors import UserError
+from corpusmill.errors import RunError, UserError
 from corpusmill.terminal import RESUMABLE, printable
 
 
@@ -132,6 +132,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(printable(str(error)), file=sys.stderr)
         return 2
+    except RunError as error:
+        print(error, file=sys.stderr)
+        return 1
     except BrokenPipeError:  # as when the output goes to `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -8,6 +8,10 @@ class UserError(Exception):
     """A fault in the config or an input. Its message names the place, the cause and the fix."""
 
 
+class RunError(Exception):
+    """A run that was stopped, or that failed for a reason other than the user's mistake."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Offer the known word nearest to a wrong one, or else all of them."""
     by_folded = {name.casefold(): name for name in known}

@@ -6,8 +6,6 @@ from pathlib import Path
 from corpusmill import paths
 from corpusmill.errors import UserError
 
-# Set by `corpusmill run`: the file in which the workflow leaves a user's mistake for it to print.
-MISTAKE_FILE = "CORPUSMILL_MISTAKE_FILE"
 RESUMABLE = "Stopped. The same command will pick up from here."
 
 
@@ -16,6 +14,10 @@ def read_cores(given: str | None) -> int | None:
     if given and not re.fullmatch(r"all|[1-9]\d*", given):
         raise UserError(f'--cores is "{given}".\nGive a number from 1 up, or all.')
     return int(given) if given and given != "all" else None
+
+
+def check_cores(given: int | None) -> int | None:
+    return read_cores(None if given is None else str(given))
 
 
 def printable(text: str) -> str:

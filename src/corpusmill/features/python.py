@@ -15,12 +15,13 @@ import numpy as np
 from corpusmill.corpus.document import Document
 from corpusmill.errors import UserError, suggest
 from corpusmill.features.opened_files import watching
+from corpusmill.files import file_digest
 
 Value = float | bool | str | None
 
 
 def load_function(file: Path, name: str) -> Callable[[Document], Value]:
-    module = _load_module(file.absolute())
+    module = _load_module(file.absolute(), file_digest(file))
     function = getattr(module, name, None)
     if not callable(function):
         own = [
@@ -47,8 +48,11 @@ def load_function(file: Path, name: str) -> Callable[[Document], Value]:
 
 
 @cache
-def _load_module(file: Path) -> ModuleType:
-    """Run the file without importing it, which would write bytecode beside the user's inputs."""
+def _load_module(file: Path, digest: str) -> ModuleType:
+    """Run the file without importing it, which would write bytecode beside the user's inputs.
+
+    A process may outlive an edit, so the `digest` tells one version of the file from the next.
+    """
     module = ModuleType(f"corpusmill_feature_{file.stem}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module

@@ -16,7 +16,7 @@ from corpusmill.errors import UserError
 from corpusmill.example.study import ensure_pages
 from corpusmill.files import read_json
 from corpusmill.locks import hold_study
-from corpusmill.study import cache, lifeline, stamps, warm
+from corpusmill.study import cache, events, lifeline, stamps, warm
 from corpusmill.study.dag import list_jobs
 from corpusmill.study.freshness import keep_only_current, note_outputs, order_times, remove_outdated
 from corpusmill.study.inputs import (
@@ -35,7 +35,7 @@ from corpusmill.study.steps import Step
 from corpusmill.study.survey import survey
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import read_config
-from corpusmill.terminal import MISTAKE_FILE, notices, printable, summary
+from corpusmill.terminal import notices, printable, summary
 
 
 def start_up(
@@ -136,7 +136,7 @@ def after_success(plan: Plan) -> None:
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):
             thread.cancel()
-    if MISTAKE_FILE not in os.environ:  # else `corpusmill run` prints it, after all other output
+    if not events.is_heard():  # else the `Study` gives it, after all other output
         print(f"\n{notices(Path())}{summary(Path())}\n")
 
 
@@ -147,7 +147,7 @@ def after_failure() -> None:
 
 
 def _tell(message: str) -> None:
-    if MISTAKE_FILE in os.environ:
-        Path(os.environ[MISTAKE_FILE]).write_text(message, encoding="utf-8", errors="replace")
+    if events.is_heard():
+        events.send(mistake=message)
     else:
         print(f"\n{printable(message)}\n", file=sys.stderr)

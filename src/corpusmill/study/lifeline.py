@@ -10,8 +10,10 @@ from contextlib import suppress
 
 from corpusmill import paths
 from corpusmill.locks import open_lock
+from corpusmill.study import events
 
 _ADDRESS = "CORPUSMILL_LIFELINE"
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _held: list[int] = []
 
 
@@ -31,11 +33,14 @@ def cut_on_signals() -> None:
     """Asked to stop, Snakemake would wait for its jobs, and leave those on a cluster running."""
 
     def stop(*_: object) -> None:
+        for number in _SIGNALS:  # a second one would break off the cancelling of a cluster's jobs
+            signal.signal(number, signal.SIG_IGN)
+        events.send(stopped=True)
         while _held:
             os.close(_held.pop())
         raise KeyboardInterrupt
 
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             with suppress(ValueError):  # only the main thread gets signals
                 signal.signal(number, stop)

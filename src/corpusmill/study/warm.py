@@ -74,7 +74,7 @@ def withdraw() -> None:
     os.environ.pop(_ADDRESS, None)
 
 
-def _end_with(descriptor: int, folder: Path | None = None) -> None:
+def end_with(descriptor: int, folder: Path | None = None) -> None:
     """End this process as soon as whoever holds the other end has gone, however they went."""
 
     def watch() -> None:
@@ -88,7 +88,7 @@ def _end_with(descriptor: int, folder: Path | None = None) -> None:
 
 
 def _serve(listener: socket.socket) -> None:
-    _end_with(sys.stdin.fileno(), Path(listener.getsockname()).parent)
+    end_with(sys.stdin.fileno(), Path(listener.getsockname()).parent)
     gc.disable()  # it makes no garbage itself, and a job must not walk through its libraries
     importlib.import_module("corpusmill.study.cache")
     importlib.import_module("corpusmill.study.extracting")
@@ -117,7 +117,7 @@ def _run(connection: socket.socket, arguments: list[str], study: int, outputs: l
     status = 1
     try:
         connection.send(os.getpid().to_bytes(4))
-        _end_with(connection.fileno())
+        end_with(connection.fileno())
         gc.enable()
         os.fchdir(study)
         for number, output in enumerate(outputs, start=1):

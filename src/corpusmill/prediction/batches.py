@@ -1,7 +1,6 @@
 """Extracts and predicts new documents, a batch on each core."""
 
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,11 +24,19 @@ from corpusmill.features.readings import join_readings
 from corpusmill.models.saved.file import blaming_model
 from corpusmill.models.saved.model import SavedModel
 from corpusmill.prepare.network import join_network
-from corpusmill.terminal import printable
 
 T = TypeVar("T")
 # The value of --edges that reads the links from the pages.
 IN_PAGES = Path("links")
+
+
+@dataclass(frozen=True)
+class Job:
+    model: SavedModel
+    file: Path
+    extraction: Extraction
+    cores: int | None
+    tell: Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -55,59 +62,46 @@ class _Batch:
 
 
 def apply_model(
-    model: SavedModel,
-    file: Path,
-    entries: Sequence[Entry],
-    extraction: Extraction,
-    cells: SheetCells,
-    edges: Path | None,
-    cores: int | None,
+    job: Job, entries: Sequence[Entry], cells: SheetCells, edges: Path | None
 ) -> Predicted:
+    model = job.model
     files = [item for entry in entries for item in entry.items if not item.span]
     work = [
-        _Batch(batch, extraction, cells.only([entry.id for entry in batch]))
+        _Batch(batch, job.extraction, cells.only([entry.id for entry in batch]))
         for batch in batches(entries, hash_files(Path(), files, {}))
     ]
     if not (edges and model.around):
-        parts = list(_on_cores(_Batch.predict, work, cores, model, file))
+        parts = list(_on_cores(_Batch.predict, work, job, model, job.file))
         tables = pa.concat_tables(part.table for part in parts)
         return Predicted(join_readings(part.readings for part in parts), tables)
-    shards, table = (
-        list(_on_cores(_Batch.extract, work, cores)),
-        None if edges == IN_PAGES else edges,
-    )
+    shards, table = list(_on_cores(_Batch.extract, work, job)), None if edges == IN_PAGES else edges
     placed, counts = join_network(
         shards, model.around, table, cells.urls or {}, model.inputs.averaging
     )
     if table and counts.unknown:
-        examples = printable(listed(counts.unknown_ids))
-        print(f"{counts.unknown:,} edges name unknown ids: {examples}.", file=sys.stderr)
+        job.tell(f"{counts.unknown:,} edges name unknown ids: {listed(counts.unknown_ids)}.")
     readings = join_readings(each.text.readings for each in shards)
-    with blaming_model(file):
+    with blaming_model(job.file):
         return Predicted(readings, predict_new([model], placed))
 
 
 def _on_cores(
-    function: Callable[..., T], work: Sequence[_Batch], cores: int | None, *arguments: object
+    function: Callable[..., T], work: Sequence[_Batch], job: Job, *arguments: object
 ) -> Iterator[T]:
-    cores = cores or joblib.cpu_count()
+    cores = job.cores or joblib.cpu_count()
     processes, console = min(cores, len(work)), Console(stderr=True)
+    threads = cores // processes
+    is_timed = any(each.block.runs_user_code for each in job.extraction.blocks)
+    if is_timed and threading.current_thread() is not threading.main_thread():
+        processes = max(processes, 2)  # one would be this thread, where no feature can be timed
     with joblib.parallel_config(
-        "loky",
-        inner_max_num_threads=cores // processes,
-        initializer=_end_with,
-        initargs=(os.getpid(),),
+        "loky", inner_max_num_threads=threads, initializer=_end_with, initargs=(os.getpid(),)
     ):
         parallel = joblib.Parallel(processes, return_as="generator", max_nbytes=None)
         done: Iterable[T] = parallel(joblib.delayed(function)(batch, *arguments) for batch in work)
-        yield from track(
-            done,
-            "predicting",
-            total=len(work),
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-        )
+        if console.is_terminal and len(work) > 1:
+            done = track(done, "predicting", total=len(work), console=console, transient=True)
+        yield from done
 
 
 def _end_with(parent: int) -> None:

@@ -1,0 +1,116 @@
+"""corpusmill from Python. Its libraries are loaded as they are needed, to start fast."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from corpusmill import paths
+from corpusmill.errors import UserError, suggest
+from corpusmill.study.progress import progress_bar
+from corpusmill.study.runner import run_workflow
+from corpusmill.terminal import check_cores, notices, summary
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+    from scipy.sparse import csr_array
+
+    from corpusmill.prediction.model import Model
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a run has to say. Printed, it is what `corpusmill run` prints."""
+
+    was_up_to_date: bool
+    # A line for each group of files that was moved to results/kept/.
+    notices: str
+    summary: str
+
+    def __repr__(self) -> str:
+        opening = "Nothing to be done: the results are up to date.\n" * self.was_up_to_date
+        return f"{opening}{self.notices}{self.summary}"
+
+
+class Study:
+    """A folder with config/config.yaml. Its tables are those of its latest finished run."""
+
+    def __init__(self, root: PathLike) -> None:
+        self.root = Path(root).expanduser().absolute()
+        if not self.root.is_dir():
+            raise UserError(
+                f"There is no folder {root}.\n`corpusmill init {root} ...` makes a study."
+            )
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.root)!r})"
+
+    def run(self, cores: int | None = None, *, snakemake_options: Sequence[str] = ()) -> Run:
+        """Bring the results up to date, on all cores by default."""
+        with progress_bar(is_wanted=not snakemake_options) as show:
+            had_work = run_workflow(self.root, check_cores(cores), snakemake_options, show)
+        return Run(not had_work, notices(self.root), summary(self.root))
+
+    def predictions(self) -> "DataFrame":
+        """For each readable document and target: its label, if any, and its prediction."""
+        return self._table(paths.PREDICTIONS)
+
+    def split(self) -> "DataFrame":
+        """The part, fold and group of each labelled document."""
+        return self._table(paths.SPLIT)
+
+    def findings(self) -> "DataFrame":
+        """The flaws that the report lists, the most serious first."""
+        import pandas as pd
+
+        found = json.loads(self._result(paths.FINDINGS).read_bytes())
+        return pd.DataFrame(found, columns=["code", "severity", "target", "message", "ids"])
+
+    def metrics(self, target: str) -> dict[str, Any]:
+        """A target's metrics.json."""
+        from corpusmill.study.plan import file_names
+
+        folders = file_names(
+            json.loads(self._result(paths.PROVENANCE).read_bytes())["config"]["targets"]
+        )
+        if target not in folders:
+            fix = suggest(target, folders) if folders else "Add it to targets in the config."
+            raise UserError(f'The results have no target "{target}".\n{fix}')
+        return json.loads(self._result(paths.metrics(folders[target])).read_bytes())
+
+    def texts(self) -> "DataFrame":
+        """The `id` and `text` of each readable document, as the features saw it."""
+        from corpusmill.study.contents import read_texts
+
+        return read_texts(self.root).to_pandas()
+
+    def matrix(self, blocks: str | Iterable[str]) -> tuple["csr_array", list[str], list[str]]:
+        """Some blocks' raw features, of shape (readable documents, features), with their names.
+
+        Gives the matrix, each row's id and each column's name. Nothing is pruned or weighted.
+        """
+        from corpusmill.study.contents import read_matrix
+
+        return read_matrix(self.root, [blocks] if isinstance(blocks, str) else list(blocks))
+
+    def _table(self, result: Path) -> "DataFrame":
+        import pandas as pd
+
+        return pd.read_parquet(self._result(result))
+
+    def _result(self, result: Path) -> Path:
+        if not (path := self.root / paths.published(result)).exists():
+            raise UserError(f"There is no {path}.\nRun the study first. Predictions need targets.")
+        return path
+
+
+def load_model(path: PathLike, *, code: PathLike | Iterable[PathLike] = ()) -> "Model":
+    """Open a saved model. `code` is the file of its Python features, if it has any."""
+    from corpusmill.prediction.model import Model
+
+    files = [code] if isinstance(code, str | os.PathLike) else code
+    return Model(Path(path).expanduser(), [Path(file) for file in files])

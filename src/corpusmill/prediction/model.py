@@ -1,0 +1,134 @@
+"""A saved model, ready for new documents."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusmill.arrays import Column
+from corpusmill.corpus.sheet_files import is_table
+from corpusmill.errors import UserError, listed
+from corpusmill.features.extraction import BlockSettings
+from corpusmill.features.readings import as_skipped, join_readings
+from corpusmill.models.saved.file import read_model
+from corpusmill.prediction.batches import IN_PAGES, Job, apply_model
+from corpusmill.prediction.sources import join_sources, read_cells
+from corpusmill.terminal import check_cores
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+PathLike = str | os.PathLike[str]
+
+
+class Model:
+    """What `corpusmill.load_model` gives."""
+
+    def __init__(self, path: Path, code: Sequence[Path] = ()) -> None:
+        self.path, self._code = path.absolute(), [each.absolute() for each in code]
+        self._saved = read_model(path)
+        extraction = self._saved.inputs.extraction
+        for each in extraction.blocks:
+            each.block.check(each.typed())
+        blocks = [
+            BlockSettings.of(each.block, each.block.with_code(each.typed(), self._code))
+            for each in extraction.blocks
+        ]
+        self._extraction = replace(extraction, blocks=blocks)
+
+    def __repr__(self) -> str:
+        return f"<corpusmill model: {self._saved.name}, for {self.target}>"
+
+    @property
+    def target(self) -> str:
+        return self._saved.target.name
+
+    @property
+    def classes(self) -> list[str]:
+        """Empty for a number."""
+        return list(self._saved.target.classes)
+
+    def predict(
+        self,
+        documents: str | Path | Iterable[str | Path],
+        *,
+        sheet: PathLike | None = None,
+        edges: PathLike | None = None,
+        cores: int | None = None,
+    ) -> "DataFrame":
+        """A row for each document, in the order given, as `corpusmill predict` writes it.
+
+        A string is a text or a page, whose id is its position. A `Path` is a file, a folder, an
+        archive or a table of texts. `sheet` and `edges` are the command's --sheet and --edges.
+        """
+        given = [documents] if isinstance(documents, str | os.PathLike) else list(documents)
+        sources = [_as_source(each, place) for place, each in enumerate(given)]
+        sheet, edges = (Path(each) if each else None for each in (sheet, edges))
+        notes: list[str] = []
+        table = self.predict_table(sources, sheet, edges, check_cores(cores), tell=notes.append)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return table.to_pandas()
+
+    def predict_table(
+        self,
+        sources: Sequence[str | Path],
+        sheet: Path | None,
+        edges: Path | None,
+        cores: int | None,
+        *,
+        tell: Callable[[str], None],
+        not_documents: Sequence[Path] = (),
+        check_files: Callable[[Iterable[Path]], None] = lambda _: None,
+    ) -> pa.Table:
+        """`tell` takes each note for the user. `check_files` sees every file before it is read."""
+        saved, parsing = self._saved, self._extraction.parsing
+        if edges and not saved.around:
+            raise UserError(f"{self.path} comes from a study with no network.\nLeave out --edges.")
+        if saved.around and not edges:
+            hint = " For the links in the pages, add --edges links." * parsing.reads_links
+            tell(f"No --edges were given, so these predictions use the text alone.{hint}")
+        parsing = replace(parsing, reads_links=edges == IN_PAGES)
+        files = [each for each in sources if isinstance(each, Path)]
+        own = [self.path, *self._code, *filter(None, (sheet, edges))]
+        check_files([*own, *files])
+        with TemporaryDirectory() as scratch:
+            source = join_sources(sources, saved.inputs, Path(scratch), [*own, *not_documents])
+            check_files(Path(item.path) for item in source.items if item.path)
+            sheets = [sheet] if sheet else list(filter(is_table, files))
+            entries, cells = read_cells(saved.inputs, sheets, source, tell)
+            job = Job(saved, self.path, replace(self._extraction, parsing=parsing), cores, tell)
+            predicted = apply_model(job, entries, cells, edges)
+        readings = join_readings([predicted.readings, as_skipped(source.skipped)])
+        _tell_of_the_unread(readings.sort(by="id"), tell)
+        return _with_statuses(predicted.table, readings)
+
+
+def _as_source(given: Any, place: int) -> str | Path:
+    if isinstance(given, os.PathLike):
+        return Path(given)
+    if not isinstance(given, str):
+        raise UserError(
+            f"Document {place} is {given!r:.40}, which is neither a string nor a Path.\n"
+            'For a missing text give "", as fillna("") does.'
+        )
+    return given
+
+
+def _with_statuses(predictions: pa.Table, readings: Column) -> pa.Table:
+    ids = readings.field("id")
+    rows = predictions.take(pc.index_in(ids, predictions["id"].combine_chunks()))
+    return rows.set_column(0, "id", ids).add_column(1, "status", readings.field("status"))
+
+
+def _tell_of_the_unread(readings: Column, tell: Callable[[str], None]) -> None:
+    for status, verb in (("failed", "Could not read"), ("skipped", "Skipped")):
+        if len(own := readings.filter(pc.equal(readings.field("status"), status))):
+            such = listed(f"{each['id']} ({each['detail']})" for each in own.to_pylist())
+            tell(f"{verb} {len(own):,} of {len(readings):,}: {such}.")
