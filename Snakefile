@@ -7,8 +7,9 @@ from corpusmill import paths
 from corpusmill.features.block import Block
 from corpusmill.features.blocks.neighbours import LENT
 from corpusmill.features.registry import BLOCKS
-from corpusmill.study import hooks, stamps
-from corpusmill.study.plan import block_priority, doubling, shard_priority
+from corpusmill.workflow import hooks
+from corpusmill.workflow import stamps
+from corpusmill.workflow.plan import block_priority, doubling, shard_priority
 
 # Checks the config, scans the documents and matches the labels, before any job starts.
 plan = hooks.start_up(
@@ -29,7 +30,7 @@ wildcard_constraints:
 
 include: "workflow/rules/extract.smk"
 include: "workflow/rules/features.smk"
-include: "workflow/rules/prepare.smk"
+include: "workflow/rules/preprocessing.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"

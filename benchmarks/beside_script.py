@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.bench import Bench, Study, measure
 from benchmarks.goals import at_least
-from corpusmill.study.warm import ONE_THREAD, THRIFTY_MEMORY
+from corpusmill.workflow.warm import ONE_THREAD, THRIFTY_MEMORY
 
 
 def rows(bench: Bench) -> Iterator[list[str]]:

@@ -15,7 +15,6 @@ from pathlib import Path
 from corpusmill import paths
 from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
-from corpusmill.corpus.hashes import hash_files
 from corpusmill.corpus.shards import Entry, batches, with_digests
 from corpusmill.corpus.sources import list_source
 from corpusmill.features.block import NoSettings
@@ -23,6 +22,7 @@ from corpusmill.features.blocks.declared import DeclaredFeatures
 from corpusmill.features.blocks.words import WordRules
 from corpusmill.features.extraction import BlockSettings, Extraction, extract, rehearse
 from corpusmill.features.registry import BLOCKS
+from corpusmill.io.hashes import hash_files
 
 
 def _extract(root: Path, extraction: Extraction, entries: list[Entry]) -> None:

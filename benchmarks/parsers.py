@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 
 from benchmarks.bench import Bench, print_table
 from corpusmill.corpus.html import HtmlTree
-from corpusmill.corpus.items import Item
 from corpusmill.corpus.loading import load_part
+from corpusmill.io.items import Item
 
 _SELECTORS = ("a[href]", "img", "form", "table tr", "iframe", "h1, h2", "li a", "script")
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
 from corpusmill.features.aggregation import aggregate
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.io.bundle import write_bundle
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(labelled: Path, shards: list[Path], settings: Path, features: Path) -> None:

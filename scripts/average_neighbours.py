@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from corpusmill.bundle import read_bundle, write_bundle
 from corpusmill.features.blocks.neighbours import lent_features, neighbour_features
 from corpusmill.features.feature_set import FeatureSet, merge_features
-from corpusmill.prepare.network import Network
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.io.bundle import read_bundle, write_bundle
+from corpusmill.preprocessing.network import Network
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(network: Path, shards: list[Path], settings: Path, features: Path, lent: Path) -> None:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.models.clusters import cluster_documents
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.tables import write_parquet
+from corpusmill.analysis.clusters import cluster_documents
+from corpusmill.io.bundle import write_bundle
+from corpusmill.io.tables import write_parquet
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(shards: list[Path], settings: Path, table: Path, description: Path) -> None:

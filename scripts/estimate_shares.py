@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from corpusmill.evaluate.outlook import prevalence
-from corpusmill.evaluate.prevalence import Share
-from corpusmill.files import write_json
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.tables import read_parquet
+from corpusmill.analysis.prevalence import Share, prevalence
+from corpusmill.io.files import write_json
+from corpusmill.io.tables import read_parquet
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(
@@ -22,7 +21,7 @@ def main(
     own = cache.read_task(task, labels, cache.read_features(features))
     unseen, is_random = (
         cache.read_evaluation(evaluation).unseen,
-        stamps.OUTLOOK.read(settings).is_random,
+        stamps.SUGGESTION.read(settings).is_random,
     )
     found = prevalence(own, unseen, read_parquet(predictions), is_random=is_random)
     write_json(shares, found, dict[str, Share])

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.evaluate.scores import evaluate, held_out_table
-from corpusmill.files import write_json
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.tables import write_parquet
+from corpusmill.evaluation.scores import evaluate, held_out_table
+from corpusmill.io.bundle import write_bundle
+from corpusmill.io.files import write_json
+from corpusmill.io.tables import write_parquet
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(

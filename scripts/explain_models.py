@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.evaluate.explanation import explain
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.study.lookup import Lookup
+from corpusmill.analysis.explanation import explain
+from corpusmill.io.bundle import write_bundle
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.lookup import Lookup
+from corpusmill.workflow.script import run_step
 
 
 def main(

@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 
 from corpusmill import paths
-from corpusmill.bundle import write_bundle
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.features.block import Batch
 from corpusmill.features.extraction import Extraction, extract_blocks
-from corpusmill.files import read_json
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.study.extracting import note_users_files, parsed_batch
+from corpusmill.io.bundle import write_bundle
+from corpusmill.io.files import read_json
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.extracting import note_users_files, parsed_batch
+from corpusmill.workflow.script import run_step
 
 
 def main(

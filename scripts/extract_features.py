@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.shards import is_labelled, read_listing
 from corpusmill.features.extraction import Extraction, extract
-from corpusmill.files import read_json, write_json
-from corpusmill.script import run_step
-from corpusmill.study import stamps
-from corpusmill.study.extracting import note_users_files, timed_inputs
+from corpusmill.io.bundle import write_bundle
+from corpusmill.io.files import read_json, write_json
+from corpusmill.workflow import stamps
+from corpusmill.workflow.extracting import note_users_files, timed_inputs
+from corpusmill.workflow.script import run_step
 
 
 def main(

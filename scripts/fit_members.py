@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.models.members import tune_members
+from corpusmill.io.bundle import write_bundle
+from corpusmill.models.stacking.members import tune_members
 from corpusmill.models.tuning import Tuned
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(

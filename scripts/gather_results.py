@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from corpusmill.evaluate.gathering import gather, predict_labelled
+from corpusmill.evaluation.gathering import gather, predict_labelled
+from corpusmill.io.tables import read_parquet, write_csv, write_parquet
 from corpusmill.models.saved.file import read_model
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.tables import read_parquet, write_csv, write_parquet
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(

@@ -1,7 +1,7 @@
 """`launch.py SCRIPT [OPTIONS]` does the same as `python SCRIPT [OPTIONS]`, but sooner.
 
-If the run has a warm process (see corpusmill.study.warm), a copy of that runs the script, with its
-libraries loaded already. Either way the script ends with the run (see corpusmill.study.lifeline).
+If the run has a warm process (workflow/warm.py), a copy of that runs the script, with its
+libraries loaded already. Either way the script ends with the run (workflow/lifeline.py).
 To start in milliseconds, this file imports next to nothing.
 """
 

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.prepare.network import edge_table, link_documents
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.study.inputs import check_unchanged
-from corpusmill.tables import write_parquet
+from corpusmill.io.bundle import write_bundle
+from corpusmill.io.tables import write_parquet
+from corpusmill.preprocessing.network import edge_table, link_documents
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.inputs import check_unchanged
+from corpusmill.workflow.script import run_step
 
 
 def main(study: Path, texts: list[Path], settings: Path, network: Path, edges: Path) -> None:

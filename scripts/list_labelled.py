@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.prepare.network import labelled_documents
-from corpusmill.script import run_step
-from corpusmill.study import cache
+from corpusmill.io.bundle import write_bundle
+from corpusmill.preprocessing.network import labelled_documents
+from corpusmill.workflow import cache
+from corpusmill.workflow.script import run_step
 
 
 def main(texts: list[Path], network: Path | None, labelled: Path, fingerprints: Path) -> None:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from corpusmill.evaluate.gathering import predict_new
+from corpusmill.evaluation.gathering import predict_new
+from corpusmill.io.tables import write_parquet
 from corpusmill.models.saved.file import read_model
-from corpusmill.script import run_step
-from corpusmill.study import cache
-from corpusmill.tables import write_parquet
+from corpusmill.workflow import cache
+from corpusmill.workflow.script import run_step
 
 
 def main(features: list[Path], saved: list[Path], predictions: Path) -> None:

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from corpusmill.bundle import read_bundle
-from corpusmill.evaluate.gathering import predict_new
+from corpusmill.evaluation.gathering import predict_new
 from corpusmill.features.feature_set import join_parts, merge_features
+from corpusmill.io.bundle import read_bundle
+from corpusmill.io.tables import write_parquet
 from corpusmill.models.saved.file import read_model
-from corpusmill.prepare.network import Network, placed
-from corpusmill.script import run_step
-from corpusmill.study import cache
-from corpusmill.tables import write_parquet
+from corpusmill.preprocessing.network import Network, placed
+from corpusmill.workflow import cache
+from corpusmill.workflow.script import run_step
 
 
 def main(

@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from corpusmill.files import write_json
-from corpusmill.script import run_step
-from corpusmill.study import cache
-from corpusmill.study.freshness import note_outputs
-from corpusmill.study.publishing import publish
+from corpusmill.io.files import write_json
+from corpusmill.workflow import cache
+from corpusmill.workflow.freshness import note_outputs
+from corpusmill.workflow.publishing import publish
+from corpusmill.workflow.script import run_step
 
 
 def main(

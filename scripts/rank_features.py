@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from corpusmill.evaluate.ranking import rank_features
-from corpusmill.script import run_step
-from corpusmill.study import cache
-from corpusmill.tables import write_parquet
+from corpusmill.analysis.ranking import rank_features
+from corpusmill.io.tables import write_parquet
+from corpusmill.workflow import cache
+from corpusmill.workflow.script import run_step
 
 
 def main(
@@ -13,13 +13,13 @@ def main(
     labels: Path,
     features: list[Path],
     split: Path,
-    recipe: list[Path],
+    preprocessing: list[Path],
     evaluation: Path,
     ranking: Path,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
     rows, k = cache.read_split(split).described, cache.read_evaluation(evaluation).fit.candidate.k
-    write_parquet(ranking, rank_features(own, rows, cache.read_recipe(recipe), k))
+    write_parquet(ranking, rank_features(own, rows, cache.read_preprocessing(preprocessing), k))
 
 
 if __name__ == "__main__":

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from pathlib import Path
 
-from corpusmill.bundle import read_bundle
-from corpusmill.evaluate.coefficients import coefficient_table
+from corpusmill.analysis.coefficients import coefficient_table
+from corpusmill.io.bundle import read_bundle
+from corpusmill.io.tables import write_parquet
 from corpusmill.models.refitting import Refitter
 from corpusmill.models.saved.file import write_model
-from corpusmill.prepare.network import Network
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.tables import write_parquet
+from corpusmill.preprocessing.network import Network
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(
     task: Path,
     labels: Path,
     features: list[Path],
-    recipe: list[Path],
+    preprocessing: list[Path],
     evaluation: Path,
     network: Path | None,
     lent: Path | None,
@@ -32,7 +32,7 @@ def main(
     around = read_bundle(network, Network).around if network else None
     if around and lent:
         around = replace(around, lent=cache.read_features([lent]))
-    model = Refitter(own, cache.read_recipe(recipe)).save(
+    model = Refitter(own, cache.read_preprocessing(preprocessing)).save(
         found.metrics.chosen, found.fit, stamps.SAVING.read(settings), around, found.text_alone
     )
     write_model(saved, model)

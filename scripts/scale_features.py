@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.prepare.scaling import Scaling, learn_scaling
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
+from corpusmill.io.bundle import write_bundle
+from corpusmill.preprocessing.scaling import Scaling, learn_scaling
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(fold: str, features: list[Path], split: Path, settings: Path, scalings: Path) -> None:
-    block, recipe = cache.read_features(features), stamps.SCALING.read(settings)
-    learned = [learn_scaling(block, each.train, recipe) for each in cache.read_folds(split, fold)]
+    block, preprocessing = cache.read_features(features), stamps.SCALING.read(settings)
+    learned = [
+        learn_scaling(block, each.train, preprocessing) for each in cache.read_folds(split, fold)
+    ]
     write_bundle(scalings, learned, list[Scaling])
 
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.prepare.scaling import check_not_empty
-from corpusmill.prepare.selection import Selection
-from corpusmill.script import run_step
-from corpusmill.study import cache
+from corpusmill.io.bundle import write_bundle
+from corpusmill.preprocessing.scaling import check_not_empty
+from corpusmill.preprocessing.selection import Selection
+from corpusmill.workflow import cache
+from corpusmill.workflow.script import run_step
 
 
 def main(

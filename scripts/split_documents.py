@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import read_bundle, write_bundle
 from corpusmill.features.fingerprints import Fingerprints
-from corpusmill.files import read_json
-from corpusmill.prepare.duplicates import find_copies
-from corpusmill.prepare.split import split_documents
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.tables import write_parquet
+from corpusmill.io.bundle import read_bundle, write_bundle
+from corpusmill.io.files import read_json
+from corpusmill.io.tables import write_parquet
+from corpusmill.preprocessing.duplicates import find_copies
+from corpusmill.preprocessing.split import split_documents
 from corpusmill.targets.labels import Labels
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.models.stack import stack_models
-from corpusmill.script import run_step
-from corpusmill.study import cache
+from corpusmill.io.bundle import write_bundle
+from corpusmill.models.stacking.stack import stack_models
+from corpusmill.workflow import cache
+from corpusmill.workflow.script import run_step
 
 
 def main(

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from corpusmill.bundle import write_bundle
-from corpusmill.evaluate.outlook import Suggestions, label_next_sheet, review_sheet
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.study.lookup import Lookup
-from corpusmill.tables import read_parquet, write_csv
+from corpusmill.analysis.active_learning import label_next_sheet
+from corpusmill.analysis.label_issues import review_sheet
+from corpusmill.analysis.suggestions import Suggestions
+from corpusmill.io.bundle import write_bundle
+from corpusmill.io.tables import read_parquet, write_csv
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.lookup import Lookup
+from corpusmill.workflow.script import run_step
 
 
 def main(
@@ -24,7 +26,7 @@ def main(
     for_report: Path,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
-    config, lookup = stamps.OUTLOOK.read(settings), Lookup(texts, words)
+    config, lookup = stamps.SUGGESTION.read(settings), Lookup(texts, words)
     doubtful = review_sheet(
         own, cache.read_evaluation(evaluation).unseen, config.ties, lookup.texts
     )

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from corpusmill.features.aggregation import tabulate
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.tables import write_parquet
+from corpusmill.io.tables import write_parquet
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
 
 
 def main(

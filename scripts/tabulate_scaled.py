@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from corpusmill.prepare.scaling import scaled_table
-from corpusmill.script import run_step
-from corpusmill.study import cache
-from corpusmill.tables import write_parquet
+from corpusmill.io.tables import write_parquet
+from corpusmill.preprocessing.scaling import scaled_table
+from corpusmill.workflow import cache
+from corpusmill.workflow.script import run_step
 
 
-def main(features: list[Path], split: Path, recipe: list[Path], table: Path) -> None:
+def main(features: list[Path], split: Path, preprocessing: list[Path], table: Path) -> None:
     labelled, training = cache.read_features(features), cache.read_split(split).described
-    write_parquet(table, scaled_table(labelled, training, cache.read_recipe(recipe)))
+    write_parquet(table, scaled_table(labelled, training, cache.read_preprocessing(preprocessing)))
 
 
 if __name__ == "__main__":

@@ -4,22 +4,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpusmill.bundle import read_bundle
-from corpusmill.evaluate.checks.audit import audit
-from corpusmill.evaluate.exploration import Exploration
-from corpusmill.evaluate.findings import Finding
-from corpusmill.evaluate.results import Labelled, Results, TargetResults
-from corpusmill.files import read_json, write_json, write_text
-from corpusmill.models.clusters import Clustering
+from corpusmill.analysis.clusters import Clustering
+from corpusmill.analysis.exploration import Exploration
+from corpusmill.audit.findings import Finding
+from corpusmill.audit.registry import audit
+from corpusmill.audit.results import Labelled, Results, TargetResults
+from corpusmill.io.bundle import read_bundle
+from corpusmill.io.files import read_json, write_json, write_text
 from corpusmill.report.exports import as_markdown, export
 from corpusmill.report.methods import methods_paragraph
 from corpusmill.report.page import build_sections, render
 from corpusmill.report.summary import summary_text
-from corpusmill.script import run_step
-from corpusmill.study import cache, stamps
-from corpusmill.study.finished import read_depths
-from corpusmill.study.lookup import Lookup
 from corpusmill.targets.labels import Labels
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.finished import read_depths
+from corpusmill.workflow.lookup import Lookup
+from corpusmill.workflow.script import run_step
 
 
 def main(

@@ -7,12 +7,12 @@ import pyarrow as pa
 from scipy import sparse
 
 from corpusmill.corpus.edges import link_matrix
-from corpusmill.corpus.items import Item
 from corpusmill.corpus.shards import Entry
 from corpusmill.features.extraction import BlockSettings, Extraction, Parsing, extract
 from corpusmill.features.graph import Graph
 from corpusmill.features.registry import BLOCKS
-from corpusmill.prepare.matrix import Matrix
+from corpusmill.io.items import Item
+from corpusmill.preprocessing.matrix import Matrix
 
 
 def extracted(texts, declared=None, keep=None, drop=None, **word_rules):

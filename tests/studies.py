@@ -21,11 +21,11 @@ from snakemake.settings.types import OutputSettings, ResourceSettings
 
 from corpusmill import paths
 from corpusmill.features import opened_files
-from corpusmill.script import read_options
-from corpusmill.study import hooks
-from corpusmill.study.dag import list_jobs
-from corpusmill.study.survey import survey
 from corpusmill.study_config.reading import read_config
+from corpusmill.workflow import hooks
+from corpusmill.workflow.dag import list_jobs
+from corpusmill.workflow.script import read_options
+from corpusmill.workflow.validate_inputs import validate_inputs
 
 TOPICS = {
     "cats": ["purr", "whiskers", "kitten", "meow"],
@@ -98,7 +98,7 @@ def make_study(study, rows=None, unlabelled=6, **sections):
 def check(study):
     """Do start-up's checks alone."""
     with contextlib.chdir(study):
-        return survey(*read_config([paths.CONFIG]))
+        return validate_inputs(*read_config([paths.CONFIG]))
 
 
 def run_steps(study):

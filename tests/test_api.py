@@ -10,7 +10,7 @@ from studies import Outcome, command, configure, invent_rows, make_study, write_
 
 import corpusmill
 from corpusmill import paths
-from corpusmill.study.runner import run_workflow
+from corpusmill.workflow.runner import run_workflow
 
 FEATURES = {"declared": {"images": {"count": "img"}, "slow": {"pattern": "(x+)+y"}}}
 

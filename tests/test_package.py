@@ -23,7 +23,7 @@ def test_the_wheel_runs_a_study_without_the_clone(tmp_path):
 
 
 def test_start_up_and_help_load_no_heavy_library():
-    code = "import sys, corpusmill.cli, corpusmill.study.hooks; print(*sys.modules)"
+    code = "import sys, corpusmill.cli, corpusmill.workflow.hooks; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()

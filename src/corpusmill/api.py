@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from corpusmill import paths
 from corpusmill.errors import UserError, suggest
-from corpusmill.study.progress import progress_bar
-from corpusmill.study.runner import run_workflow
 from corpusmill.terminal import check_cores, notices, summary
+from corpusmill.workflow.progress import progress_bar
+from corpusmill.workflow.runner import run_workflow
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -72,7 +72,7 @@ class Study:
 
     def metrics(self, target: str) -> dict[str, Any]:
         """A target's metrics.json."""
-        from corpusmill.study.plan import file_names
+        from corpusmill.workflow.plan import file_names
 
         folders = file_names(
             json.loads(self._result(paths.PROVENANCE).read_bytes())["config"]["targets"]
@@ -84,7 +84,7 @@ class Study:
 
     def texts(self) -> "DataFrame":
         """The `id` and `text` of each readable document, as the features saw it."""
-        from corpusmill.study.contents import read_texts
+        from corpusmill.workflow.contents import read_texts
 
         return read_texts(self.root).to_pandas()
 
@@ -93,7 +93,7 @@ class Study:
 
         Gives the matrix, each row's id and each column's name. Nothing is pruned or weighted.
         """
-        from corpusmill.study.contents import read_matrix
+        from corpusmill.workflow.contents import read_matrix
 
         return read_matrix(self.root, [blocks] if isinstance(blocks, str) else list(blocks))
 

@@ -1,4 +1,4 @@
-"""Array types. A dataclass whose fields use them can be stored with `corpusmill.bundle`."""
+"""Array types. A dataclass whose fields use them can be stored with `corpusmill.io.bundle`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
@@ -105,3 +105,11 @@ def quantile_bins(values: FloatArray, bins: int) -> IntArray:
     known = values[~np.isnan(values)]
     edges = np.quantile(known, np.arange(1, bins) / bins, method="lower") if len(known) else known
     return np.where(np.isnan(values), -1, np.searchsorted(edges, values))
+
+
+def highest_first(values: FloatArray, most: int) -> IntArray:
+    """The positions of the highest values above 0. The first wins a tie."""
+    values = values.round(12)
+    floor = np.partition(values, -most)[-most] if len(values) > most else 0
+    among = np.flatnonzero((values >= floor) & (values > 0))
+    return among[np.argsort(-values[among], kind="stable")[:most]]

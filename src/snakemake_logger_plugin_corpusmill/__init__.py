@@ -6,7 +6,7 @@ from typing import Any
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from corpusmill.study import events
+from corpusmill.workflow import events
 
 
 class LogHandler(LogHandlerBase):

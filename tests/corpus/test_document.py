@@ -1,8 +1,8 @@
 import pytest
 
-from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, read_part
-from corpusmill.corpus.formats.registry import form_by_name
+from corpusmill.io.decoding import decode
+from corpusmill.io.formats.registry import form_by_name
 
 
 def document(source, name="a.html", **options):

@@ -1,5 +1,5 @@
-from corpusmill.corpus.items import Item
 from corpusmill.corpus.shards import Entry, assign_shards
+from corpusmill.io.items import Item
 
 
 def entries(ids):

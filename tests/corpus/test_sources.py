@@ -14,12 +14,12 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from corpusmill.config.sections import Documents
-from corpusmill.corpus.items import Item, Unreadable, digest
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError
 from corpusmill.features.extraction import Extraction, Parsing, extract
+from corpusmill.io.items import Item, Unreadable, digest
 
 PAGE = "<html><p>crème <b>br</b>ûlée</p></html>".encode()
 TEXT = "crème brûlée"

@@ -1,7 +1,7 @@
 import pytest
 from builders import extracted
 
-from corpusmill.corpus import overtime
+from corpusmill.corpus import timeout
 from corpusmill.errors import UserError
 
 PAGE = """<meta name=date content="May 2007"><p id=age>Age: <b>23</b> years<p id=status> In  love
@@ -84,7 +84,7 @@ def test_a_faulty_python_feature_is_named(python, body, message):
 
 
 def test_a_pattern_that_never_ends_fails_only_its_document(monkeypatch):
-    monkeypatch.setattr(overtime, "SECONDS_PER_FEATURE", 0.5)
+    monkeypatch.setattr(timeout, "SECONDS_PER_FEATURE", 0.5)
     result = extracted(["a" * 60 + "b", "aa"], {"x": {"pattern": "(a+)+$"}})
     assert result.text.readings.field("status").to_pylist() == ["failed", "ok"]
     assert result.features.values["declared"]["x"].to_pylist() == [1]

@@ -4,8 +4,8 @@ from builders import matrix_of
 from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm, tree
 
 from corpusmill.models.candidates import ModelPlan, grid
-from corpusmill.models.ensembles import boosting_as_arrays, forest_as_arrays
 from corpusmill.models.learner import Examples
+from corpusmill.models.learners.ensembles import boosting_as_arrays, forest_as_arrays
 from corpusmill.models.registry import LEARNERS
 from corpusmill.targets.calibration import softmax
 

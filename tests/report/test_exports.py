@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from studies import invent_rows, make_study, run_steps, write_sheet
 
+from corpusmill.io.tables import print_rows
 from corpusmill.report.exports import as_markdown
-from corpusmill.tables import print_rows
 
 TARGET = "<script>alert(1)</script>\x07"
 

@@ -70,7 +70,7 @@ def test_a_full_report_has_every_part_and_a_brief_one_skips_the_work(outcome, tm
         "The corpus",
         "The network",
         "What the model learned",
-        "Where it errs",
+        "Errors",
         "What the corpus holds",
         "What to do next",
         "Methods",
@@ -78,7 +78,7 @@ def test_a_full_report_has_every_part_and_a_brief_one_skips_the_work(outcome, tm
     run_steps(make_study(tmp_path, report="full"))
     configure(tmp_path, report="brief")
     brief = run_steps(tmp_path)
-    assert sections(brief) == ["Where it errs", "Methods"]
+    assert sections(brief) == ["Errors", "Methods"]
     assert not [
         name for name in brief.files() if re.search("prevalence|review|label_next|histogram", name)
     ]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from corpusmill.models.predictions import Reader
+from corpusmill.models.predictions import OutputModel
 from corpusmill.targets.target import Target
 
 
@@ -10,7 +10,7 @@ def test_confidence_is_the_share_that_is_right():
     truth = chance.integers(3, size=8000)
     scores = 40 * (np.eye(3)[truth] + chance.normal(size=(8000, 3)))
     target = Target("y", "class", "accuracy", ["a", "b", "c"])
-    read = Reader.learn(scores[:4000], truth[:4000].astype(float), target).read(
+    read = OutputModel.learn(scores[:4000], truth[:4000].astype(float), target).read(
         np.arange(4000), scores[4000:]
     )
     confidence, right = read.certainty.max(axis=1), read.values == truth[4000:]
@@ -22,7 +22,7 @@ def test_ranges_hold_nine_in_ten_of_small_and_large_values_and_stay_above_zero()
     chance = np.random.default_rng(0)
     scores = chance.uniform(-5, 100, size=(4000, 1))
     truth = np.abs(scores[:, 0] * chance.normal(1, 0.3, size=4000))
-    reader = Reader.learn(scores[:2000], truth[:2000], Target("y", "number", "mae", []))
+    reader = OutputModel.learn(scores[:2000], truth[:2000], Target("y", "number", "mae", []))
     read = reader.read(np.arange(2000), scores[2000:])
     inside = (read.certainty[:, 0] <= truth[2000:]) & (truth[2000:] <= read.certainty[:, 1])
     for band in (read.values < 50, read.values >= 50):
@@ -33,5 +33,7 @@ def test_ranges_hold_nine_in_ten_of_small_and_large_values_and_stay_above_zero()
 def test_cut_points_reach_the_ends_of_a_scale_that_regression_shrinks():
     truth = np.repeat([0.0, 1, 2, 4], 10)
     scores = (2 + (truth - 2) / 10 + np.linspace(0, 0.01, 40))[:, None]
-    reader = Reader.learn(scores, truth, Target("y", "ordinal", "quadratic_kappa", list("12345")))
+    reader = OutputModel.learn(
+        scores, truth, Target("y", "ordinal", "quadratic_kappa", list("12345"))
+    )
     assert reader.read(np.arange(40), scores).values.tolist() == truth.tolist()

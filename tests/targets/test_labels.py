@@ -3,8 +3,8 @@ import pytest
 from corpusmill.config.sections import LabelSheets
 from corpusmill.corpus.columns import read_column
 from corpusmill.corpus.records import match_records
-from corpusmill.corpus.sheets import Sheet
 from corpusmill.errors import UserError
+from corpusmill.io.sheets import Sheet
 from corpusmill.targets.section import TargetSection
 from corpusmill.targets.target import read_target
 

@@ -10,7 +10,7 @@ ASKING = re.compile(
 )
 # These choose a figure or a sentence, or ask the same words about a sheet's column.
 EXEMPT = (
-    *("targets/", "report/", "evaluate/tree_outline.py", "evaluate/exploration.py"),
+    *("targets/", "report/", "analysis/tree_outline.py", "analysis/exploration.py"),
     "corpus/columns.py",
 )
 
@@ -21,5 +21,5 @@ def test_no_code_outside_targets_asks_which_kind_a_target_is():
         for path in PACKAGE.rglob("*.py")
         if ASKING.search(path.read_text())
     }
-    assert "report/mistakes.py" in asking
+    assert "report/errors.py" in asking
     assert [name for name in asking if not name.startswith(EXEMPT)] == []

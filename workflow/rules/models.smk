@@ -101,7 +101,7 @@ rule rank_features:
         labels=paths.LABELS,
         features=plan.features(),
         split=paths.FOLDS,
-        recipe=[stamps.SCALING.path(block) for block in plan.blocks],
+        preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
         evaluation=paths.evaluation("{target}"),
     output:
         ranking=paths.ranking("{target}"),
@@ -122,7 +122,7 @@ rule save_model:
         task=stamps.TASK.path("{target}"),
         labels=paths.LABELS,
         features=plan.features(),
-        recipe=[stamps.SCALING.path(block) for block in plan.blocks],
+        preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
         evaluation=paths.evaluation("{target}"),
         network=plan.network(),
         lent=plan.of_neighbours(paths.LENT),

@@ -93,7 +93,7 @@ rule estimate_shares:
         features=plan.features([]),
         evaluation=paths.evaluation("{target}"),
         predictions=paths.PREDICTIONS,
-        settings=stamps.OUTLOOK.path("{target}"),
+        settings=stamps.SUGGESTION.path("{target}"),
     output:
         shares=paths.prevalence("{target}"),
     log:
@@ -117,7 +117,7 @@ rule suggest_labels:
         words=plan.extracted_files(plan.shards, plan.among_extracted(["words"])),
         evaluation=paths.evaluation("{target}"),
         predictions=paths.PREDICTIONS,
-        settings=stamps.OUTLOOK.path("{target}"),
+        settings=stamps.SUGGESTION.path("{target}"),
     output:
         review=paths.review("{target}"),
         label_next=paths.label_next("{target}"),

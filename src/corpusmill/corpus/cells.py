@@ -10,8 +10,8 @@ from typing import TypeVar
 from dateutil import parser
 
 from corpusmill.corpus.numerals import read_number
-from corpusmill.corpus.sheets import fold, tidy
 from corpusmill.errors import UserError
+from corpusmill.io.sheets import fold, tidy
 
 T = TypeVar("T")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}

@@ -6,7 +6,7 @@ from typing import Literal
 
 from corpusmill.corpus.cells import Cells, is_date, is_missing, is_number
 from corpusmill.corpus.records import Records, among
-from corpusmill.corpus.sheets import tidy
+from corpusmill.io.sheets import tidy
 
 ColumnKind = Literal["number", "date", "list", "category"]
 # A date is held as days since 1970.

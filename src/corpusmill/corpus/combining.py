@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from corpusmill.corpus.cells import spellings
-from corpusmill.corpus.items import Item
 from corpusmill.corpus.records import Records
 from corpusmill.corpus.shards import Entry
-from corpusmill.corpus.sheets import fold
 from corpusmill.errors import UserError
+from corpusmill.io.items import Item
+from corpusmill.io.sheets import fold
 
 
 def combine(items: Sequence[Item], records: Records, column: str) -> tuple[list[Entry], Records]:

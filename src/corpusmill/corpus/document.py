@@ -11,10 +11,10 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from corpusmill.corpus.formats.format import Form
 from corpusmill.corpus.html import HtmlTree, HtmlView
 from corpusmill.corpus.trees import BLOCK_BREAK, Tree, join_blocks
 from corpusmill.corpus.xml import XmlTree, parse_xml
+from corpusmill.io.formats.format import Form
 
 # A page's blocks, or what lies between a text's blank lines, with their white space as it came.
 Paragraphs = list[str]

@@ -12,8 +12,8 @@ from scipy import sparse
 from corpusmill.arrays import Sparse
 from corpusmill.corpus.cells import Cells, is_missing
 from corpusmill.corpus.matching import Matcher
-from corpusmill.corpus.sheets import fold, open_sheet
 from corpusmill.errors import UserError, listed
+from corpusmill.io.sheets import fold, open_sheet
 
 _SOURCES, _TARGETS = ("source", "from"), ("target", "to")
 

@@ -7,10 +7,12 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Document, Part, read_part
-from corpusmill.corpus.formats.registry import converted
-from corpusmill.corpus.items import (
+from corpusmill.corpus.shards import Entry
+from corpusmill.errors import UserError
+from corpusmill.io.decoding import decode
+from corpusmill.io.formats.registry import converted
+from corpusmill.io.items import (
     LARGEST_DOCUMENT,
     Item,
     Unreadable,
@@ -18,8 +20,6 @@ from corpusmill.corpus.items import (
     digest,
     read_file,
 )
-from corpusmill.corpus.shards import Entry
-from corpusmill.errors import UserError
 
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B)])
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from corpusmill.corpus.sheets import fold
+from corpusmill.io.sheets import fold
 
 
 def _path(id: str) -> str:

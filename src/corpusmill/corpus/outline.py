@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpusmill.corpus.items import Item, Unreadable
 from corpusmill.corpus.loading import load_part
+from corpusmill.io.items import Item, Unreadable
 
 _ITEMS_LOOKED_AT = 200
 

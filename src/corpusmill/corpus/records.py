@@ -8,8 +8,8 @@ from typing import TypeVar
 from corpusmill.config.sections import LabelSheets
 from corpusmill.corpus.cells import Cells
 from corpusmill.corpus.matching import Matcher
-from corpusmill.corpus.sheets import Sheet, fold
 from corpusmill.errors import UserError, listed
+from corpusmill.io.sheets import Sheet, fold
 
 T = TypeVar("T")
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pydantic_core import from_json
 
-from corpusmill.corpus.formats.registry import form_by_name
-from corpusmill.corpus.hashes import Hashes
-from corpusmill.corpus.items import Item
-from corpusmill.files import adapter
+from corpusmill.io.files import adapter
+from corpusmill.io.formats.registry import form_by_name
+from corpusmill.io.hashes import Hashes
+from corpusmill.io.items import Item
 
 # A shard's budget, in bytes of markup: a few seconds of work, and a few hundred MB of memory.
 _BUDGET = 16_000_000

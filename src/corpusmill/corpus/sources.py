@@ -6,15 +6,15 @@ from operator import attrgetter
 from pathlib import Path
 
 from corpusmill.config.sections import Documents
-from corpusmill.corpus.archives import Spooled, is_archive, spool
-from corpusmill.corpus.folders import list_files
-from corpusmill.corpus.hashes import Hashes, hash_paths, state_of
-from corpusmill.corpus.items import Item, id_of
-from corpusmill.corpus.sheet_files import is_table
-from corpusmill.corpus.sheets import Sheet, read_sheet
-from corpusmill.corpus.skipping import reason_to_skip
 from corpusmill.errors import UserError
-from corpusmill.files import recall_json, update_json
+from corpusmill.io.archives import Spooled, is_archive, spool
+from corpusmill.io.files import recall_json, update_json
+from corpusmill.io.folders import list_files
+from corpusmill.io.hashes import Hashes, hash_paths, state_of
+from corpusmill.io.items import Item, id_of
+from corpusmill.io.sheet_files import is_table
+from corpusmill.io.sheets import Sheet, read_sheet
+from corpusmill.io.skipping import reason_to_skip
 
 
 @dataclass(frozen=True)

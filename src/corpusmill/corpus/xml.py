@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from bs4.element import CData, NavigableString, Tag
 from lxml import etree
 
-from corpusmill.corpus.items import Unreadable
+from corpusmill.io.items import Unreadable
 
 DEEPEST = 256
 

@@ -7,7 +7,7 @@ from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.example.pages import write_page
 from corpusmill.example.profiles import invent_profiles
-from corpusmill.files import update_file, write_text
+from corpusmill.io.files import update_file, write_text
 from corpusmill.study_config.model import Config
 
 # Where the clone's own config looks for the pages, since none is committed.

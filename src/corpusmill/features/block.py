@@ -16,7 +16,7 @@ from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.document import Content, Document, paragraphs_of, text_of
 from corpusmill.corpus.outline import Outline
-from corpusmill.corpus.overtime import Stopwatch
+from corpusmill.corpus.timeout import Stopwatch
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.feature_set import Parts as Parts
 from corpusmill.features.tokens import Tokens, tokenise

@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from corpusmill.config.section import Section
+from corpusmill.corpus.batching import fetch_batches
 from corpusmill.corpus.columns import SheetCells
-from corpusmill.corpus.decoding import decode
 from corpusmill.corpus.document import Content, Document
-from corpusmill.corpus.handfuls import fetch_handfuls
-from corpusmill.corpus.items import Item, Unreadable
 from corpusmill.corpus.links import PageLinks
 from corpusmill.corpus.loading import as_document
-from corpusmill.corpus.overtime import TimedOut, stopwatch
 from corpusmill.corpus.shards import Entry
+from corpusmill.corpus.timeout import TimedOut, stopwatch
 from corpusmill.features.block import Batch, Block
 from corpusmill.features.feature_set import FeatureSet, join_parts
 from corpusmill.features.fingerprints import fingerprint
 from corpusmill.features.readings import Reading, as_readings, reading_of
 from corpusmill.features.registry import BLOCKS
 from corpusmill.features.shard_text import ShardText, StoredContents
+from corpusmill.io.decoding import decode
+from corpusmill.io.items import Item, Unreadable
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Extracted:
         return join_parts([FeatureSet(self.text.ids.to_pylist()), *self.blocks.values()])
 
 
-class _Gleaning(NamedTuple):
+class ParsedDocument(NamedTuple):
     """What is kept of a document. Its tree is many times larger, and goes with its batch."""
 
     by_block: dict[str, Any]
@@ -92,7 +92,7 @@ def extract(
     fingerprints: bool = False,
 ) -> Extracted:
     outcomes = _parse(entries, root, extraction)
-    documents = {id: each for id, each in outcomes.items() if isinstance(each, _Gleaning)}
+    documents = {id: each for id, each in outcomes.items() if isinstance(each, ParsedDocument)}
     batch = _batch(documents, extraction, cells)
     readings: list[Reading] = [
         (id, each.status, each.detail)
@@ -141,7 +141,7 @@ def rehearse() -> None:
 
 
 def _batch(
-    documents: Mapping[str, _Gleaning], extraction: Extraction, cells: SheetCells | None
+    documents: Mapping[str, ParsedDocument], extraction: Extraction, cells: SheetCells | None
 ) -> Batch:
     names = (each.name for each in extraction.blocks if each.block.reads == "tree")
     parsed = {name: [each.by_block[name] for each in documents.values()] for name in names}
@@ -151,20 +151,20 @@ def _batch(
 
 def _parse(
     entries: Sequence[Entry], root: Path, extraction: Extraction
-) -> dict[str, _Gleaning | Unreadable]:
-    how, outcomes = extraction.parsing, dict[str, _Gleaning | Unreadable]()
+) -> dict[str, ParsedDocument | Unreadable]:
+    how, outcomes = extraction.parsing, dict[str, ParsedDocument | Unreadable]()
     with stopwatch() as time:
         parsers = {
             each.name: each.block.parser(each.typed(), time)
             for each in extraction.blocks
             if each.block.reads == "tree"
         }
-        for handful in fetch_handfuls(entries, root):
+        for batch in fetch_batches(entries, root):
             done = (
-                handful.then(lambda fetched: as_document(fetched, how.keep, how.drop))
+                batch.then(lambda fetched: as_document(fetched, how.keep, how.drop))
                 .then(_with_trees)
                 .then(lambda document: (document, _apply(parsers, document)))
-                .then(lambda taken: _glean(*taken, how))
+                .then(lambda taken: _finish(*taken, how))
             )
             outcomes.update(zip(done.ids, done.outcomes, strict=True))
     return outcomes
@@ -179,6 +179,6 @@ def _apply(parsers: Mapping[str, Callable[[Document], Any]], document: Document)
     return {name: parser(document) for name, parser in parsers.items()}
 
 
-def _glean(document: Document, by_block: dict[str, Any], how: Parsing) -> _Gleaning:
+def _finish(document: Document, by_block: dict[str, Any], how: Parsing) -> ParsedDocument:
     links = [view.links() for view in document.views] if how.reads_links else []
-    return _Gleaning(by_block, links, document.dismantle())
+    return ParsedDocument(by_block, links, document.dismantle())

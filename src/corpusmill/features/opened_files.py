@@ -12,7 +12,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from corpusmill.files import path_digest
+from corpusmill.io.files import path_digest
 
 # Each file's digest when it was first opened. None for one that the code writes itself.
 _opened: dict[str, str | None] = {}

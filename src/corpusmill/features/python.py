@@ -15,7 +15,7 @@ import numpy as np
 from corpusmill.corpus.document import Document
 from corpusmill.errors import UserError, suggest
 from corpusmill.features.opened_files import watching
-from corpusmill.files import file_digest
+from corpusmill.io.files import file_digest
 
 Value = float | bool | str | None
 

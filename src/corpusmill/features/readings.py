@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 
 from corpusmill.arrays import Column
 from corpusmill.corpus.document import Content
-from corpusmill.corpus.formats.registry import READABLE
-from corpusmill.corpus.items import Status
 from corpusmill.errors import UserError
+from corpusmill.io.formats.registry import READABLE
+from corpusmill.io.items import Status
 
 Reading = tuple[str, Status, str | None]
 _TYPE = pa.struct([(name, pa.string()) for name in ("id", "status", "detail")])

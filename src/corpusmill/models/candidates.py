@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from corpusmill.metrics import merit
 from corpusmill.models.learner import Examples, Learner, Settings
 from corpusmill.models.transforms import Transform
+from corpusmill.targets.metrics import merit
 from corpusmill.targets.target import Target
 from corpusmill.targets.target_type import Form
 

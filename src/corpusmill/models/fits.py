@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusmill.models.candidates import Candidate, ModelPlan
-from corpusmill.models.combiner import Combiner
 from corpusmill.models.out_of_fold import OutOfFold
-from corpusmill.models.predictions import Predictions, Reader
+from corpusmill.models.predictions import OutputModel, Predictions
+from corpusmill.models.stacking.combiner import Combiner
 from corpusmill.models.tuning import PreparedFold, Tuned, tune, unseen_rows
-from corpusmill.prepare.split import Fold
-from corpusmill.prepare.task import Task
+from corpusmill.preprocessing.split import Fold
+from corpusmill.preprocessing.task import Task
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Fit:
     # How to fit it again: one model, or a stack's members and what combines them.
     members: list[tuple[ModelPlan, Candidate]]
     combiner: Combiner | None
-    reader: Reader
+    output_model: OutputModel
     train: Predictions
     test: Predictions
     left_out: Predictions
@@ -41,15 +41,15 @@ def read_scores(
     task: Task,
     outer: Fold,
 ) -> Fit:
-    reader = pooled.reader(tuned.train_scores)
-    unseen = reader.read(unseen_rows(task, outer), tuned.unseen_scores)
+    output_model = pooled.output_model(tuned.train_scores)
+    unseen = output_model.read(unseen_rows(task, outer), tuned.unseen_scores)
     is_test = np.isin(unseen.rows, outer.held)
     return Fit(
         candidate=tuned.candidate,
         tried=tuned.tried,
         members=[(member.plan, member.candidate) for member in members],
         combiner=combiner,
-        reader=reader,
+        output_model=output_model,
         train=pooled.predictions(tuned.train_scores),
         test=unseen.only(is_test),
         left_out=unseen.only(~is_test),

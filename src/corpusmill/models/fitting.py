@@ -9,8 +9,8 @@ from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.models.learner import Examples, Learner, Settings
 from corpusmill.models.predictors import Constant, Predictor
 from corpusmill.models.transforms import Transform, backward, forward
-from corpusmill.prepare.matrix import Matrix
-from corpusmill.prepare.task import Task
+from corpusmill.preprocessing.matrix import Matrix
+from corpusmill.preprocessing.task import Task
 from corpusmill.targets.target_type import Form
 
 

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field
 from corpusmill.arrays import FloatArray
 from corpusmill.features.block import PartKind
 from corpusmill.models.predictors import Predictor
-from corpusmill.prepare.matrix import Matrix
+from corpusmill.preprocessing.matrix import Matrix
 from corpusmill.targets.target_type import Form
 
 Settings = dict[str, Any]

@@ -8,10 +8,10 @@ import numpy as np
 
 from corpusmill.arrays import BoolArray, FloatArray, IntArray
 from corpusmill.errors import UserError
-from corpusmill.metrics import score
-from corpusmill.models.predictions import Predictions, Reader, pool
-from corpusmill.prepare.split import Fold
-from corpusmill.prepare.task import Task
+from corpusmill.models.predictions import OutputModel, Predictions, pool
+from corpusmill.preprocessing.split import Fold
+from corpusmill.preprocessing.task import Task
+from corpusmill.targets.metrics import score
 from corpusmill.targets.target import Target
 
 
@@ -64,13 +64,13 @@ class OutOfFold:
     def predictions(self, scores: FloatArray) -> Predictions:
         return pool(
             [
-                Reader.learn(scores[others], self.truth[others], self.target, self.may_shift).read(
-                    self.rows[own], scores[own]
-                )
+                OutputModel.learn(
+                    scores[others], self.truth[others], self.target, self.may_shift
+                ).read(self.rows[own], scores[own])
                 for others, own in self.parts()
             ]
         )
 
-    def reader(self, scores: FloatArray) -> Reader:
-        """The reader for documents that no fold has seen."""
-        return Reader.learn(scores, self.truth, self.target, self.may_shift)
+    def output_model(self, scores: FloatArray) -> OutputModel:
+        """The decision and calibration for documents that no fold has seen."""
+        return OutputModel.learn(scores, self.truth, self.target, self.may_shift)

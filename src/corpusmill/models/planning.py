@@ -13,8 +13,8 @@ from corpusmill.features.registry import (
     plain_parts,
 )
 from corpusmill.models.candidates import ModelPlan
-from corpusmill.models.members import plan_members
 from corpusmill.models.registry import LEARNERS, MODELS, STACK
+from corpusmill.models.stacking.members import plan_members
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import explain
 from corpusmill.targets.target import Target

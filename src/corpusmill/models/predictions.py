@@ -41,7 +41,7 @@ def pool(parts: Sequence[Predictions]) -> Predictions:
 
 
 @dataclass(frozen=True)
-class Reader:
+class OutputModel:
     """Reads a model's scores as predictions."""
 
     decision: Decision
@@ -50,7 +50,7 @@ class Reader:
     @classmethod
     def learn(
         cls, scores: FloatArray, truth: FloatArray, target: Target, may_shift: bool = False
-    ) -> "Reader":
+    ) -> "OutputModel":
         return cls(
             target.type.learn_decision(scores, truth, may_shift),
             target.type.learn_calibration(scores, truth),

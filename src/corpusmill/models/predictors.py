@@ -10,8 +10,8 @@ from pydantic import Field
 from corpusmill.arrays import Column, FloatArray, IntArray, Sparse, descending, unit_rows
 from corpusmill.features.graph import Relation
 from corpusmill.models.propagation import propagate
-from corpusmill.prepare.association import presence
-from corpusmill.prepare.matrix import Matrix
+from corpusmill.preprocessing.association import presence
+from corpusmill.preprocessing.matrix import Matrix
 
 _CELLS_AT_ONCE = 8_000_000
 

@@ -7,16 +7,16 @@ import numpy as np
 from corpusmill.features.blocks.neighbours import Neighbourhood
 from corpusmill.models.fits import Fit
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
-from corpusmill.models.tuning import Bench, PreparedFold
-from corpusmill.prepare.scaling import Recipe, learn_scaling
-from corpusmill.prepare.split import Fold
-from corpusmill.prepare.task import Task
+from corpusmill.models.tuning import FoldTrainer, PreparedFold
+from corpusmill.preprocessing.scaling import Preprocessing, learn_scaling
+from corpusmill.preprocessing.split import Fold
+from corpusmill.preprocessing.task import Task
 
 
 class Refitter:
-    def __init__(self, task: Task, recipe: Recipe) -> None:
+    def __init__(self, task: Task, preprocessing: Preprocessing) -> None:
         everything = np.arange(len(task.truth))
-        scaling = learn_scaling(task.features, everything, recipe)
+        scaling = learn_scaling(task.features, everything, preprocessing)
         selection = task.select(everything, scaling)
         # A saved model keeps only the terms that it may use, so their columns count from 0.
         self._vocabularies = {
@@ -34,10 +34,10 @@ class Refitter:
 
     def model(self, fit: Fit) -> Model:
         members = [
-            Member(plan.name, *Bench(plan, self._task, self._fold).fit(candidate))
+            Member(plan.name, *FoldTrainer(plan, self._task, self._fold).fit(candidate))
             for plan, candidate in fit.members
         ]
-        return Model(members, fit.combiner, fit.reader)
+        return Model(members, fit.combiner, fit.output_model)
 
     def save(
         self,

@@ -1,25 +1,25 @@
 """Every model by name. A new one is a module with a `Learner`, and a line here."""
 
-from corpusmill.models import (
+from corpusmill.models.learner import Learner
+from corpusmill.models.learners import (
     baseline,
+    elastic_net,
     ensembles,
     knn,
     linear,
     naive_bayes,
     nbsvm,
-    nets,
     trees,
     wvrn,
 )
-from corpusmill.models.learner import Learner
 
 # From simple to complex: the earlier model wins a tie.
 LEARNERS: dict[str, Learner] = {
     "baseline": baseline.BASELINE,
     "naive_bayes": naive_bayes.NAIVE_BAYES,
     "wvrn": wvrn.WVRN,
-    "lasso": nets.LASSO,
-    "elastic_net": nets.ELASTIC_NET,
+    "lasso": elastic_net.LASSO,
+    "elastic_net": elastic_net.ELASTIC_NET,
     "ridge": linear.RIDGE,
     "logistic": linear.LOGISTIC,
     "svm": linear.SVM,

@@ -8,15 +8,15 @@ import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.features.registry import PARTS
-from corpusmill.metrics import best
 from corpusmill.models.candidates import Candidate, ModelPlan, beyond_the_edge, grid
 from corpusmill.models.fitting import Fitted, Trainer
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.registry import LEARNERS
-from corpusmill.prepare.scaling import Scaling
-from corpusmill.prepare.selection import Selection
-from corpusmill.prepare.split import Fold
-from corpusmill.prepare.task import Preparation, Task
+from corpusmill.preprocessing.scaling import Scaling
+from corpusmill.preprocessing.selection import Selection
+from corpusmill.preprocessing.split import Fold
+from corpusmill.preprocessing.task import Preparation, Task
+from corpusmill.targets.metrics import best
 
 _MOST_EXTENSIONS = 3
 
@@ -40,7 +40,7 @@ class Tuned:
     nested_scores: FloatArray | None = None
 
 
-class Bench:
+class FoldTrainer:
     """One fold's training rows, scaled once for all of a model's candidates."""
 
     def __init__(self, plan: ModelPlan, task: Task, prepared: PreparedFold) -> None:
@@ -87,13 +87,17 @@ def tune(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Tuned:
     """`folds` are the inner folds and then the outer one, whose test rows choose nothing."""
     *inner, outer = folds
     pooled = OutOfFold.of(task, [each.fold for each in inner])
-    learner, metric, final = LEARNERS[plan.learner], task.target.metric, Bench(plan, task, outer)
+    learner, metric, final = (
+        LEARNERS[plan.learner],
+        task.target.metric,
+        FoldTrainer(plan, task, outer),
+    )
     tried: list[tuple[Candidate, float]] = []
     scores: list[FloatArray] = []
     candidates, winner = _first_candidates(plan, task, final), 0
     for _ in range(1 + _MOST_EXTENSIONS):
         by_fold = [
-            list(Bench(plan, task, each).scores(task.labelled(each.fold.held), candidates))
+            list(FoldTrainer(plan, task, each).scores(task.labelled(each.fold.held), candidates))
             for each in inner
         ]
         for candidate, parts in zip(candidates, zip(*by_fold, strict=True), strict=True):
@@ -106,12 +110,12 @@ def tune(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Tuned:
     return Tuned(plan, tried[winner][0], tried, scores[winner], unseen)
 
 
-def _first_candidates(plan: ModelPlan, task: Task, bench: Bench) -> list[Candidate]:
+def _first_candidates(plan: ModelPlan, task: Task, fold_trainer: FoldTrainer) -> list[Candidate]:
     learner = LEARNERS[plan.learner]
     sizes: Sequence[int | None] = (bool(learner.takes) and task.selecting.k) or [None]
     shapes = [Candidate(form, k, plan.transform) for k, form in product(sizes, plan.forms)]
     return [
         replace(shape, settings=settings)
         for shape in shapes
-        for settings in grid(learner, plan, bench.trainer(shape)[1].examples)
+        for settings in grid(learner, plan, fold_trainer.trainer(shape)[1].examples)
     ]

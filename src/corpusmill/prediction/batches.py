@@ -15,15 +15,15 @@ from rich.progress import track
 
 from corpusmill.arrays import Column
 from corpusmill.corpus.columns import SheetCells
-from corpusmill.corpus.hashes import hash_files
 from corpusmill.corpus.shards import Entry, batches
 from corpusmill.errors import listed
-from corpusmill.evaluate.gathering import predict_new
+from corpusmill.evaluation.gathering import predict_new
 from corpusmill.features.extraction import Extracted, Extraction, extract
 from corpusmill.features.readings import join_readings
+from corpusmill.io.hashes import hash_files
 from corpusmill.models.saved.file import blaming_model
 from corpusmill.models.saved.model import SavedModel
-from corpusmill.prepare.network import join_network
+from corpusmill.preprocessing.network import join_network
 
 T = TypeVar("T")
 # The value of --edges that reads the links from the pages.

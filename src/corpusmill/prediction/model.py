@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusmill.arrays import Column
-from corpusmill.corpus.sheet_files import is_table
 from corpusmill.errors import UserError, listed
 from corpusmill.features.extraction import BlockSettings
 from corpusmill.features.readings import as_skipped, join_readings
+from corpusmill.io.sheet_files import is_table
 from corpusmill.models.saved.file import read_model
 from corpusmill.prediction.batches import IN_PAGES, Job, apply_model
 from corpusmill.prediction.sources import join_sources, read_cells

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
-from corpusmill.corpus.formats.registry import READABLE
-from corpusmill.corpus.items import Item
 from corpusmill.corpus.records import match_records
 from corpusmill.corpus.shards import Entry
-from corpusmill.corpus.sheets import read_sheet
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
+from corpusmill.io.formats.registry import READABLE
+from corpusmill.io.items import Item
+from corpusmill.io.sheets import read_sheet
 from corpusmill.models.saved.model import Inputs
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from corpusmill.audit.results import Results
 from corpusmill.errors import counted, listed
-from corpusmill.evaluate.results import Results
 from corpusmill.report import features, labels, maps, terms
 from corpusmill.report.parts import Paragraph, Part, Table
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from corpusmill.io.tables import print_rows
 from corpusmill.report.parts import Cell, Figure, Row, Section, Table
 from corpusmill.report.phrasing import cell_text
-from corpusmill.tables import print_rows
 from corpusmill.terminal import printable
 
 _LATEX = str.maketrans(

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from corpusmill.arrays import FloatArray, IntArray
-from corpusmill.evaluate.checks.inputs import far_out
-from corpusmill.evaluate.results import Results
+from corpusmill.audit.checks.inputs import far_out
+from corpusmill.audit.results import Results
 from corpusmill.report.labels import shown_levels
 from corpusmill.report.parts import Cell, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.plots import bar_chart, histogram, scatter_plot

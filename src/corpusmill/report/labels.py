@@ -6,8 +6,8 @@ from itertools import combinations, islice
 import numpy as np
 
 from corpusmill.arrays import IntArray, quantile_bins
-from corpusmill.evaluate.results import Results, TargetResults
-from corpusmill.prepare.split import Split
+from corpusmill.audit.results import Results, TargetResults
+from corpusmill.preprocessing.split import Split
 from corpusmill.report.canvas import COLOURS
 from corpusmill.report.parts import Cell, Heading, Part, Row, Table
 from corpusmill.report.phrasing import compact

@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from corpusmill.evaluate.explanation import Explanation
-from corpusmill.evaluate.results import Depth, Results, TargetResults
-from corpusmill.evaluate.telling import Telling
+from corpusmill.analysis.explanation import Explanation
+from corpusmill.analysis.top_features import TopFeature
+from corpusmill.audit.results import Depth, Results, TargetResults
 from corpusmill.features.registry import BLOCKS
-from corpusmill.metrics import NAMES
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, compact_ticks, draw
 from corpusmill.report.parts import Cell, Code, Figure, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.phrasing import span
 from corpusmill.report.tree import draw_tree
+from corpusmill.targets.metrics import NAMES
 
 _RANKS_SHOWN = 15
 _WEIGHTS_SHOWN = 10
@@ -33,21 +33,23 @@ def parts(results: Results) -> Iterator[Part]:
                 "the label; a term counts as present or absent. Folds is in how many of the "
                 f"{explanation.n_folds} folds it ranks near the top: if in few, it may be chance."
             )
-            yield from _telling(each, explanation.telling)
+            yield from _top_features(each, explanation.top_features)
             yield _ranks(each, each.depth.ranking)
-            yield from _selectors(explanation.telling)
+            yield from _selectors(explanation.top_features)
             yield Heading(f"The models of {each.target.name}")
             yield from _models(each, each.depth)
 
 
-def _top_of_each_side(telling: Sequence[Telling], family: str, most: int) -> list[Telling]:
-    own = [each for each in telling if each.family == family]
+def _top_of_each_side(
+    top_features: Sequence[TopFeature], family: str, most: int
+) -> list[TopFeature]:
+    own = [each for each in top_features if each.family == family]
     sides = dict.fromkeys(each.side for each in own)
     most = min(most, max(3, _ROWS_FOR_ALL_SIDES // max(len(sides), 1)))
     return [each for side in sides for each in [each for each in own if each.side == side][:most]]
 
 
-def _telling(results: TargetResults, telling: Sequence[Telling]) -> Iterator[Table]:
+def _top_features(results: TargetResults, top_features: Sequence[TopFeature]) -> Iterator[Table]:
     side = "Marks" if results.target.kind == "class" else "Goes with"
     families = {
         "terms": ("Terms, each with an example.", 10),
@@ -58,7 +60,7 @@ def _telling(results: TargetResults, telling: Sequence[Telling]) -> Iterator[Tab
         "url": ("Parts of the address.", 3),
     }
     for family, (caption, most) in families.items():
-        if shown := _top_of_each_side(telling, family, most):
+        if shown := _top_of_each_side(top_features, family, most):
             header = [side, "Feature", "r", "Documents", "Folds", "Example"][
                 : 5 + (family == "terms")
             ]
@@ -94,9 +96,9 @@ def _ranks(results: TargetResults, ranking: pd.DataFrame) -> Table:
     )
 
 
-def _selectors(telling: Sequence[Telling]) -> Iterator[Part]:
+def _selectors(top_features: Sequence[TopFeature]) -> Iterator[Part]:
     lines: dict[str, str] = {}
-    for each in _top_of_each_side(telling, "markup", 3):
+    for each in _top_of_each_side(top_features, "markup", 3):
         name = "_".join(re.findall(r"[a-z0-9]{2,}", each.feature.lower())[-3:]) or each.feature[0]
         selector = json.dumps(each.feature, ensure_ascii=False)
         side = " ".join(each.side.split())
@@ -184,7 +186,7 @@ def _weights(results: TargetResults, weights: pd.DataFrame) -> Table:
 
 
 def _added(results: TargetResults, explanation: Explanation) -> Iterator[Table]:
-    if explanation.contributions:
+    if explanation.ablation:
         yield Table(
             f"{results.key}-blocks",
             "What each kind of evidence adds: the stack's cross-validation "
@@ -193,7 +195,7 @@ def _added(results: TargetResults, explanation: Explanation) -> Iterator[Table]:
             ["Evidence", "With", "Without", "Gain, 95% interval"],
             [
                 [each.kind, each.with_it, each.without, span(each.gain)]
-                for each in explanation.contributions
+                for each in explanation.ablation
             ],
         )
 

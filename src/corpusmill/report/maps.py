@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from corpusmill.analysis.clusters import Clustering
 from corpusmill.arrays import IntArray, divide
+from corpusmill.audit.results import Results, TargetResults
 from corpusmill.errors import counted
-from corpusmill.evaluate.results import Results, TargetResults
-from corpusmill.models.clusters import Clustering
 from corpusmill.report.canvas import draw, scatter_by
 from corpusmill.report.labels import cross_counts, levels_of, shown_levels
 from corpusmill.report.parts import Figure, Heading, Paragraph, Part, Row, Table

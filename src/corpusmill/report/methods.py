@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from corpusmill.analysis.clusters import COMPONENTS
+from corpusmill.audit.results import Labelled, Results, TargetResults
 from corpusmill.errors import counted
-from corpusmill.evaluate.bootstrap import FEWEST_GROUPS, RESAMPLES
-from corpusmill.evaluate.results import Labelled, Results, TargetResults
+from corpusmill.evaluation.bootstrap import FEWEST_GROUPS, RESAMPLES
 from corpusmill.features.registry import BLOCKS
-from corpusmill.metrics import NAMES
-from corpusmill.models.clusters import COMPONENTS
 from corpusmill.models.registry import describe
 from corpusmill.report.parts import Paragraph, Part
 from corpusmill.study_config.model import Config
+from corpusmill.targets.metrics import NAMES
 
 _SELECTIONS = {
     "frequency": "document frequency",

@@ -7,15 +7,15 @@ import pyarrow as pa
 from matplotlib.axes import Axes
 
 from corpusmill.arrays import IntArray, divide
-from corpusmill.evaluate.results import Results, TargetResults
+from corpusmill.audit.results import Results, TargetResults
 from corpusmill.features.graph import Graph
-from corpusmill.metrics import NAMES
 from corpusmill.models.planning import BOTH, LINKS_ALONE, TEXT_ALONE
-from corpusmill.prepare.network import Network
+from corpusmill.preprocessing.network import Network
 from corpusmill.report.canvas import BLUE, draw
 from corpusmill.report.labels import cross_counts, levels_of
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.phrasing import span
+from corpusmill.targets.metrics import NAMES
 
 _ROLES = {TEXT_ALONE: "Text alone", LINKS_ALONE: "Links alone", BOTH: "Both"}
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from matplotlib.axes import Axes
 
-from corpusmill.evaluate.comparison import SIGNIFICANCE
-from corpusmill.evaluate.findings import Finding
-from corpusmill.evaluate.results import Results, TargetResults
-from corpusmill.metrics import ERRORS, NAMES
+from corpusmill.audit.findings import Finding
+from corpusmill.audit.results import Results, TargetResults
+from corpusmill.evaluation.comparison import SIGNIFICANCE
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
 from corpusmill.report.parts import Counts, Figure, Findings, Paragraph, Part, Row
 from corpusmill.report.phrasing import document_counts, headline
+from corpusmill.targets.metrics import ERRORS, NAMES
 
 _MEANINGS = {
     "accuracy": "is the share of documents that get the right class",

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import jinja2
 
-from corpusmill.evaluate.findings import Finding
-from corpusmill.evaluate.results import Results
+from corpusmill.audit.findings import Finding
+from corpusmill.audit.results import Results
 from corpusmill.paths import RESOURCES
-from corpusmill.report import corpus, learned, methods, mistakes, network, outlook, overview
+from corpusmill.report import corpus, errors, learned, methods, network, overview, prevalence
 from corpusmill.report.parts import Section
 from corpusmill.report.phrasing import cell_text
 from corpusmill.terminal import printable
@@ -18,9 +18,9 @@ _SECTIONS = (
     ("The corpus", corpus.parts, False),
     ("The network", network.parts, False),
     ("What the model learned", learned.parts, False),
-    ("Where it errs", mistakes.parts, True),
-    ("What the corpus holds", outlook.holdings, False),
-    ("What to do next", outlook.next_steps, False),
+    ("Errors", errors.parts, True),
+    ("What the corpus holds", prevalence.holdings, False),
+    ("What to do next", prevalence.next_steps, False),
     ("Methods", methods.parts, True),
 )
 

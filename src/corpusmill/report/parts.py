@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from corpusmill.evaluate.findings import Finding
+from corpusmill.audit.findings import Finding
 
 Cell = str | int | float | None
 

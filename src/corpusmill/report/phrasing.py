@@ -2,10 +2,10 @@
 
 import math
 
-from corpusmill.evaluate.results import Results
-from corpusmill.evaluate.scores import Metrics
-from corpusmill.metrics import NAMES
+from corpusmill.audit.results import Results
+from corpusmill.evaluation.scores import Metrics
 from corpusmill.report.parts import Cell
+from corpusmill.targets.metrics import NAMES
 
 
 def number(value: float) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from corpusmill.evaluate.results import TargetResults
-from corpusmill.metrics import NAMES
+from corpusmill.audit.results import TargetResults
 from corpusmill.report.parts import Cell, Table
 from corpusmill.report.phrasing import span
+from corpusmill.targets.metrics import NAMES
 
 
 def score_tables(results: TargetResults) -> Iterator[Table]:

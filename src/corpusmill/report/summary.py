@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from corpusmill.audit.findings import Finding
+from corpusmill.audit.results import Results
 from corpusmill.errors import counted
-from corpusmill.evaluate.findings import Finding
-from corpusmill.evaluate.results import Results
 from corpusmill.report.phrasing import document_counts, headline
 from corpusmill.terminal import printable
 

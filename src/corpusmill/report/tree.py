@@ -4,7 +4,7 @@ from itertools import count
 
 from matplotlib.axes import Axes
 
-from corpusmill.evaluate.tree_outline import Node
+from corpusmill.analysis.tree_outline import Node
 from corpusmill.report.canvas import GREY, draw, short
 from corpusmill.report.parts import Figure
 from corpusmill.report.phrasing import number

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from corpusmill.arrays import FloatArray
-from corpusmill.metrics import merit, score
+from corpusmill.targets.metrics import merit, score
 
 _SHIFTS = (0, 0.25, 0.5, 0.75, 1)
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 from corpusmill.config.sections import Splitting
 from corpusmill.corpus.cells import Cells, is_missing, is_number
 from corpusmill.corpus.records import Records, among
-from corpusmill.corpus.sheets import fold
 from corpusmill.errors import UserError, listed
+from corpusmill.io.sheets import fold
 from corpusmill.targets.target import Target, TargetLabels
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ import pyarrow as pa
 from corpusmill.arrays import Column, FloatArray, IntArray
 from corpusmill.corpus.cells import Cells, spellings
 from corpusmill.corpus.records import Records
-from corpusmill.corpus.sheets import fold
 from corpusmill.errors import UserError, listed
+from corpusmill.io.sheets import fold
 from corpusmill.targets.calibration import Calibration, learn_probabilities
 from corpusmill.targets.decisions import Decision, HighestScore, learn_shift
 from corpusmill.targets.target_type import Form, Level, Parsed, TargetType
@@ -119,7 +119,9 @@ class NominalTarget(TargetType):
     def uncertainty(self, predictions: pa.Table) -> FloatArray:
         return 1 - predictions[f"{self.name}_confidence"].to_numpy()
 
-    def doubts(self, values: FloatArray, certainty: FloatArray, truth: FloatArray) -> FloatArray:
+    def label_issue_scores(
+        self, values: FloatArray, certainty: FloatArray, truth: FloatArray
+    ) -> FloatArray:
         """The lead of the likeliest class over the label."""
         given = certainty[np.arange(len(truth)), truth.astype(int)]
         return np.where(values == truth, 0, certainty.max(axis=1) - given + 1e-9)

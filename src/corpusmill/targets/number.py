@@ -59,7 +59,9 @@ class NumberTarget(TargetType):
         low, high = (predictions[f"{self.name}_{end}"].to_numpy() for end in ("low", "high"))
         return divide(high - low, (high - low).max(initial=0))
 
-    def doubts(self, values: FloatArray, certainty: FloatArray, truth: FloatArray) -> FloatArray:
+    def label_issue_scores(
+        self, values: FloatArray, certainty: FloatArray, truth: FloatArray
+    ) -> FloatArray:
         """How far the label lies outside the predicted range, in widths of that range."""
         low, high = certainty.T
         return np.maximum(low - truth, truth - high) / np.maximum(high - low, 1e-12)

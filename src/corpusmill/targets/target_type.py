@@ -109,5 +109,7 @@ class TargetType(ABC):
         """From 0 to 1, for each row of a table with those columns."""
 
     @abstractmethod
-    def doubts(self, values: FloatArray, certainty: FloatArray, truth: FloatArray) -> FloatArray:
+    def label_issue_scores(
+        self, values: FloatArray, certainty: FloatArray, truth: FloatArray
+    ) -> FloatArray:
         """How strongly a model speaks against each label. Above 0, it would have given another."""

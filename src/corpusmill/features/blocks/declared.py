@@ -18,8 +18,7 @@ from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.document import Document
 from corpusmill.corpus.html import check_selector
 from corpusmill.corpus.numerals import first_number
-from corpusmill.corpus.overtime import Stopwatch
-from corpusmill.corpus.sheets import tidy
+from corpusmill.corpus.timeout import Stopwatch
 from corpusmill.corpus.trees import join_blocks
 from corpusmill.errors import UserError, counted, suggest
 from corpusmill.features.block import (
@@ -34,6 +33,7 @@ from corpusmill.features.blocks import statistics
 from corpusmill.features.feature_set import join_columns
 from corpusmill.features.python import Value, load_function
 from corpusmill.features.tokens import segments
+from corpusmill.io.sheets import tidy
 
 _TYPES = {"exists": pa.bool_(), "number": pa.float64(), "category": pa.string()}
 

@@ -17,7 +17,7 @@ from corpusmill.config.section import Section
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
 from corpusmill.features.block import Batch, Block, Context, Part, Parts
-from corpusmill.files import replacing
+from corpusmill.io.files import replacing
 
 # The length that sentence models are trained on; they do worse on longer input.
 CHUNK_TOKENS = 256

@@ -10,12 +10,12 @@ from typing import Any
 
 from corpusmill.config.features import Features, Pruning
 from corpusmill.config.section import Section
-from corpusmill.corpus.items import digest
 from corpusmill.errors import UserError
 from corpusmill.extras import require_extra
 from corpusmill.features.block import Batch, Block, Context, Parts
 from corpusmill.features.terms import TermCounts, count_named
-from corpusmill.files import file_digest
+from corpusmill.io.files import file_digest
+from corpusmill.io.items import digest
 
 _LONGEST_TAG_RUN = 3
 # spaCy's memory grows with the length of a text, so a long one is cut at white space.

@@ -9,7 +9,7 @@ import soupsieve
 from corpusmill.config.features import Features
 from corpusmill.corpus.document import Document
 from corpusmill.corpus.html import HtmlView
-from corpusmill.corpus.overtime import Stopwatch
+from corpusmill.corpus.timeout import Stopwatch
 from corpusmill.features.block import Batch, Block, Context, NoSettings, Parts
 from corpusmill.features.terms import count_named
 

@@ -12,10 +12,10 @@ from pydantic import PositiveInt
 
 from corpusmill.config.features import Features, Pruning
 from corpusmill.config.section import Scale, Section
-from corpusmill.corpus.decoding import decode
 from corpusmill.features.block import Batch, Block, Context, Member, Parts, PreprocessingConfig
 from corpusmill.features.terms import TermCounts, count_ngrams
 from corpusmill.features.tokens import Tokens, encode, segments
+from corpusmill.io.decoding import decode
 
 _DIGITS = re.compile(r"\d+")
 _WEIGHTINGS = {

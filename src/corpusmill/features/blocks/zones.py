@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from corpusmill.config.features import Features
 from corpusmill.corpus.document import Document
-from corpusmill.corpus.overtime import Stopwatch
+from corpusmill.corpus.timeout import Stopwatch
 from corpusmill.features.block import Batch, Block, Context, Part, Parts
 from corpusmill.features.blocks.words import WordRules, count_words, word_rules
 from corpusmill.features.terms import TermCounts

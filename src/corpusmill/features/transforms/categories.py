@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from corpusmill.arrays import Column, Sparse
 from corpusmill.corpus.cells import spellings
-from corpusmill.corpus.sheets import fold
 from corpusmill.features.terms import tally
+from corpusmill.io.sheets import fold
 
 MOST_LEVELS = 1000
 _MISSING = "missing"

@@ -16,17 +16,17 @@ from corpusmill.features.transforms.numbers import Binned, Scaled
 from corpusmill.features.transforms.unchanged import Dimensions, WholeTexts
 from corpusmill.features.transforms.votes import Voters
 from corpusmill.features.transforms.weighting import Weights
-from corpusmill.models.blending import Blend
-from corpusmill.models.combiner import Combiner
 from corpusmill.models.fitting import Coding, Fitted
-from corpusmill.models.predictions import Reader
+from corpusmill.models.predictions import OutputModel
 from corpusmill.models.predictors import Constant, Linear, Neighbours, Relational, Trees
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
-from corpusmill.prepare.balance import Balance
-from corpusmill.prepare.matrix import Matrix
-from corpusmill.prepare.reduction import Reduction
-from corpusmill.prepare.scaling import Scaling
-from corpusmill.prepare.task import Preparation
+from corpusmill.models.stacking.blending import Blend
+from corpusmill.models.stacking.combiner import Combiner
+from corpusmill.preprocessing.balance import Balance
+from corpusmill.preprocessing.matrix import Matrix
+from corpusmill.preprocessing.reduction import Reduction
+from corpusmill.preprocessing.scaling import Scaling
+from corpusmill.preprocessing.task import Preparation
 from corpusmill.targets.calibration import Probabilities, Ranges
 from corpusmill.targets.decisions import AtLeast, CutPoints, HighestScore
 from corpusmill.targets.target import Target
@@ -56,7 +56,7 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "balance.v1": (Balance, "factors centred centres"),
     "reduction.v1": (Reduction, "loadings offsets"),
     # From a matrix to scores.
-    "model.v1": (Model, "members combiner reader"),
+    "model.v1": (Model, "members combiner reader=output_model"),
     "member.v1": (Member, "name preparation fitted"),
     "fitted.v1": (Fitted, "predictor coding"),
     "coding.v1": (Coding, "present width transform largest"),
@@ -68,7 +68,7 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "combiner.v1": (Combiner, "coding blend trees scaling tree_share"),
     "blend.v1": (Blend, "weights intercepts shares"),
     # From scores to predictions.
-    "output_model.v1": (Reader, "decision calibration"),
+    "output_model.v1": (OutputModel, "decision calibration"),
     "highest.v1": (HighestScore, "offsets"),
     "cuts.v1": (CutPoints, "cuts"),
     "at_least.v1": (AtLeast, "floor"),

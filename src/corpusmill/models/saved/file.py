@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corpusmill import __version__
-from corpusmill.bundle import CONTENTS, checked_value, write_contents
 from corpusmill.errors import UserError
 from corpusmill.features.extraction import BlockSettings
 from corpusmill.features.registry import BLOCKS
-from corpusmill.files import room_to_unpack
+from corpusmill.io.bundle import CONTENTS, checked_value, write_contents
+from corpusmill.io.files import room_to_unpack
 from corpusmill.models.saved.manifest import ManifestError, check_keys, from_manifest, to_manifest
 from corpusmill.models.saved.model import SavedModel
 from corpusmill.models.saved.upgrades import FORMAT, upgrade

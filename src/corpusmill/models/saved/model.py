@@ -14,10 +14,10 @@ from corpusmill.features.graph import Relation
 from corpusmill.features.registry import (
     block_of,
 )
-from corpusmill.models.combiner import Combiner
 from corpusmill.models.fitting import Fitted
-from corpusmill.models.predictions import Predictions, Reader
-from corpusmill.prepare.task import Preparation
+from corpusmill.models.predictions import OutputModel, Predictions
+from corpusmill.models.stacking.combiner import Combiner
+from corpusmill.preprocessing.task import Preparation
 from corpusmill.targets.target import Target
 
 
@@ -48,7 +48,7 @@ class Model:
 
     members: list[Member]
     combiner: Combiner | None
-    reader: Reader
+    output_model: OutputModel
 
     @property
     def needs_links(self) -> bool:
@@ -60,7 +60,7 @@ class Model:
     def predict(self, features: FeatureSet) -> Predictions:
         scores = [each.fitted.scores(each.preparation.apply(features)) for each in self.members]
         combined = self.combiner.scores(scores, features) if self.combiner else scores[0]
-        return self.reader.read(np.arange(len(features.ids)), combined)
+        return self.output_model.read(np.arange(len(features.ids)), combined)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What a study says beyond its scores: top features, ablation, prevalence, clusters."""

@@ -1,0 +1,65 @@
+"""Active learning: the documents most worth labelling next."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusmill.analysis.excerpts import Texts, opening
+from corpusmill.analysis.suggestions import SuggestionSettings
+from corpusmill.arrays import FloatArray, IntArray, Sparse, descending
+from corpusmill.config.features import Pruning
+from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.transforms.weighting import learn_weights
+from corpusmill.targets.target import Target
+
+MOST_TO_LABEL = 100
+_CANDIDATES_PER_PICK = 5
+
+
+def label_next_sheet(
+    target: Target,
+    table: pa.Table,
+    settings: SuggestionSettings,
+    words_of: Callable[[Sequence[str]], FeatureSet],
+    texts: Texts,
+) -> pa.Table:
+    """A sheet to fill in. It shows no prediction, which would sway whoever labels."""
+    barred = pa.array([*settings.reserved, *settings.ties], pa.string())
+    table = table.filter(
+        pc.and_(table[target.name].is_null(), pc.invert(pc.is_in(table["id"], barred)))
+    )
+    uncertainty = target.type.uncertainty(table)
+    rows = candidates(uncertainty, MOST_TO_LABEL)
+    ids = table["id"].take(rows).to_pylist()
+    words = words_of(ids).terms.get("words") if ids else None
+    if words:
+        vectors = learn_weights(words.counts, Pruning(), strict=False).apply(words)
+        order = unlike_each_other(uncertainty[rows], vectors, MOST_TO_LABEL)
+    else:
+        order = np.argsort(-uncertainty[rows], kind="stable")[:MOST_TO_LABEL]
+    ids = [ids[place] for place in order]
+    found, named = texts(ids), [settings.stand_ins.get(id, id) for id in ids]
+    columns: dict[str, Any] = dict.fromkeys(["id", *settings.id_columns], named)
+    columns[target.name] = [""] * len(ids)
+    columns |= {name: [cell] * len(ids) for name, cell in settings.other_columns.items()}
+    columns.setdefault("excerpt", [opening(found[id]) for id in ids])
+    return pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
+
+
+def candidates(uncertainty: FloatArray, wanted: int) -> IntArray:
+    return np.sort(descending(uncertainty, 9)[: wanted * _CANDIDATES_PER_PICK])
+
+
+def unlike_each_other(uncertainty: FloatArray, vectors: Sparse, wanted: int) -> IntArray:
+    """Pick the most uncertain, marking down those whose words are like an earlier pick's."""
+    likeness = (vectors @ vectors.T).toarray()
+    nearest, picks = np.zeros(len(uncertainty)), []
+    worth = uncertainty + 1e-6
+    for _ in range(min(wanted, len(uncertainty))):
+        picks.append(int((worth * (1.001 - nearest)).round(12).argmax()))
+        worth[picks[-1]] = -np.inf
+        nearest = np.maximum(nearest, np.minimum(likeness[picks[-1]], 1))
+    return np.array(picks, dtype=int)

@@ -1,0 +1,131 @@
+"""The corpus's commonest terms, its collocations, and a map of a sample of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from corpusmill.analysis.clusters import (
+    Clustering,
+    ClusterSettings,
+    cluster_documents,
+    clustering_preprocessing,
+    sample_of,
+)
+from corpusmill.arrays import FloatArray, divide, highest_first
+from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.terms import TermCounts
+from corpusmill.preprocessing.split import Split
+from corpusmill.preprocessing.task import Task
+
+MOST_DOCUMENTS = 10_000
+MOST_MAPPED = 1500
+_TERMS_SHOWN, _TERMS_IN_CLOUD = 20, 60
+_FEWEST_OCCURRENCES = 3
+
+
+@dataclass(frozen=True)
+class Exploration:
+    n_documents: int
+    # Each word with its occurrences and its documents.
+    commonest: list[tuple[str, int, int]]
+    # Each pair with its occurrences and its log-likelihood ratio.
+    collocations: list[tuple[str, int, float]]
+    # The weights of the words for a cloud: of the whole, under "", and of each class.
+    clouds: dict[str, dict[str, float]]
+    mapped: Clustering
+
+
+def training_classes(task: Task, split: Split) -> tuple[FeatureSet, dict[str, str]]:
+    """The training documents, with the class of each if the target has classes."""
+    rows = task.labelled(split.described if task.target.classes else split.described[:0])
+    classes = {task.features.ids[row]: task.target.classes[int(task.truth[row])] for row in rows}
+    return task.features.take(split.described), classes
+
+
+def explore(
+    shards: Iterable[FeatureSet], classes: dict[str, str], settings: ClusterSettings
+) -> Exploration:
+    """`classes` gives the class of each document that has one."""
+    blocks = {"words", *clustering_preprocessing(settings.preprocessing)}
+    sample = sample_of((shard.only(blocks) for shard in shards), MOST_DOCUMENTS, settings.seed)
+    small = sample_of([sample], MOST_MAPPED, settings.seed)
+    _, mapped = cluster_documents(lambda: [small], settings)
+    if "words" not in sample.terms:
+        return Exploration(len(sample.ids), [], [], {}, mapped)
+    words = sample.terms["words"]
+    single = words.single_words()
+    totals = single.counts.sum(axis=0).astype(float)
+    documents = np.bincount(single.counts.indices, minlength=len(totals))
+    commonest = [
+        (single.vocabulary[at].as_py(), int(totals[at]), int(documents[at]))
+        for at in highest_first(totals, _TERMS_SHOWN)
+    ]
+    labels = np.array([classes.get(id, "") for id in sample.ids])
+    return Exploration(
+        len(sample.ids),
+        commonest,
+        collocations(words, _TERMS_SHOWN),
+        _clouds(single, labels),
+        mapped,
+    )
+
+
+def log_likelihood(
+    both: FloatArray, first: FloatArray, second: FloatArray, total: float
+) -> FloatArray:
+    """Dunning's G² of a two-by-two table, negative where the two avoid each other."""
+    observed = np.array([both, first - both, second - both, total - first - second + both])
+    rest_first, rest_second = total - first, total - second
+    expected = (
+        np.array(
+            [first * second, first * rest_second, rest_first * second, rest_first * rest_second]
+        )
+        / total
+    )
+    ratios = np.where((observed > 0) & (expected > 0), divide(observed, expected), 1)
+    return 2 * (observed * np.log(ratios)).sum(axis=0) * np.sign(both - expected[0])
+
+
+def collocations(words: TermCounts, count: int) -> list[tuple[str, int, float]]:
+    totals = words.counts.sum(axis=0).astype(float)
+    is_pair = pc.count_substring(words.vocabulary, " ").to_numpy() == 1
+    # One document's table of figures is no habit of the corpus.
+    is_pair &= ~pc.match_substring_regex(words.vocabulary, r"(^| )[^\p{L} ]+( |$)").to_numpy(False)
+    is_pair &= np.bincount(words.counts.indices, minlength=len(totals)) >= min(
+        3, len(words.lengths)
+    )
+    pairs = np.flatnonzero(is_pair & (totals >= _FEWEST_OCCURRENCES))
+    if not len(pairs):
+        return []
+    halves = pc.split_pattern(words.vocabulary.take(pairs), " ")
+    first, second = (
+        totals[pc.index_in(pc.list_element(halves, side), words.vocabulary).to_numpy()]
+        for side in (0, 1)
+    )
+    ratios = log_likelihood(totals[pairs], first, second, float(words.lengths.sum()))
+    return [
+        (words.vocabulary[pairs[at]].as_py(), int(totals[pairs[at]]), float(ratios[at]))
+        for at in highest_first(ratios, count)
+    ]
+
+
+def _clouds(single: TermCounts, labels: np.ndarray) -> dict[str, dict[str, float]]:
+    """A class's cloud shows the words that more of its documents hold than the others' do."""
+    present = single.counts.sign()
+    documents = present.sum(axis=0).astype(float)
+    weights = {"": documents * np.log(len(labels) / np.maximum(documents, 1)) ** 2}
+    for name in filter(None, np.unique(labels).tolist()):
+        own = present[np.flatnonzero(labels == name)].sum(axis=0).astype(float)
+        weights[name] = log_likelihood(
+            own, documents, np.full_like(own, (labels == name).sum()), len(labels)
+        )
+    has_letter = pc.match_substring_regex(single.vocabulary, r"\p{L}").to_numpy(False)
+    return {
+        name: {
+            single.vocabulary[at].as_py(): float(own[at])
+            for at in highest_first(own * has_letter, _TERMS_IN_CLOUD)
+        }
+        for name, own in weights.items()
+    }

@@ -1,0 +1,1 @@
+"""Checks a finished study for flaws."""

@@ -1,0 +1,122 @@
+"""All that a finished run knows, as the audit and the report take it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from corpusmill.analysis.clusters import Clustering
+from corpusmill.analysis.excerpts import Texts
+from corpusmill.analysis.explanation import Explanation
+from corpusmill.analysis.exploration import Exploration
+from corpusmill.analysis.prevalence import Share
+from corpusmill.analysis.suggestions import Suggestions
+from corpusmill.arrays import FloatArray
+from corpusmill.evaluation.agreement import Agreement, agreement_of
+from corpusmill.evaluation.scores import Evaluation
+from corpusmill.features.blocks import statistics
+from corpusmill.features.feature_set import FeatureSet
+from corpusmill.preprocessing.network import Network
+from corpusmill.preprocessing.split import Split
+from corpusmill.preprocessing.task import Task
+from corpusmill.study_config.model import Config
+from corpusmill.targets.labels import Labels
+from corpusmill.targets.target import Coded, Target
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """The content of provenance.json."""
+
+    config: Config
+    versions: dict[str, str]
+    # A hash of each input: the documents as a whole, each sheet and each file of code.
+    inputs: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Intake:
+    """What start-up saw that no job reads."""
+
+    provenance: Provenance
+    # The id of each sheet row that names no document, by the row's place.
+    unmatched: dict[str, str]
+    coded: dict[str, Coded]
+
+
+@dataclass(frozen=True)
+class Depth:
+    """What only a full report shows of a target."""
+
+    explanation: Explanation
+    ranking: "DataFrame"
+    coefficients: "DataFrame"
+    shares: dict[str, Share]
+    suggestions: Suggestions
+
+
+@dataclass(frozen=True)
+class TargetResults:
+    # The target's name as it stands in file names.
+    key: str
+    task: Task
+    evaluation: Evaluation
+    coded: Coded
+    depth: Depth | None
+
+    @property
+    def target(self) -> Target:
+        return self.task.target
+
+    @property
+    def truth(self) -> FloatArray:
+        return self.task.truth
+
+    @cached_property
+    def agreement(self) -> Agreement | None:
+        unseen, ids = self.evaluation.unseen, self.task.features.ids
+        predicted = {ids[row]: value for row, value in zip(unseen.rows, unseen.values, strict=True)}
+        return agreement_of(self.coded.codings, predicted, self.target.type.level)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    labels: Labels
+    split: Split
+    predictions: "DataFrame"
+
+
+@dataclass(frozen=True)
+class Results:
+    intake: Intake
+    documents: "DataFrame"
+    features: "DataFrame"
+    labelled: Labelled | None
+    targets: list[TargetResults]
+    network: Network | None
+    exploration: Exploration | None
+    clustering: Clustering | None
+    clusters: "DataFrame | None"
+    texts_of: Texts
+    words_of: Callable[[Sequence[str]], FeatureSet]
+
+    @property
+    def config(self) -> Config:
+        return self.intake.provenance.config
+
+    def named_features(self, block: str) -> dict[str, "Series"]:
+        """A block's columns of `features`, whose titles may have the block's name before them."""
+        features = self.config.features
+        names = {
+            "declared": features.declared,
+            "columns": features.columns,
+            "statistics": statistics.NAMES,
+        }[block]
+        titles = {name: f"{block}.{name}" for name in names}
+        return {
+            name: self.features[title if title in self.features else name]
+            for name, title in titles.items()
+        }

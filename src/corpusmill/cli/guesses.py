@@ -1,0 +1,125 @@
+"""Guesses a study's settings from its data, for `corpusmill init`."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corpusmill.config.sections import Documents
+from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.sources import list_source
+from corpusmill.errors import UserError, listed
+from corpusmill.io.formats.registry import READABLE
+from corpusmill.io.sheet_files import is_table
+from corpusmill.io.sheets import Sheet, fold, read_sheet
+from corpusmill.targets.nominal import natural_order
+from corpusmill.targets.registry import Kind, guess_kind
+
+_TARGET_NAMES = ("label", "class", "target", "category", "sentiment", "rating", "score", "type")
+
+
+@dataclass(frozen=True)
+class Guesses:
+    documents: Path
+    document_columns: dict[str, str]
+    n_documents: int
+    notes: list[str]
+    labels: Path | None = None
+    id_column: str = "id"
+    targets: dict[str, Kind] = field(default_factory=dict)
+    split_column: str | None = None
+
+
+def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
+    for path in filter(None, (documents, labels)):
+        if not path.exists():
+            raise UserError(f"There is no file or folder {path}.\nCheck the path.")
+    columns = _table_columns(read_sheet(documents, ["id", "text"])) if is_table(documents) else {}
+    with TemporaryDirectory() as scratch:
+        source = list_source(
+            Documents(path=str(documents), **columns), Path(scratch), [labels] if labels else []
+        )
+    if not source.items:
+        raise UserError(f"{documents} holds no documents.\nGive a folder of {READABLE} files.")
+    notes = (
+        [f"Guessed that the texts are in the column {columns['text_column']} (text_column)."]
+        if columns
+        else []
+    )
+    guesses = Guesses(documents, columns, len(source.items), notes)
+    labels = labels or (documents if targets and columns else None)
+    if labels is None:
+        if targets:
+            raise UserError("--target names a column, but there is no sheet.\nAdd --labels FILE.")
+        return replace(guesses, notes=[*notes, "With no --labels, the study only describes them."])
+    matcher = Matcher((item.id for item in source.items), are_files=not columns)
+    return _with_labels(guesses, read_sheet(labels, ["id", *targets]), matcher, targets)
+
+
+def _filled(sheet: Sheet) -> dict[str, list[str]]:
+    titles = [title for title in sheet.header if title and sheet.header.count(title) == 1]
+    return {title: [cell for cell in sheet.column(title) if cell] for title in titles}
+
+
+def _words(cells: list[str]) -> int:
+    """How much prose a column holds. Lists of tags repeat, and are not parted by spaces."""
+    return sum(
+        cell.count(" ") + sum(not mark.isascii() for mark in cell[:200])
+        for cell in set(cells[:1000])
+    )
+
+
+def _table_columns(sheet: Sheet) -> dict[str, str]:
+    cells = _filled(sheet)
+    text = max(cells, key=lambda name: (fold(name) == "text", _words(cells[name])))
+    unique = [name for name in cells if name != text and len(set(cells[name])) == len(sheet.rows)]
+    named = [name for name in cells if fold(name) == "id"]
+    if not (named or unique):
+        raise UserError(
+            f"{sheet.path} has no column that gives every row an id of its own.\n"
+            "Add a column id, and number the rows 1, 2, 3 and so on."
+        )
+    return {"id_column": (named or unique)[0], "text_column": text}
+
+
+def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[str]) -> Guesses:
+    cells = _filled(sheet)
+    matches = {
+        name: len({found[0] for cell in set(values) if (found := matcher.candidates(cell))})
+        for name, values in cells.items()
+    }
+    id_column = max(matches, key=lambda name: (matches[name], fold(name) == "id"))
+    if not matches[id_column]:
+        raise UserError(
+            f"No column of {sheet.path} names the documents in {guesses.documents}.\n"
+            "Add a column id that holds each file's name."
+        )
+    splits = [name for name in cells if {"train", "test"} <= set(map(fold, set(cells[name])))]
+    taken = (id_column, *splits, *guesses.document_columns.values())
+    others = [name for name in cells if name not in taken and cells[name]]
+    names = asked or [name for name in others if fold(name) in _TARGET_NAMES][:1]
+    if not names and len(others) != 1:
+        raise UserError(
+            f"Cannot tell which column of {sheet.path} to predict: "
+            f"{listed(others, 30) or 'none is left'}.\n"
+            "Name it with --target COLUMN."
+        )
+    notes = [*guesses.notes, f"The column {id_column} names {matches[id_column]:,} of them."]
+    targets: dict[str, Kind] = {}
+    for name in names or others:
+        values = sorted({cell for cell in sheet.column(name) if cell}, key=natural_order)
+        targets[name] = guess_kind(values)
+        notes.append(
+            f"Guessed that {name} is a target of kind {targets[name]}: {listed(values, 6)}."
+        )
+    if splits:
+        notes.append(
+            f"To use the split in the column {splits[-1]}, set split.column in the config."
+        )
+    return replace(
+        guesses,
+        notes=notes,
+        labels=sheet.path,
+        id_column=id_column,
+        targets=targets,
+        split_column=splits[-1] if splits else None,
+    )

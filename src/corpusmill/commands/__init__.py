@@ -1,1 +1,0 @@
-"""The subcommands of `corpusmill`, one module each."""

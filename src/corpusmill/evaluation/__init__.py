@@ -1,0 +1,1 @@
+"""Scores with their intervals, comparisons of models, and the table of predictions."""

@@ -1,0 +1,1 @@
+"""Reading and writing files: formats, archives, tables, encodings and atomic writes."""

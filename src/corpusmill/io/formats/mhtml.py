@@ -1,0 +1,25 @@
+"""A page that a browser saved as one file, with its pictures."""
+
+import email
+import re
+from typing import cast
+
+from corpusmill.io.formats.format import Format
+from corpusmill.io.items import Unreadable
+
+_START = re.compile(
+    rb"(?=[\w-]+:)(?:[^\r\n]++\r?\n)*?content-type:\s*multipart/related"
+    rb"|(?:From: [^\r\n]*saved by|Snapshot-Content-Location:)",
+    re.IGNORECASE,
+)
+
+
+def _page(content: bytes) -> bytes:
+    parts = email.message_from_bytes(content).walk()
+    page = next((part for part in parts if part.get_content_type() == "text/html"), None)
+    if page is None:
+        raise Unreadable("failed", "it is MHTML, but holds no page")
+    return cast("bytes", page.get_payload(decode=True))
+
+
+MHTML = Format(None, (".mht", ".mhtml"), "html", _page, _START.match)

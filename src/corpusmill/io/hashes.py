@@ -1,0 +1,54 @@
+"""Hashes files, and spares reading one again that is certain not to have changed.
+
+A file's times never say that it has changed, only that it must be read to find out.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from corpusmill.io.files import path_digest
+from corpusmill.io.items import Item, Unreadable, digest, read_file
+
+# A file's size, `state_of` and digest, by its path.
+Hashes = dict[str, tuple[int, int, str]]
+# Some file systems keep times to two seconds, so a second change that soon leaves no mark.
+_COARSEST_TIME = 2 * 10**9
+
+
+def state_of(status: os.stat_result) -> int:
+    """Any write, copy or replacement changes it: a program cannot set back the time of change."""
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def hash_files(root: Path, items: Sequence[Item], known: Hashes) -> Hashes:
+    """The documents' files. One that cannot be read is left out, for extraction to report."""
+    names = [item.path for item in items if item.path]
+    return _hash(names, f"{root}/", known, lambda path, status: digest(read_file(path, status)))
+
+
+def hash_paths(names: Iterable[str], known: Hashes) -> Hashes:
+    """Files of any size. One that is missing is left out."""
+    return _hash(names, "", known, lambda path, _: path_digest(Path(path)))
+
+
+def _hash(
+    names: Iterable[str],
+    folder: str,
+    known: Hashes,
+    digest_of: Callable[[str, os.stat_result], str],
+) -> Hashes:
+    hashes, settled = {}, time.time_ns() - _COARSEST_TIME
+    for name in names:
+        path = name if name[0] == "/" else folder + name
+        try:
+            status, before = os.stat(path), known.get(name)  # noqa: PTH116 (see read_file)
+            state = state_of(status) if status.st_ctime_ns < settled else 0
+            if state and before and before[1] == state:
+                hashes[name] = before
+            else:
+                hashes[name] = (status.st_size, state, digest_of(path, status))
+        except (OSError, Unreadable):
+            continue
+    return hashes

@@ -1,0 +1,1 @@
+"""The learners, one module for each family. `models/registry.py` lists them."""

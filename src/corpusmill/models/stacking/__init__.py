@@ -1,0 +1,1 @@
+"""Stacking: a model for each block, and the model that combines them."""

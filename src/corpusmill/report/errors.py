@@ -1,0 +1,176 @@
+"""Every model's scores, and where the chosen one errs."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from corpusmill.analysis.excerpts import opening
+from corpusmill.analysis.prevalence import confusion_counts
+from corpusmill.arrays import FloatArray, IntArray, divide, highest_first
+from corpusmill.audit.results import Results, TargetResults
+from corpusmill.evaluation.bootstrap import FEWEST_GROUPS
+from corpusmill.models.predictions import Predictions
+from corpusmill.report.canvas import BLUE, GREY, MOST_POINTS, compact_ticks, draw, short
+from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.scores import score_tables
+from corpusmill.targets.calibration import COVERAGE
+from corpusmill.targets.metrics import NAMES, score
+
+_MOST_GROUPS = 12
+_WORST_SHOWN = 8
+
+
+def parts(results: Results) -> Iterator[Part]:
+    for each in results.targets:
+        evaluation = each.evaluation
+        yield Heading(each.target.name)
+        yield from score_tables(each)
+        if 0 < evaluation.test_groups < min(FEWEST_GROUPS, evaluation.metrics.n_test):
+            yield Paragraph(
+                f"The test documents come from only {evaluation.test_groups} of the groups, too "
+                "few to show how groups vary. The intervals hold for those groups only."
+            )
+        shown = evaluation.test if evaluation.metrics.n_test else evaluation.unseen
+        which = (
+            "test documents" if evaluation.metrics.n_test else "documents, predicted out of fold"
+        )
+        truth = each.truth[shown.rows]
+        if each.target.classes:
+            counts = confusion_counts(truth, shown.values, len(each.target.classes))
+            yield Row([_confusion(each, counts, which), _by_class(each, counts, which)])
+            yield Row([_reliability(each, shown, which), *_by_group(results, each, shown)])
+        else:
+            yield Row(
+                [
+                    _against_actual(each, truth, shown.values, which),
+                    *_by_group(results, each, shown),
+                ]
+            )
+            inside = (shown.certainty[:, 0] <= truth) & (truth <= shown.certainty[:, 1])
+            yield Paragraph(
+                "Each prediction comes with a range that should hold the true value "
+                f"{COVERAGE:.0%} "
+                f"of the time. It does for {inside.mean():.0%} of the {which}."
+            )
+        yield from _worst(results, each, shown, which)
+
+
+def _confusion(results: TargetResults, counts: IntArray, which: str) -> Table:
+    classes = results.target.classes
+    return Table(
+        f"{results.key}-confusion",
+        f"Confusion matrix of the {which}: the label down, the prediction across.",
+        ["", *classes],
+        [[name, *row] for name, row in zip(classes, counts.tolist(), strict=True)],
+        shades=divide(counts, counts.sum(axis=1, keepdims=True)).tolist(),
+    )
+
+
+def _by_class(results: TargetResults, counts: IntArray, which: str) -> Table:
+    right, true, predicted = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    shares = [
+        divide(2 * right, total, np.nan) for total in (2 * predicted, 2 * true, true + predicted)
+    ]
+    columns = [results.target.classes, true.tolist(), *(each.tolist() for each in shares)]
+    return Table(
+        f"{results.key}-by-class",
+        f"Scores by class on the {which}.",
+        ["Class", "Documents", "Precision", "Recall", "F1"],
+        list(zip(*columns, strict=True)),
+    )
+
+
+def _against_actual(
+    results: TargetResults, truth: FloatArray, predicted: FloatArray, which: str
+) -> Figure:
+    every = -(-len(truth) // MOST_POINTS)
+
+    def paint(axes: Axes) -> None:
+        axes.axline((truth.mean(), truth.mean()), slope=1, color=GREY, linewidth=1)
+        axes.plot(truth[::every], predicted[::every], "o", color=BLUE, alpha=0.45, ms=4, mew=0)
+        limits = [*axes.get_xlim(), *axes.get_ylim()]
+        axes.set(xlim=(min(limits), max(limits)), ylim=(min(limits), max(limits)))
+        name = short(results.target.name)
+        axes.set(xlabel=f"Actual {name}", ylabel=f"Predicted {name}")
+        axes.xaxis.set_major_formatter(compact_ticks())
+        axes.yaxis.set_major_formatter(compact_ticks())
+
+    sample = f" One in {every} is drawn." if every > 1 else ""
+    caption = f"Predicted against actual values of the {which}. On the line, they agree.{sample}"
+    return draw(f"{results.key}-predicted", caption, paint, (4.6, 4))
+
+
+def _reliability(results: TargetResults, shown: Predictions, which: str) -> Figure:
+    confidence = shown.certainty[np.arange(len(shown.rows)), shown.values.astype(int)]
+    right = shown.values == results.truth[shown.rows]
+    bands = np.array_split(
+        np.argsort(confidence, kind="stable"),
+        int(np.clip(len(right) // 40, min(3, len(right)), 10)),
+    )
+
+    def paint(axes: Axes) -> None:
+        axes.plot([0, 1], [0, 1], color=GREY, linewidth=1)
+        axes.plot(
+            [confidence[band].mean() for band in bands],
+            [right[band].mean() for band in bands],
+            "o-",
+            color=BLUE,
+        )
+        axes.set(xlabel="stated confidence", ylabel="share that is right")
+
+    caption = (
+        f"Calibration on the {which}, in bands of equal size. On the line, confidence can be "
+        "taken at its word."
+    )
+    return draw(f"{results.key}-calibration", caption, paint, (3.6, 3.2))
+
+
+def _by_group(results: Results, target: TargetResults, shown: Predictions) -> Iterator[Table]:
+    groups = results.labelled.labels.groups if results.labelled else None
+    if not groups:
+        return
+    names = np.array([groups.get(target.task.features.ids[row], "") for row in shown.rows])
+    metric = "accuracy" if target.target.kind == "class" else "mae"
+    rows: list[list[Cell]] = []
+    for name, size in Counter(filter(None, names.tolist())).most_common(_MOST_GROUPS):
+        rows.append(
+            [
+                name,
+                size,
+                score(metric, target.truth[shown.rows][names == name], shown.values[names == name]),
+            ]
+        )
+    column = results.config.split.group_column or ""
+    yield Table(
+        f"{target.key}-by-group",
+        f"Scores in the largest groups of {column}.",
+        [column, "Documents", NAMES[metric]],
+        rows,
+    )
+
+
+def _worst(
+    results: Results, target: TargetResults, shown: Predictions, which: str
+) -> Iterator[Table]:
+    truth = target.truth[shown.rows]
+    is_class = target.target.kind == "class"
+    worst = highest_first(
+        target.target.type.label_issue_scores(shown.values, shown.certainty, truth)
+        if is_class
+        else np.abs(truth - shown.values),
+        _WORST_SHOWN,
+    )
+    ids = [target.task.features.ids[row] for row in shown.rows[worst]]
+    texts = results.texts_of(ids)
+    labels = (
+        target.target.type.as_labels(values[worst]).to_pylist() for values in (truth, shown.values)
+    )
+    if ids:
+        yield Table(
+            f"{target.key}-worst-errors",
+            f"The {'most confident' if is_class else 'largest'} errors among the {which}.",
+            ["Document", "Label", "Predicted", "Opening"],
+            list(zip(ids, *labels, (opening(texts[id]) for id in ids), strict=True)),
+        )

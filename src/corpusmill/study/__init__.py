@@ -1,1 +1,0 @@
-"""A study on disk: start-up, the stamps that drive reruns, and the cache between steps."""

@@ -1,0 +1,99 @@
+"""Reads the files that a rule hands to its script."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from corpusmill.audit.results import Provenance
+from corpusmill.evaluation.scores import Evaluation
+from corpusmill.features.feature_set import FeatureSet, join_parts
+from corpusmill.features.shard_text import ShardText
+from corpusmill.io.bundle import read_bundle
+from corpusmill.io.files import read_json
+from corpusmill.models.fits import Fit
+from corpusmill.models.tuning import PreparedFold, Tuned
+from corpusmill.preprocessing.network import Network
+from corpusmill.preprocessing.scaling import Preprocessing, Scaling, join_scalings
+from corpusmill.preprocessing.selection import Selection
+from corpusmill.preprocessing.split import Fold, Split
+from corpusmill.preprocessing.strata import truth_of
+from corpusmill.preprocessing.task import Task
+from corpusmill.targets.labels import Labels
+from corpusmill.workflow import stamps
+
+
+def read_text(file: Path) -> ShardText:
+    """Only what is touched is read from the disk."""
+    return read_bundle(file, ShardText, mapped=True)
+
+
+def read_features(files: Sequence[Path]) -> FeatureSet:
+    """Different blocks of the same documents."""
+    return join_parts([read_bundle(file, FeatureSet) for file in files])
+
+
+def read_shards(files: Sequence[Path]) -> Iterator[FeatureSet]:
+    """One at a time. The blocks of a shard are those that lie in one folder."""
+    return (read_features(list(own)) for _, own in groupby(files, lambda file: file.parent))
+
+
+def read_network(file: Path | None) -> Network | None:
+    return read_bundle(file, Network) if file else None
+
+
+def read_split(file: Path) -> Split:
+    return read_bundle(file, Split)
+
+
+def read_folds(split: Path, outer: str) -> list[Fold]:
+    return read_split(split).outer[int(outer) - 1].folds
+
+
+def read_preprocessing(files: Sequence[Path]) -> Preprocessing:
+    return {part: own for file in files for part, own in stamps.SCALING.read(file).items()}
+
+
+def read_scalings(files: Sequence[Path]) -> list[Scaling]:
+    """For each inner fold and then the outer one, from a file for each block."""
+    by_block = [read_bundle(file, list[Scaling]) for file in files]
+    return list(map(join_scalings, zip(*by_block, strict=True)))
+
+
+def read_task(task: Path, labels: Path, features: FeatureSet) -> Task:
+    settings = stamps.TASK.read(task)
+    truth = truth_of(read_json(labels, Labels), settings.target, features.ids)
+    return Task(**vars(settings), features=features, truth=truth)
+
+
+def read_prepared(
+    split: Path, outer: str, scalings: Sequence[Path], selections: Path | None
+) -> list[PreparedFold]:
+    folds = read_folds(split, outer)
+    selected = (
+        read_bundle(selections, list[Selection]) if selections else [Selection()] * len(folds)
+    )
+    return list(map(PreparedFold, folds, read_scalings(scalings), selected))
+
+
+def read_members(files: Sequence[Path]) -> list[Tuned]:
+    return [member for file in files for member in read_bundle(file, list[Tuned])]
+
+
+def read_fits(files: Sequence[Path], models: Sequence[str]) -> dict[str, list[Fit]]:
+    """Each model's fit in each outer fold."""
+    return {
+        model: [read_bundle(file, Fit) for file in files if file.stem == model] for model in models
+    }
+
+
+def read_evaluation(file: Path) -> Evaluation:
+    return read_bundle(file, Evaluation)
+
+
+def read_provenance(report_stamp: Path, watched: Sequence[Path]) -> Provenance:
+    """With the files that Python features turned out to read."""
+    provenance = stamps.REPORT.read(report_stamp).provenance
+    opened = (each for file in watched for each in read_json(file, dict[str, str]).items())
+    found = {name: digest for name, digest in sorted(opened) if digest}
+    return replace(provenance, inputs=provenance.inputs | found)

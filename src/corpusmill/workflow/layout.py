@@ -1,0 +1,193 @@
+"""Writes the listings and stamps that the inputs call for, touching only those that differ."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from corpusmill import paths
+from corpusmill.analysis.clusters import ClusterSettings
+from corpusmill.analysis.suggestions import SuggestionSettings
+from corpusmill.audit.results import Intake, Provenance
+from corpusmill.corpus.columns import SheetCells
+from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
+from corpusmill.features.graph import Relation
+from corpusmill.io.files import as_json, recall_json, remove_file, update_file, update_json
+from corpusmill.io.hashes import Hashes, hash_files
+from corpusmill.models.planning import TargetPlan
+from corpusmill.models.saved.model import Inputs
+from corpusmill.preprocessing.network import Linking
+from corpusmill.preprocessing.scaling import Preprocessing
+from corpusmill.preprocessing.split import count_outer_folds
+from corpusmill.preprocessing.task import TaskSettings
+from corpusmill.study_config.features import define_preprocessing
+from corpusmill.workflow import stamps
+from corpusmill.workflow.code import block_hash, versions
+from corpusmill.workflow.inputs import edge_path
+from corpusmill.workflow.plan import Plan, file_names
+from corpusmill.workflow.validate_inputs import ValidatedInputs
+
+_File = tuple[Path, bytes]
+
+
+def lay_out(inputs: ValidatedInputs) -> Plan:
+    known = recall_json(paths.HASHES, Hashes) or {}
+    hashes = hash_files(inputs.source.root, inputs.source.items, known)
+    if hashes != known:
+        update_json(paths.HASHES, hashes, Hashes)
+    entries = [with_digests(entry, hashes) for entry in inputs.entries]
+    config, sheets, keys = inputs.config, inputs.sheets, file_names(inputs.tasks)
+    before = recall_json(paths.LAST_PLACES, Places) or {}
+    shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
+    plan = Plan(
+        documents=inputs.source.root,
+        shards=list(shards),
+        folds=[str(n + 1) for n in range(count_outer_folds(sheets.labels, config.split))],
+        targets={keys[name]: own.names for name, own in inputs.models.items()},
+        blocks=config.features.blocks,
+        extracted=[each.name for each in inputs.extraction.blocks],
+        has_network=config.network is not None,
+        has_clusters=config.clustering is not None or not config.targets,
+        is_full=config.report == "full",
+        classed=[keys[target.name] for target in sheets.labels.targets if target.type.has_classes],
+        selecting=[keys[name] for name, task in inputs.tasks.items() if task.selecting.k],
+    )
+    _write(chain(_shard_files(inputs, shards), _study_files(inputs, plan, entries)))
+    return plan
+
+
+def keep_places() -> None:
+    """Have later runs leave each document in the shard that this one has given it."""
+    update_file(paths.LAST_PLACES, paths.PLACES.read_bytes())
+
+
+def _write(files: Iterable[_File]) -> None:
+    """Write these, and remove any other that the last start-up wrote."""
+    written = []
+    for path, content in files:
+        update_file(path, content)
+        written.append(path)
+    for path in set(recall_json(paths.LAID_OUT, list[Path]) or ()) - set(written):
+        remove_file(path, paths.WORK)
+    update_json(paths.LAID_OUT, written, list[Path])
+
+
+def _shard_files(inputs: ValidatedInputs, shards: dict[str, list[Entry]]) -> Iterator[_File]:
+    sheets = inputs.sheets
+    cells = SheetCells(
+        sheets.columns, sheets.urls if "url" in inputs.config.features.blocks else None
+    )
+    places = {shard: [entry.id for entry in members] for shard, members in shards.items()}
+    for shard, members in shards.items():
+        yield paths.listing(shard), as_json(members, list[Entry])
+        yield paths.cells(shard), as_json(cells.only(places[shard]))
+    yield paths.PLACES, as_json(places, Places)
+
+
+def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> Iterator[_File]:
+    yield paths.LABELS, as_json(inputs.sheets.labels)
+    yield paths.PLAN, as_json(plan)
+    yield from _stamp_study(inputs, plan)
+    coded = {labels.target.name: labels.coded for labels in inputs.sheets.given}
+    for name, key in file_names(inputs.tasks).items():
+        yield from _stamp_target(key, inputs.tasks[name], inputs.models[name])
+        yield stamps.SUGGESTION.file(_suggestion_settings(inputs, coded[name].ties), key)
+    yield stamps.REPORT.file(Intake(_provenance(inputs, entries), inputs.sheets.unmatched, coded))
+
+
+def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
+    config, network = inputs.config, inputs.config.network
+    by_block = define_preprocessing(config)
+    yield from _stamp_blocks(inputs, by_block)
+    averaging: Relation | None = None
+    if network and "neighbours" in plan.blocks:
+        averaging = "cocitation" if network.relation == "cocitation" else "direct"
+        yield stamps.AVERAGING.file(averaging, more=block_hash("neighbours"))
+    yield stamps.TABULATION.file(inputs.source.skipped)
+    yield stamps.SPLIT.file((config.split, config.seed))
+    yield stamps.SAVING.file(_inputs(inputs, averaging))
+    yield stamps.GATHERING.file(inputs.sheets.given)
+    preprocessing = {part: own for each in by_block.values() for part, own in each.items()}
+    yield stamps.EXPLORATION.file(ClusterSettings(preprocessing, None, config.seed))
+    if plan.has_clusters:
+        k = config.clustering.k if config.clustering else None
+        yield stamps.CLUSTERING.file(ClusterSettings(preprocessing, k, config.seed))
+    if network:
+        edges = edge_path(config)
+        decimal = config.labels.decimal if config.labels else None
+        urls = {} if edges else inputs.sheets.urls
+        linking = Linking(str(edges) if edges else None, urls, decimal, config.sample, config.seed)
+        yield stamps.LINKING.file(linking, files={edges: inputs.digests[edges]} if edges else {})
+
+
+def _stamp_blocks(inputs: ValidatedInputs, by_block: dict[str, Preprocessing]) -> Iterator[_File]:
+    yield stamps.PARSING.file(inputs.extraction.parsing)
+    for each in inputs.extraction.blocks:
+        code = each.block.paths(inputs.config.features) if each.block.runs_user_code else []
+        files = {path: inputs.digests[path] for path in code}
+        more = block_hash(each.name) + each.block.digest(each.typed())
+        yield stamps.BLOCK.file(each, each.name, files=files, more=more)
+    for name in dict.fromkeys([*by_block, *(each.name for each in inputs.extraction.blocks)]):
+        pruning = next((own.pruning for own in by_block.get(name, {}).values()), None)
+        # The neighbours block weighs even the words of one training document, so none may go early.
+        floor = int(pruning.min_documents) if pruning and not inputs.config.network else 1
+        yield stamps.AGGREGATION.file(max(floor, 1), name)
+    for name, preprocessing in by_block.items():
+        yield stamps.SCALING.file(preprocessing, name, more=block_hash(name))
+
+
+def _inputs(inputs: ValidatedInputs, averaging: Relation | None) -> Inputs:
+    config, features = inputs.config, inputs.config.features
+    is_used = "columns" in features.blocks or averaging
+    return Inputs(
+        extraction=inputs.extraction,
+        documents=config.documents.model_copy(update={"path": ""}),
+        sheets=config.labels and config.labels.model_copy(update={"path": [""]}),
+        columns={name: each.kind for name, each in inputs.sheets.columns.items() if is_used},
+        url_column=features.url_column
+        if "url" in features.blocks or inputs.extraction.parsing.reads_links
+        else None,
+        averaging=averaging,
+    )
+
+
+def _suggestion_settings(inputs: ValidatedInputs, ties: list[str]) -> SuggestionSettings:
+    config, split = inputs.config, inputs.config.split
+    assert config.labels
+    cells = {
+        split.column: "train",
+        split.fold_column: "",
+        split.time_column: "",
+        config.labels.coder_column: "",
+    }
+    return SuggestionSettings(
+        is_random=config.labels.sampling == "random",
+        ties=ties,
+        reserved=inputs.sheets.reserved,
+        id_columns=[config.labels.id_column],
+        other_columns={name: cell for name, cell in cells.items() if name},
+        stand_ins={
+            each.id: each.items[0].id for each in inputs.entries if each.id != each.items[0].id
+        },
+    )
+
+
+def _stamp_target(key: str, task: TaskSettings, plan: TargetPlan) -> Iterator[_File]:
+    yield stamps.TASK.file(task, key)
+    yield stamps.EVALUATION.file(plan.names, key)
+    for model in plan.models:
+        yield stamps.MODEL.file(model, key, model.name)
+    for block, members in plan.members.items():
+        yield stamps.MEMBERS.file(members, key, block)
+
+
+def _provenance(inputs: ValidatedInputs, entries: list[Entry]) -> Provenance:
+    documents = hashlib.sha256()
+    for item in (item for entry in entries for item in entry.items):
+        documents.update(f"{item.id}\0{item.digest or item.text}\0".encode())
+    files = {str(path): digest for path, digest in inputs.digests.items()}
+    return Provenance(
+        inputs.config,
+        versions(inputs.config.features.blocks),
+        {"documents": documents.hexdigest()} | files,
+    )

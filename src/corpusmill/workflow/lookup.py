@@ -1,0 +1,37 @@
+"""Fetches a few documents' texts or words by id, a shard at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusmill.corpus.document import text_of
+from corpusmill.features.feature_set import FeatureSet, merge_features
+from corpusmill.io.bundle import read_bundle
+from corpusmill.workflow.cache import read_text
+
+
+@dataclass(frozen=True)
+class Lookup:
+    text_files: Sequence[Path]
+    word_files: Sequence[Path] = ()
+
+    def texts(self, ids: Sequence[str]) -> dict[str, str]:
+        """A document that could not be read has none."""
+        found, wanted = dict.fromkeys(ids, ""), pa.array(ids, pa.string())
+        for shard in map(read_text, self.text_files):
+            for row in np.flatnonzero(pc.is_in(shard.ids, wanted)).tolist():
+                found[shard.ids[row].as_py()] = text_of(shard.contents.at(row))
+        return found
+
+    def words(self, ids: Sequence[str]) -> FeatureSet:
+        """The documents' words, in order of id, if the study counts words."""
+        wanted, parts = set(ids), []
+        for file in self.word_files:
+            features = read_bundle(file, FeatureSet, mapped=True)
+            if len(rows := np.flatnonzero(list(map(wanted.__contains__, features.ids)))):
+                parts.append(features.take(rows).pruned())
+        return merge_features(parts, {}) if parts else FeatureSet(sorted(ids))

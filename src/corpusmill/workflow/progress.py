@@ -1,0 +1,33 @@
+"""A run's progress bar."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from corpusmill.workflow.runner import Listener
+
+
+@contextmanager
+def progress_bar(*, is_wanted: bool) -> Iterator[Listener]:
+    """It shows in a terminal only, and its library is loaded once the run is under way."""
+    bars: list[Any] = []
+
+    def show(heard: dict[str, Any]) -> None:
+        if not bars:
+            bars.append(stack.enter_context(_bar()))
+            bars[0].add_task("", total=None)
+        step = heard.get("rule", "checking the config, documents and labels").replace("_", " ")
+        counts = {"completed": heard.get("done", 0), "total": heard.get("total")}
+        bars[0].update(bars[0].task_ids[0], description=step, **counts)
+
+    with ExitStack() as stack:
+        yield show if is_wanted and sys.stderr.isatty() else lambda _: None
+
+
+def _bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
+    return Progress(*columns, console=Console(stderr=True), transient=True)

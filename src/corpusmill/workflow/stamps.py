@@ -1,0 +1,81 @@
+"""Each step's settings, as a small file that is an input of its rule.
+
+A stamp changes only when its settings or its stage's code do, and a step can read its
+settings from nowhere else. So a step reruns exactly when something that it depends on has changed.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from corpusmill import paths
+from corpusmill.analysis.clusters import ClusterSettings
+from corpusmill.analysis.suggestions import SuggestionSettings
+from corpusmill.audit.results import Intake
+from corpusmill.config.sections import Splitting
+from corpusmill.features.extraction import BlockSettings, Parsing
+from corpusmill.features.graph import Relation
+from corpusmill.io.files import as_json, read_json
+from corpusmill.models.candidates import ModelPlan
+from corpusmill.models.saved.model import Inputs
+from corpusmill.preprocessing.network import Linking
+from corpusmill.preprocessing.scaling import Preprocessing
+from corpusmill.preprocessing.task import TaskSettings
+from corpusmill.targets.target import TargetLabels
+from corpusmill.workflow.code import code_hash
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Stamp(Generic[T]):
+    name: str
+    stage: str
+    kind: type[T]
+
+    def path(self, *keys: str) -> Path:
+        """`keys` tell its files apart: a target, a model or a block."""
+        return paths.STAMPS / f"{'/'.join([self.name, *keys])}.json"
+
+    def file(
+        self, settings: T, *keys: str, files: dict[Path, str] | None = None, more: str = ""
+    ) -> tuple[Path, bytes]:
+        """With the digests of the user's `files` that the step reads, and a hash of any `more`."""
+        stored = (code_hash(self.stage) + more, files or {}, settings)
+        return self.path(*keys), as_json(stored, self._stored)
+
+    def read(self, path: Path) -> T:
+        return read_json(path, self._stored)[2]
+
+    def files(self, path: Path) -> dict[Path, str]:
+        return read_json(path, self._stored)[1]
+
+    @property
+    def _stored(self) -> type[tuple[str, dict[Path, str], T]]:
+        return tuple[str, dict[Path, str], self.kind]  # type: ignore[name-defined]
+
+
+PARSING = Stamp("parsing", "features", Parsing)
+BLOCK = Stamp("block", "features", BlockSettings)
+# The fewest labelled documents that a block's term must be in.
+AGGREGATION = Stamp("aggregation", "features", int)
+# Why each file that is no document was skipped.
+TABULATION = Stamp("tabulation", "features", dict[str, str])
+LINKING = Stamp("linking", "preprocessing", Linking)
+# The links over which the neighbours block averages.
+AVERAGING = Stamp[Relation]("averaging", "preprocessing", Relation)  # type: ignore[arg-type]
+# The config's section, and the seed.
+SPLIT = Stamp("split", "preprocessing", tuple[Splitting, int])
+SCALING = Stamp("scaling", "preprocessing", Preprocessing)
+TASK = Stamp("task", "preprocessing", TaskSettings)
+MODEL = Stamp("model", "models", ModelPlan)
+MEMBERS = Stamp("members", "models", list[ModelPlan])
+# The names of the models that were fitted.
+EVALUATION = Stamp("evaluation", "evaluation", list[str])
+SAVING = Stamp("saving", "evaluation", Inputs)
+CLUSTERING = Stamp("clustering", "evaluation", ClusterSettings)
+EXPLORATION = Stamp("exploration", "evaluation", ClusterSettings)
+SUGGESTION = Stamp("suggestion", "evaluation", SuggestionSettings)
+# Every label that the sheets give.
+GATHERING = Stamp("gathering", "evaluation", list[TargetLabels])
+REPORT = Stamp("report", "report", Intake)
