@@ -77,7 +77,7 @@ class Document:
 
     @cached_property
     def contents(self) -> list[Content]:
-        """Of each part. Counting words needs no more, so the text is put together only if asked."""
+        """Each part's paragraphs or plain text, which is all that counting words needs."""
         return [self._content_of(part) for part in self.parts]
 
     def dismantle(self) -> list[Content]:

@@ -22,7 +22,7 @@ class TimedOut(Unreadable):
 
 @contextmanager
 def stopwatch() -> Iterator[Stopwatch]:
-    """Only the main thread gets signals, so in another nothing is timed."""
+    """Time each feature on each document. That needs signals, which only the main thread gets."""
     if threading.current_thread() is not threading.main_thread():
         yield lambda _: None
         return

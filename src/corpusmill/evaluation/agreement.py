@@ -17,7 +17,7 @@ class Agreement:
 
 
 def krippendorff_alpha(units: Iterable[Sequence[float]], level: Level) -> float | None:
-    """None if no two labels could disagree."""
+    """Krippendorff's alpha of each unit's labels. None if no two labels could disagree."""
     pairable = [unit for unit in units if len(unit) > 1]
     values = np.array([value for unit in pairable for value in unit])
     distinct, codes, counts = np.unique(values, return_inverse=True, return_counts=True)

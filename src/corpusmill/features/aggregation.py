@@ -27,7 +27,7 @@ def join_fingerprints(shards: Sequence[ShardText]) -> tuple[list[str], Fingerpri
 
 
 def aggregate(shards: Sequence[FeatureSet], ids: list[str], min_documents: int) -> FeatureSet:
-    """One block of some documents. A term too rare among all is so in any fold, and goes now."""
+    """Join one block's shards, and keep the rows of `ids` and the terms that a fold could use."""
     merged = merge_features(shards, dict.fromkeys(shards[0].terms, min_documents))
     if merged.ids == ids:
         return merged

@@ -123,7 +123,7 @@ def extract_blocks(batch: Batch, blocks: Sequence[BlockSettings]) -> dict[str, F
 def parse_again(
     entries: Sequence[Entry], root: Path, extraction: Extraction
 ) -> Batch | tuple[str, Unreadable]:
-    """For documents that were read before: their batch, or else the first that now fails."""
+    """Parse documents that were readable before. If one no longer is, give its id and fault."""
     documents = {}
     for id, outcome in _parse(entries, root, extraction).items():
         if isinstance(outcome, Unreadable):

@@ -67,7 +67,7 @@ class FeatureSet:
         )
 
     def aligned(self, vocabularies: Mapping[str, Column]) -> "FeatureSet":
-        """With just these terms, in their order, in each block that it has."""
+        """A copy whose parts have exactly the given terms as their columns, in that order."""
         terms = {
             block: each.aligned(vocabularies[block])
             for block, each in self.terms.items()
@@ -76,7 +76,7 @@ class FeatureSet:
         return replace(self, terms=terms)
 
     def pruned(self) -> "FeatureSet":
-        """Without the terms that none of its documents has."""
+        """A copy without the terms that none of its documents has."""
         return replace(self, terms={block: each.pruned() for block, each in self.terms.items()})
 
     def table(self) -> pa.Table:

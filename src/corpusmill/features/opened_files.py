@@ -30,7 +30,7 @@ _NOT_THE_USERS = tuple(
 
 @contextmanager
 def watching() -> Iterator[None]:
-    """Around a call of the user's code."""
+    """Note what is opened, listed or looked for while the user's code runs."""
     _install()
     token = _is_watching.set(True)
     os.stat = _noting_stat  # asking whether a file exists is the one look that raises no event

@@ -47,7 +47,7 @@ def parts_of(blocks: Iterable[str]) -> list[str]:
 
 
 def plain_parts(parts: Iterable[str]) -> list[str] | None:
-    """Those that one simple model reads: the words, and what the user has named. None if none."""
+    """The parts that one plain model reads: words, and what the user has named. None if none."""
     return [part for part in parts if block_of(part).is_plain] or None
 
 

@@ -55,7 +55,7 @@ def tally_stream(codes: IntArray, row_starts: IntArray, width: int) -> sparse.cs
 
 
 def count_named(documents: Sequence[Mapping[str, int]]) -> TermCounts:
-    """From each document's counts by term."""
+    """A matrix of counts, from a mapping of term to count for each document."""
     vocabulary, codes = encode(pa.array([term for own in documents for term in own], pa.string()))
     counts = np.fromiter((count for own in documents for count in own.values()), np.int32)
     starts = offsets(list(map(len, documents)))

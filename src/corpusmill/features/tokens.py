@@ -20,7 +20,7 @@ _ODD = re.compile(f"[{''.join(_SAME_AS)}]")
 
 
 def plain(text: str) -> str:
-    """With one kind of apostrophe, and without invisible marks."""
+    """The text with one kind of apostrophe, and without invisible marks."""
     return _ODD.sub(lambda found: _SAME_AS[found[0]], text)
 
 

@@ -75,7 +75,7 @@ class _Members:
 
 
 class _CheckedMembers(_Members):
-    """For a bundle from elsewhere. Compiled code trusts an array's offsets, so they are checked."""
+    """Reads arrays that anyone may have made, and checks the offsets that compiled code trusts."""
 
     def fetch(self, name: Any) -> Any:
         array = super().fetch(name)

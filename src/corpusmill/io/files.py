@@ -43,7 +43,7 @@ def file_digest(path: Path) -> str:
 
 
 def path_digest(path: Path) -> str:
-    """That of a file's content, or of the names in a folder."""
+    """SHA-256 of a file's content, or of the names in a folder."""
     with suppress(OSError):
         names = sorted(os.fsencode(each.name) for each in path.iterdir())
         return hashlib.sha256(b"/".join(names)).hexdigest()

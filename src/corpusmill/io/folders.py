@@ -14,7 +14,7 @@ _OWN = "one of the study's own files"
 
 
 class _Folder(NamedTuple):
-    """Of several ways to one folder, the one that sorts first gives its files their ids."""
+    """A way to a folder. Of several, the one that sorts first gives its files their ids."""
 
     is_hidden: bool
     links: int

@@ -44,7 +44,7 @@ class Unreadable(BaseException):
 
 
 def read_file(path: str, status: os.stat_result | None = None) -> bytes:
-    """Without pathlib or a file object, either of which takes as long as reading a page does."""
+    """A document's bytes. pathlib or a file object would double the time that this takes."""
     status = status or os.stat(path)  # noqa: PTH116
     if not stat.S_ISREG(status.st_mode):
         raise Unreadable("skipped", "not a regular file")

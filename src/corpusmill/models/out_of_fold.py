@@ -40,7 +40,7 @@ class OutOfFold:
 
     @cached_property
     def weights(self) -> FloatArray:
-        """1, but less in a fold that one huge group has swollen, lest that group decide alone."""
+        """Each row's weight: 1, but less in a fold that one huge group would otherwise rule."""
         sizes = np.bincount(self.folds)
         return np.minimum(1, 1.5 * np.median(sizes[sizes > 0]) / sizes[self.folds])
 

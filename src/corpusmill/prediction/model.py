@@ -51,7 +51,7 @@ class Model:
 
     @property
     def classes(self) -> list[str]:
-        """Empty for a number."""
+        """The target's classes. A number has none."""
         return list(self._saved.target.classes)
 
     def predict(

@@ -35,7 +35,7 @@ def chi_square(matrix: Matrix, classes: IntArray) -> FloatArray:
 
 
 def mutual_information(matrix: Matrix, classes: IntArray) -> FloatArray:
-    """Also known as information gain. In nats."""
+    """Each column's mutual information with the class, or information gain, in nats."""
     scores = np.zeros(matrix.values.shape[1])
     for columns, observed in _tables(matrix, classes):
         ratios = np.where(observed > 0, divide(observed, _expected(observed)), 1)

@@ -25,7 +25,7 @@ class Reduction:
 
 
 def learn_reduction(matrix: Matrix, settings: Reducing, seed: int) -> Reduction | None:
-    """Never more components than the matrix has rows or columns, less one.
+    """Fit SVD or PCA, with fewer components than the matrix has rows or columns.
 
     Rows that are all alike have no direction to find, so they all get one component of zero.
     """

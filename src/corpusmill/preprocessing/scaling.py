@@ -44,7 +44,7 @@ class Scaling:
         return Scaling({part: each for part, each in self.transforms.items() if part in parts})
 
     def updated(self, transforms: Mapping[str, Transform]) -> "Scaling":
-        """With these too, or in place of its own. Tables come before all else."""
+        """A copy with these transforms added or replaced. Tables' columns come first."""
         every = {**self.transforms, **transforms}
         return Scaling(dict(sorted(every.items(), key=lambda each: each[0] not in TABLE_PARTS)))
 

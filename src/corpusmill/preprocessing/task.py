@@ -62,7 +62,7 @@ class Task(TaskSettings):
         return rows[~np.isnan(self.truth[rows])]
 
     def training(self, rows: IntArray) -> IntArray:
-        """Those of a fold's training rows that this target's models learn from."""
+        """The rows that this target's models learn from, out of a fold's training rows."""
         labelled = self.labelled(rows)
         if not len(labelled):
             raise UserError(

@@ -46,7 +46,7 @@ def levels_of(results: TargetResults) -> tuple[list[str], IntArray]:
 
 
 def shown_levels(results: TargetResults) -> tuple[list[str], IntArray]:
-    """No more levels than there are colours: the smallest classes are drawn as one."""
+    """`levels_of`, with the smallest classes merged until each level has a colour."""
     names, levels = levels_of(results)
     if len(names) <= len(COLOURS):
         return names, levels

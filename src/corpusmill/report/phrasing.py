@@ -19,7 +19,7 @@ def number(value: float) -> str:
 
 
 def compact(value: float, digits: int = 4) -> str:
-    """As short as an axis or a legend needs: 0.25, 2009, 15.12k, 9.63M."""
+    """A number as short as an axis or a legend needs: 0.25, 2009, 15.12k, 9.63M."""
     for least, unit, suffix in ((1e9, 1e9, "bn"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
         if abs(value) >= least:
             return f"{value / unit:.{digits}g}{suffix}"

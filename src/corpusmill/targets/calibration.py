@@ -46,7 +46,7 @@ Calibration = Annotated[Probabilities | Ranges, Field(discriminator="kind")]
 
 
 def _per_class(scores: FloatArray, n_classes: int) -> FloatArray:
-    """One number on a scale speaks for each class by its nearness."""
+    """Scores of shape (documents, classes). One number on a scale scores each by nearness."""
     return scores if scores.shape[1] > 1 else -((scores - np.arange(n_classes)) ** 2)
 
 

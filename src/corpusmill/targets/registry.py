@@ -21,7 +21,7 @@ _LONGEST_SCALE = 11
 
 
 def guess_kind(values: list[str]) -> Kind:
-    """From the distinct cells of a column."""
+    """The likeliest kind of target for a column with these distinct cells."""
     known = [value for value in values if not is_missing(value)]
     if len(known) <= 2 or sum(map(is_number, known)) < 0.9 * len(known):
         return "class"

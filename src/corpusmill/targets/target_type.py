@@ -98,7 +98,7 @@ class TargetType(ABC):
 
     @abstractmethod
     def as_labels(self, values: FloatArray) -> Column:
-        """As the user writes them; null for NaN."""
+        """Labels as the user writes them: names of classes, or numbers. NaN becomes null."""
 
     @abstractmethod
     def columns(self, values: FloatArray, certainty: FloatArray) -> dict[str, Column]:
@@ -106,7 +106,7 @@ class TargetType(ABC):
 
     @abstractmethod
     def uncertainty(self, predictions: pa.Table) -> FloatArray:
-        """From 0 to 1, for each row of a table with those columns."""
+        """How unsure each prediction is, from 0 to 1, in a table that has this target's columns."""
 
     @abstractmethod
     def label_issue_scores(

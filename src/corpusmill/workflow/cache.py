@@ -24,7 +24,7 @@ from corpusmill.workflow import stamps
 
 
 def read_text(file: Path) -> ShardText:
-    """Only what is touched is read from the disk."""
+    """A shard's text, mapped, so that only what is touched is read from the disk."""
     return read_bundle(file, ShardText, mapped=True)
 
 
@@ -34,7 +34,7 @@ def read_features(files: Sequence[Path]) -> FeatureSet:
 
 
 def read_shards(files: Sequence[Path]) -> Iterator[FeatureSet]:
-    """One at a time. The blocks of a shard are those that lie in one folder."""
+    """Each shard's features in turn. A shard's blocks are the files that lie in one folder."""
     return (read_features(list(own)) for _, own in groupby(files, lambda file: file.parent))
 
 
@@ -55,7 +55,7 @@ def read_preprocessing(files: Sequence[Path]) -> Preprocessing:
 
 
 def read_scalings(files: Sequence[Path]) -> list[Scaling]:
-    """For each inner fold and then the outer one, from a file for each block."""
+    """The scaling of each inner fold and then the outer one, from a file for each block."""
     by_block = [read_bundle(file, list[Scaling]) for file in files]
     return list(map(join_scalings, zip(*by_block, strict=True)))
 
@@ -92,7 +92,7 @@ def read_evaluation(file: Path) -> Evaluation:
 
 
 def read_provenance(report_stamp: Path, watched: Sequence[Path]) -> Provenance:
-    """With the files that Python features turned out to read."""
+    """Start-up's provenance, with the files that Python features turned out to read."""
     provenance = stamps.REPORT.read(report_stamp).provenance
     opened = (each for file in watched for each in read_json(file, dict[str, str]).items())
     found = {name: digest for name, digest in sorted(opened) if digest}

@@ -20,7 +20,7 @@ def read_depths(
     shares: Sequence[Path],
     suggestions: Sequence[Path],
 ) -> Mapping[str, Depth]:
-    """By the name of the target's folder, in which each of these lies."""
+    """What a full report shows of each target, by the name of the folder that its files are in."""
     estimated = {file.parent.name: read_json(file, dict[str, Share]) for file in shares}
     return {
         explanation.parent.name: Depth(

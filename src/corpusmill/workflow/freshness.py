@@ -127,7 +127,7 @@ def _is_sound(output: str, noted: str | None, hashes: Hashes, known: Hashes) -> 
 
 
 def _is_whole(name: str) -> bool:
-    """For the output of a run that ended before it noted a digest. Plain text cannot tell."""
+    """Whether a file with no noted digest passes its format's own checks. Plain text has none."""
     suffix = Path(name).suffix
     try:
         if suffix in (".zip", ""):

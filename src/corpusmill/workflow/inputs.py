@@ -49,7 +49,7 @@ def check_not_written(study: Path, inputs: Iterable[Path]) -> None:
 
 
 def check_unchanged(digests: Mapping[Path, str]) -> None:
-    """After reading files: what was made of them must not pass for that of other content."""
+    """Stop if files that were just read no longer have the digests that start-up noted."""
     for path, digest in digests.items():
         if file_digest(path) != digest:
             raise UserError(f"{path} changed during the run.\nRun the same command again.")

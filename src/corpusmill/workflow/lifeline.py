@@ -25,7 +25,7 @@ def hold() -> None:
 
 
 def withdraw() -> None:
-    """For jobs on a cluster, which Snakemake cancels."""
+    """Tie no job to the lock, as on a cluster, where Snakemake cancels the jobs."""
     os.environ.pop(_ADDRESS, None)
 
 

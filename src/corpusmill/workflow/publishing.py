@@ -50,7 +50,7 @@ def publish(staged: Sequence[Path], exports: Path | None, provenance: Provenance
 
 
 def publish_part(staged: Sequence[Path], provenance: Provenance) -> None:
-    """After a run that was told to stop early. If it made nothing new, the earlier results stay."""
+    """Publish what a run made before `--until` stopped it. If nothing is new, change nothing."""
     made = list(filter(Path.exists, staged))
     if any(file_digest(path) != file_digest(paths.published(path)) for path in made):
         publish(made, paths.EXPORTS if paths.REPORT in made else None, provenance)
@@ -112,6 +112,6 @@ def _tell_of(kept: Sequence[Path], folder: Path, owned: Owned) -> None:
 
 
 def remove_partial_files() -> None:
-    """Those of a run that was killed."""
+    """Remove the half-written files of a run that was killed."""
     for path in paths.RESULTS.rglob(f".*{PARTIAL}"):
         path.unlink()

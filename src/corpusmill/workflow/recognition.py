@@ -43,7 +43,7 @@ def _results_of(config: dict[str, Any]) -> list[Path]:
 
 
 def _recorded(output: Path) -> dict[Path, list[str]]:
-    """By the record that Snakemake kept of the job that wrote it."""
+    """An output's files, if Snakemake's record shows that one of corpusmill's jobs wrote them."""
     name = base64.urlsafe_b64encode(bytes(output)).decode()
     record = recall_json(_RECORDS / name, dict[str, Any]) or {}
     if "launch.py" not in (record.get("shellcmd") or "") or not record.get("endtime"):
@@ -56,7 +56,7 @@ def _recorded(output: Path) -> dict[Path, list[str]]:
 
 
 def _figures() -> Iterator[Path]:
-    """Those that the report holds, byte for byte."""
+    """The figures that the report holds, byte for byte."""
     with suppress(OSError):
         report = paths.published(paths.REPORT).read_bytes() if has_provenance() else b""
         for path in paths.published(paths.FIGURES).glob("*.svg"):

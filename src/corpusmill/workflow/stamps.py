@@ -40,7 +40,7 @@ class Stamp(Generic[T]):
     def file(
         self, settings: T, *keys: str, files: dict[Path, str] | None = None, more: str = ""
     ) -> tuple[Path, bytes]:
-        """With the digests of the user's `files` that the step reads, and a hash of any `more`."""
+        """A stamp's path and bytes. `files` are the user's, with digests; `more` is another hash."""
         stored = (code_hash(self.stage) + more, files or {}, settings)
         return self.path(*keys), as_json(stored, self._stored)
 
@@ -64,7 +64,7 @@ TABULATION = Stamp("tabulation", "features", dict[str, str])
 LINKING = Stamp("linking", "preprocessing", Linking)
 # The links over which the neighbours block averages.
 AVERAGING = Stamp[Relation]("averaging", "preprocessing", Relation)  # type: ignore[arg-type]
-# The config's section, and the seed.
+# The config's `split` section, and its `seed`.
 SPLIT = Stamp("split", "preprocessing", tuple[Splitting, int])
 SCALING = Stamp("scaling", "preprocessing", Preprocessing)
 TASK = Stamp("task", "preprocessing", TaskSettings)

@@ -188,7 +188,7 @@ def _texts(feature: Declared, document: Document) -> Iterator[str]:
 
 
 def _picked(feature: Declared, document: Document) -> Iterator[str]:
-    """Of each text in which the pattern is found, its first group or else the whole match."""
+    """The pattern's first group, or else its whole match, from each text that has one."""
     for text in _texts(feature, document):
         if feature.pattern is None:
             yield text

@@ -151,7 +151,7 @@ def encoder_of(model: str) -> Encoder:
 
 
 def embed_texts(texts: Sequence[str], model: str, store: Path | None) -> NDArray[Any]:
-    """Of shape (texts, dimensions). Each is kept in `store`, so none is ever computed twice."""
+    """Vectors of shape (texts, dimensions). `store` keeps them, so none is computed twice."""
     encoder = encoder_of(model)
     return np.array([_remembered(text, encoder, store) for text in ("", *texts)])[1:]
 

@@ -67,7 +67,7 @@ def syllables(words: Column) -> IntArray:
 
 
 def text_statistics(tokens: Tokens) -> dict[str, Column]:
-    """Means and rates are missing for a document that has no words."""
+    """A column for each of `NAMES`. Means and rates are null for a document with no words."""
     counts = tally_stream(tokens.codes, tokens.documents, len(tokens.distinct))
 
     def total(per_segment: IntArray | BoolArray) -> IntArray:

@@ -18,7 +18,7 @@ def _standardised(examples: Examples) -> FloatArray:
 
 
 def _alphas(examples: Examples, settings: Settings) -> list[float]:
-    """From the penalty at which the first term gets a weight, to well past the thousandth."""
+    """Penalties to try: from where the first term gets a weight, to well past the thousandth."""
     matrix = examples.matrix
     terms = np.flatnonzero(~matrix.is_value)
     values = matrix.values[:, terms] if len(terms) else matrix.values

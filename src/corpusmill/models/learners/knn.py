@@ -13,7 +13,7 @@ from corpusmill.preprocessing.matrix import Matrix
 
 
 def _weight(examples: Examples, settings: Settings) -> float:
-    """Only a mix of terms and other features has anything to weigh."""
+    """How much the other features count beside the terms; 1 unless there are both."""
     is_value = examples.matrix.is_value
     if is_value.all() or not is_value.any():
         return 1.0

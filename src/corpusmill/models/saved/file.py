@@ -60,7 +60,7 @@ def _check_block(settings: BlockSettings) -> None:
 
 @contextmanager
 def blaming_model(path: Path) -> Iterator[None]:
-    """Around reading or applying a model. Damage can raise anything, from any library."""
+    """Turn any error in reading or applying a model into a message. Damage can raise any."""
     try:
         yield
     except UserError:

@@ -17,7 +17,7 @@ from corpusmill.targets.calibration import softmax
 
 
 def side_by_side(scores: Sequence[FloatArray], transform: Transform) -> FloatArray:
-    """By document, member and class. Only differences between classes' scores mean anything."""
+    """Scores of shape (documents, members, classes), centred, since only differences count."""
     stacked = np.stack(scores, axis=1)
     if stacked.shape[2] == 1:
         return forward(stacked, transform)

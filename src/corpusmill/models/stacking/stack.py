@@ -68,7 +68,7 @@ def _room(score: float, task: Task) -> float:
 
 
 def _tree_shares(pooled: OutOfFold, scaling: Scaling, *, is_number: bool) -> list[float]:
-    """For classes, trees add nothing to the members' scores unless the user has named features."""
+    """The trees' shares to try. For classes, trees help only if the user has named features."""
     has_named = any(block_of(part).is_named for part in scaling.parts)
     is_worth_it = len(pooled.rows) >= _FEWEST_ROWS_FOR_TREES and (is_number or has_named)
     return [0, 0.5, 1] if is_worth_it else [0]
