@@ -2,22 +2,20 @@
 #
 #   snakemake --cores N                      runs the built-in example
 #   snakemake --cores N --directory STUDY    runs the study in that folder
+#
+# docs/snakemake.md shows it as a module of another workflow.
 
 from corpusmill import paths
 from corpusmill.features.block import Block
 from corpusmill.features.blocks.neighbours import LENT
 from corpusmill.features.registry import BLOCKS
-from corpusmill.workflow import hooks
 from corpusmill.workflow import stamps
+from corpusmill.workflow.hooks import start_up
 from corpusmill.workflow.plan import block_priority, doubling, shard_priority
 
 # Checks the config, scans the documents and matches the labels, before any job starts.
-plan = hooks.start_up(
-    config_files=workflow.overwrite_configfiles,
-    overrides=workflow.config_settings.config,
-    is_main_process=workflow.is_main_process,
-)
-step = hooks.step
+hooks = start_up(workflow, config)
+plan, step = hooks.plan, hooks.step
 
 
 wildcard_constraints:
@@ -43,21 +41,21 @@ rule all:
 
 
 # Sets aside every output that is not current, whatever the files' times say.
-whole_shards = hooks.after_rules(plan, workflow.rules, is_main_process=workflow.is_main_process)
+whole_shards = hooks.set_aside_outdated()
 
 
 include: "workflow/rules/extract_together.smk"
 
 
-hooks.before_dag(workflow.rules, is_main_process=workflow.is_main_process)
+hooks.order_times()
 
 
 onstart:
-    hooks.before_jobs(is_local=workflow.local_exec)
+    hooks.before_jobs()
 
 
 onsuccess:
-    hooks.after_success(plan)
+    hooks.after_success()
 
 
 onerror:

@@ -8,6 +8,7 @@ from corpusmill.workflow import cache
 from corpusmill.workflow.freshness import note_outputs
 from corpusmill.workflow.publishing import publish
 from corpusmill.workflow.script import run_step
+from corpusmill.workflow.startup import settle_cache
 
 
 def main(
@@ -19,6 +20,7 @@ def main(
     receipt: Path,
 ) -> None:
     os.chdir(study)
+    settle_cache()  # in a module, no hook has
     note_outputs()
     digests = publish(results, exports, cache.read_provenance(settings, watched))
     write_json(receipt, digests, dict[str, str])

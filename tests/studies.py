@@ -22,7 +22,7 @@ from snakemake.settings.types import OutputSettings, ResourceSettings
 from corpusmill import paths
 from corpusmill.features import opened_files
 from corpusmill.study_config.reading import read_config
-from corpusmill.workflow import hooks
+from corpusmill.workflow import hooks, startup
 from corpusmill.workflow.dag import list_jobs
 from corpusmill.workflow.script import read_options
 from corpusmill.workflow.validate_inputs import validate_inputs
@@ -103,14 +103,20 @@ def check(study):
 
 def run_steps(study):
     """Run the workflow's jobs in this process, which spares each the time that its imports take."""
-    spared = {name: mock.Mock() for name in ("warm", "lifeline", "gc")}
-    spared |= {"hold_study": _mark_as_held, "_telling_mistakes": contextlib.nullcontext}
-    with contextlib.chdir(study), mock.patch.multiple(hooks, **spared):
+    for_hooks = {
+        "warm": mock.Mock(),
+        "lifeline": mock.Mock(),
+        "_telling_mistakes": contextlib.nullcontext,
+    }
+    for_startup = {"lifeline": mock.Mock(), "gc": mock.Mock(), "hold_study": _mark_as_held}
+    with (
+        contextlib.chdir(study),
+        mock.patch.multiple(hooks, **for_hooks),
+        mock.patch.multiple(startup, **for_startup),
+    ):
         with SnakemakeApi(OutputSettings(enable_file_logging=False)) as api:
-            rules = api.workflow(
-                ResourceSettings(cores=1), snakefile=paths.HOME / "Snakefile"
-            )._workflow.rules
-        hooks.before_jobs(is_local=True)
+            workflow = api.workflow(ResourceSettings(cores=1), snakefile=paths.HOME / "Snakefile")
+            rules = workflow._workflow.rules
         for job in list_jobs(rules, str(paths.RECEIPT)):
             if not all(map(os.path.exists, job.outputs)):
                 files = (

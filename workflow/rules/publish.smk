@@ -25,6 +25,8 @@ rule ask_for_result:
         paths.RECEIPT,
     output:
         update("{result}"),
+    log:
+        "results/logs/ask_for_result/{result}.log",
     wildcard_constraints:
         result="|".join(re.escape(str(path)) for path in plan.published()),
     localrule: True

@@ -22,7 +22,7 @@ rule write_report:
         suggestions=plan.each_target(paths.suggestions, if_full=True),
         shares=[paths.prevalence(target) for target in plan.classed if plan.is_full],
     output:
-        page=paths.REPORT,
+        page=report(str(paths.REPORT), category="corpusmill", labels={"result": "report"}),
         summary=paths.SUMMARY,
         findings=paths.FINDINGS,
         methods=paths.METHODS,

@@ -20,12 +20,15 @@ DEEPEST_CONFIG = 20
 class Origin:
     """Where each key was written, so that a message can point there."""
 
-    files: Sequence[Path] = (Path("config.yaml"),)
+    files: Sequence[Path] = ()
     lines: dict[Key, str] = field(default_factory=dict)
 
     def mistake(self, key: Key, message: str) -> UserError:
         written = (key[:length] for length in range(len(key), 0, -1))
-        place = next((self.lines[part] for part in written if part in self.lines), self.files[-1])
+        place = next(
+            (self.lines[part] for part in written if part in self.lines),
+            self.files[-1] if self.files else "config",
+        )
         name = ".".join(part for part in key if isinstance(part, str)) or "the config"
         return UserError(f"{place}: {name} {message}")
 

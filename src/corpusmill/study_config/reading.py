@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from corpusmill import paths
 from corpusmill.config.yaml_files import Key, Origin, read_yaml
 from corpusmill.errors import suggest
 from corpusmill.study_config.model import Config
@@ -21,13 +22,33 @@ def read_config(
     given: Any = {}
     for file in files:
         given = _merged(given, read_yaml(file, origin.lines) or {})
-    given = _merged(given, dict(overrides)) if overrides else given
+    given = _merged(given, _as_plain(overrides)) if overrides else given
     try:
         return Config.model_validate(given), origin
     except ValidationError as error:
         # A value that fits no form of a key fails once per form. Our own message says most.
         detail = min(error.errors(), key=lambda found: found["type"] != "mistake")
         raise origin.mistake(_written_key(detail, given), explain(detail)) from None
+
+
+def over_study_config(files: Sequence[Path]) -> list[Path]:
+    """The files to read: these, after the study's own config unless they name the documents."""
+    is_whole = any(names_documents(read_yaml(file, {})) for file in files)
+    return list(files) if is_whole else [paths.CONFIG, *files]
+
+
+def names_documents(given: Any) -> bool:
+    documents = given.get("documents") if isinstance(given, Mapping) else None
+    return bool(documents.get("path") if isinstance(documents, Mapping) else documents)
+
+
+def _as_plain(given: Any) -> Any:
+    """Snakemake's config may hold what a file of ours cannot: paths, and keys that are numbers."""
+    if isinstance(given, Mapping):
+        return {str(key): _as_plain(value) for key, value in given.items()}
+    if isinstance(given, list | tuple):
+        return list(map(_as_plain, given))
+    return str(given) if isinstance(given, Path) else given
 
 
 def _merged(base: Any, over: Any) -> Any:

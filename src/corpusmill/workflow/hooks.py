@@ -1,103 +1,143 @@
-"""What the Snakefile calls before and after the jobs."""
+"""What the Snakefile calls, as the main workflow or as a module of another."""
 
-import gc
+import atexit
 import os
-import shutil
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
-from corpusmill.config.yaml_files import Origin
 from corpusmill.errors import UserError
-from corpusmill.example.study import ensure_pages
 from corpusmill.io.files import read_json
-from corpusmill.study_config.model import Config
-from corpusmill.study_config.reading import read_config
 from corpusmill.terminal import notices, printable, summary
 from corpusmill.workflow import cache, events, lifeline, stamps, warm
-from corpusmill.workflow.dag import list_jobs
+from corpusmill.workflow.dag import Job, forget_jobs, list_jobs
 from corpusmill.workflow.freshness import (
     keep_only_current,
     note_outputs,
     order_times,
-    remove_outdated,
 )
-from corpusmill.workflow.inputs import (
-    check_inputs,
-    check_named_output,
-    documents_path,
-    named_paths,
-    sheet_paths,
-)
-from corpusmill.workflow.layout import keep_places, lay_out
-from corpusmill.workflow.locks import hold_study
-from corpusmill.workflow.options import CONFIG_FILES, named_outputs
-from corpusmill.workflow.ownership import check_free, check_nothing_typed, claim_folders, read_owned
+from corpusmill.workflow.options import CONFIG_FILES
 from corpusmill.workflow.plan import Plan
-from corpusmill.workflow.publishing import publish_part, remove_partial_files
+from corpusmill.workflow.publishing import publish_part
+from corpusmill.workflow.startup import settle_cache, start_study
 from corpusmill.workflow.steps import Step
-from corpusmill.workflow.validate_inputs import validate_inputs
 
 
-def start_up(
-    config_files: Sequence[Path], overrides: Mapping[str, Any] | None, *, is_main_process: bool
-) -> Plan:
-    """Check everything and write the jobs' inputs. A job on a cluster only reads the plan."""
-    if not is_main_process:
-        lifeline.withdraw()
-        return read_json(paths.PLAN, Plan)
-    warm.start()
-    gc.disable()  # start-up makes an object for every document, and none is garbage
-    try:
+def start_up(workflow: Any, config: Mapping[str, Any]) -> "Hooks":
+    """Once for each study, though Snakemake reads a module again at every `use rule`."""
+    prefix = workflow.modifier.path_modifier.replace_prefix(str(paths.WORK))
+    started = vars(workflow).setdefault("corpusmill_studies", {})
+    if prefix not in started:
+        started[prefix] = Hooks(workflow, config, prefix.removesuffix(str(paths.WORK)))
+    return started[prefix]
+
+
+class Hooks:
+    """A job on a cluster reads the Snakefile too. There, these only read the plan."""
+
+    def __init__(self, workflow: Any, config: Mapping[str, Any], prefix: str) -> None:
+        self._workflow, self._prefix, self._root = workflow, prefix, Path(prefix).absolute()
+        self._is_module = not workflow.modifier.is_main_snakefile()
+        self._whole_shards: list[str] | None = None
+        if not workflow.is_main_process:
+            warm.withdraw()
+            lifeline.withdraw()
+            self.plan = read_json(self._root / paths.PLAN, Plan)
+            return
+        warm.start()
+        files, overrides = self._given(config)
+        with self._in_study():
+            self.plan = start_study(files, overrides, is_module=self._is_module)
+        if self._is_module:  # whose onsuccess and onerror Snakemake never calls
+            atexit.register(self._tell_at_exit)
+
+    def _given(self, config: Mapping[str, Any]) -> tuple[list[Path], Mapping[str, Any]]:
+        """Config files are read afresh, since Snakemake would not keep `no` or `007` as typed."""
+        named = (
+            self._workflow.overwrite_configfiles or os.environ.get(CONFIG_FILES, "").splitlines()
+        )
+        if self._is_module or not named:
+            return [], config
+        return list(map(Path, named)), self._workflow.config_settings.config or {}
+
+    def step(self, script: str, **options: Path) -> Step:
+        return Step(script, {"study": self._root, **options})
+
+    def set_aside_outdated(self) -> str:
+        """Gives a pattern for the shards whose text and quick blocks can be made by one job."""
+        if not self._workflow.is_main_process:
+            self._whole_shards = self.plan.shards
+        if self._whole_shards is None:
+            jobs, shards = self._jobs(), self.plan.shards
+            with self._in_study():
+                keep_only_current(jobs, [f"{paths.LOGS}/extract_features/{n}.log" for n in shards])
+                self._whole_shards = list(filter(self._is_all_or_nothing, shards))
+            if self._is_module:
+                forget_jobs(
+                    f"{self._prefix}{each}"
+                    for job in jobs
+                    for each in job.outputs
+                    if job.step.script.startswith("extract")
+                )
+        return "|".join(self._whole_shards) or "(?!)"
+
+    def order_times(self) -> None:
+        if self._workflow.is_main_process:
+            jobs = self._jobs()
+            with self._in_study():
+                order_times(jobs)
+
+    def before_jobs(self) -> None:
+        if not self._workflow.local_exec:
+            warm.withdraw()
+            lifeline.withdraw()
+        lifeline.cut_on_signals()
+        with self._in_study():
+            settle_cache()
+
+    def after_success(self) -> None:
+        with self._in_study():
+            if not paths.RECEIPT.exists():
+                note_outputs()
+                watched = self.plan.watched_files(self.plan.shards, self.plan.extracted)
+                provenance = cache.read_provenance(
+                    stamps.REPORT.path(), list(filter(Path.exists, watched))
+                )
+                publish_part(self.plan.results(), provenance)
+        # Snakemake's rate limiter leaves timers running, which would hold up the exit for a second.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
+        if not events.is_heard():  # else the `Study` gives it, after all other output
+            print(f"\n{notices(self._root)}{summary(self._root)}\n")
+
+    def after_failure(self) -> None:
+        if mistakes := list((self._root / paths.MISTAKES).glob("[0-9a-f]*")):
+            first = min(mistakes, key=lambda path: path.stat().st_mtime_ns)
+            _tell(first.read_text(encoding="utf-8"))
+
+    def _tell_at_exit(self) -> None:
+        self.after_failure()
+        if moved := notices(self._root):
+            print(f"In {self._root}:\n{moved}", file=sys.stderr)
+
+    def _jobs(self) -> list[Job]:
+        return list_jobs(self._workflow.rules, str(paths.RECEIPT), self._prefix)
+
+    def _is_all_or_nothing(self, shard: str) -> bool:
+        files = [paths.text(shard), *self.plan.extracted_files([shard], self.plan.quick)]
+        return len(set(map(Path.exists, files))) == 1
+
+    @contextmanager
+    def _in_study(self) -> Iterator[None]:
         with _telling_mistakes():
-            files = config_files or os.environ.get(CONFIG_FILES, "").splitlines() or [paths.CONFIG]
-            config, origin = read_config(list(map(Path, files)), overrides)
-            for output in named_outputs(sys.argv[1:]):
-                check_named_output(Path(), config, output, "Give the option another file.")
-            check_inputs(Path(), documents_path(config), [*named_paths(config), *origin.files])
-            claim_folders()
-            hold_study()
-            lifeline.hold()
-            return prepare(config, origin)
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def prepare(config: Config, origin: Origin) -> Plan:
-    ensure_pages(config)
-    found, owned = validate_inputs(config, origin), read_owned()
-    check_nothing_typed(owned, sheet_paths(config))
-    plan = lay_out(found)
-    check_free(plan.published(), owned)
-    shutil.rmtree(paths.MISTAKES, ignore_errors=True)
-    return plan
-
-
-def after_rules(plan: Plan, rules: Iterable[Any], *, is_main_process: bool) -> str:
-    """Set aside what is not current. Gives a pattern for the shards to take in one job each."""
-    shards = plan.shards
-    if is_main_process:
-        logs = [f"{paths.LOGS}/extract_features/{shard}.log" for shard in shards]
-        with _telling_mistakes():
-            keep_only_current(list_jobs(rules, str(paths.RECEIPT)), logs)
-        shards = [shard for shard in shards if _is_all_or_nothing(plan, shard)]
-    return "|".join(shards) or "(?!)"
-
-
-def before_dag(rules: Iterable[Any], *, is_main_process: bool) -> None:
-    if is_main_process:
-        with _telling_mistakes():
-            order_times(list_jobs(rules, str(paths.RECEIPT)))
-
-
-def _is_all_or_nothing(plan: Plan, shard: str) -> bool:
-    files = [paths.text(shard), *plan.extracted_files([shard], plan.quick)]
-    return len(set(map(Path.exists, files))) == 1
+            self._root.mkdir(parents=True, exist_ok=True)
+            with chdir(self._root):
+                yield
 
 
 @contextmanager
@@ -114,41 +154,6 @@ def _telling_mistakes() -> Iterator[None]:
             file=sys.stderr,
         )
         sys.exit(1)
-
-
-def step(script: str, **options: Path) -> Step:
-    return Step(script, {"study": Path.cwd(), **options})
-
-
-def before_jobs(*, is_local: bool) -> None:
-    if not is_local:
-        warm.withdraw()
-        lifeline.withdraw()
-    lifeline.cut_on_signals()
-    with _telling_mistakes():
-        keep_places()
-        remove_outdated()
-        remove_partial_files()
-
-
-def after_success(plan: Plan) -> None:
-    if not paths.RECEIPT.exists():
-        with _telling_mistakes():
-            note_outputs()
-            watched = list(filter(Path.exists, plan.watched_files(plan.shards, plan.extracted)))
-            publish_part(plan.results(), cache.read_provenance(stamps.REPORT.path(), watched))
-    # Snakemake's rate limiter leaves timers running, which would hold up the exit for a second.
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.cancel()
-    if not events.is_heard():  # else the `Study` gives it, after all other output
-        print(f"\n{notices(Path())}{summary(Path())}\n")
-
-
-def after_failure() -> None:
-    if mistakes := list(paths.MISTAKES.glob("[0-9a-f]*")):
-        first = min(mistakes, key=lambda path: path.stat().st_mtime_ns)
-        _tell(first.read_text(encoding="utf-8"))
 
 
 def _tell(message: str) -> None:

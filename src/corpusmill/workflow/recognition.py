@@ -8,9 +8,8 @@ from typing import Any
 
 from corpusmill import paths
 from corpusmill.io.files import file_digest, recall_json
+from corpusmill.workflow.dag import record_of
 from corpusmill.workflow.plan import file_names
-
-_RECORDS = Path(".snakemake/metadata")
 
 
 def has_provenance() -> bool:
@@ -44,8 +43,7 @@ def _results_of(config: dict[str, Any]) -> list[Path]:
 
 def _recorded(output: Path) -> dict[Path, list[str]]:
     """An output's files, if Snakemake's record shows that one of corpusmill's jobs wrote them."""
-    name = base64.urlsafe_b64encode(bytes(output)).decode()
-    record = recall_json(_RECORDS / name, dict[str, Any]) or {}
+    record = recall_json(record_of(str(output)), dict[str, Any]) or {}
     if "launch.py" not in (record.get("shellcmd") or "") or not record.get("endtime"):
         return {}
     if output.is_file():

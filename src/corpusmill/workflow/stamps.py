@@ -40,7 +40,7 @@ class Stamp(Generic[T]):
     def file(
         self, settings: T, *keys: str, files: dict[Path, str] | None = None, more: str = ""
     ) -> tuple[Path, bytes]:
-        """A stamp's path and bytes. `files` are the user's, with digests; `more` is another hash."""
+        """Its path and bytes. `files` are the user's, with digests; `more` is another hash."""
         stored = (code_hash(self.stage) + more, files or {}, settings)
         return self.path(*keys), as_json(stored, self._stored)
 
