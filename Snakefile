@@ -11,7 +11,13 @@ from corpusmill.features.blocks.neighbours import LENT
 from corpusmill.features.registry import BLOCKS
 from corpusmill.workflow import stamps
 from corpusmill.workflow.hooks import start_up
-from corpusmill.workflow.plan import block_priority, doubling, shard_priority
+from corpusmill.workflow.plan import (
+    AWAITED,
+    IN_SPARE_TIME,
+    block_priority,
+    doubling,
+    shard_priority,
+)
 
 # Checks the config, scans the documents and matches the labels, before any job starts.
 hooks = start_up(workflow, config)

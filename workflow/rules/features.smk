@@ -8,6 +8,7 @@ rule link_documents:
         edges=paths.EDGES,
     log:
         "results/logs/link_documents.log",
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("corpus"),
         runtime=plan.minutes("corpus"),
@@ -28,6 +29,7 @@ rule average_neighbours:
         lent=paths.LENT,
     log:
         "results/logs/average_neighbours.log",
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("corpus"),
         runtime=plan.minutes("corpus"),
@@ -47,6 +49,7 @@ rule list_labelled:
         fingerprints=paths.FINGERPRINTS,
     log:
         "results/logs/list_labelled.log",
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -66,7 +69,7 @@ rule aggregate_features:
         features=paths.aggregated("{block}"),
     log:
         "results/logs/aggregate_features/{block}.log",
-    priority: block_priority
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -87,6 +90,7 @@ rule tabulate_features:
         features=paths.FEATURES,
     log:
         "results/logs/tabulate_features.log",
+    priority: IN_SPARE_TIME
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),

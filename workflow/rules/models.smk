@@ -61,6 +61,7 @@ rule stack_models:
         fit=paths.fit("{target}", "{fold}", "stack"),
     log:
         "results/logs/stack_models/{target}/{fold}.log",
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -85,6 +86,7 @@ rule evaluate_models:
         predictions=paths.held_out("{target}"),
     log:
         "results/logs/evaluate_models/{target}.log",
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -107,6 +109,7 @@ rule rank_features:
         ranking=paths.ranking("{target}"),
     log:
         "results/logs/rank_features/{target}.log",
+    priority: IN_SPARE_TIME
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -132,7 +135,7 @@ rule save_model:
         coefficients=paths.coefficients("{target}"),
     log:
         "results/logs/save_model/{target}.log",
-    priority: 1  # every prediction waits for it
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -213,6 +216,7 @@ rule cluster_documents:
         description=paths.CLUSTERING,
     log:
         "results/logs/cluster_documents.log",
+    priority: IN_SPARE_TIME
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),

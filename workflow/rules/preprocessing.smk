@@ -10,6 +10,7 @@ rule split_documents:
         table=paths.SPLIT,
     log:
         "results/logs/split_documents.log",
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -29,7 +30,7 @@ rule scale_features:
         scalings=paths.scalings("{fold}", "{block}"),
     log:
         "results/logs/scale_features/{fold}/{block}.log",
-    priority: block_priority
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -49,6 +50,7 @@ rule tabulate_scaled:
         table=paths.SCALED,
     log:
         "results/logs/tabulate_scaled.log",
+    priority: IN_SPARE_TIME
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -70,6 +72,7 @@ rule select_features:
         selections=paths.selections("{target}", "{fold}"),
     log:
         "results/logs/select_features/{target}/{fold}.log",
+    priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),

@@ -50,6 +50,7 @@ rule explore_corpus:
         exploration=paths.EXPLORATION,
     log:
         "results/logs/explore_corpus.log",
+    priority: IN_SPARE_TIME
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
@@ -76,6 +77,7 @@ rule explain_models:
         explanation=paths.explanation("{target}"),
     log:
         "results/logs/explain_models/{target}.log",
+    priority: IN_SPARE_TIME
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),

@@ -129,8 +129,12 @@ def merge_counts(shards: Sequence[TermCounts], min_documents: int = 1) -> TermCo
 
 def _moved(counts: Sparse, places: IntArray, width: int) -> Sparse:
     """Move each column to its new place, and drop those whose place is -1."""
-    columns = places.astype(np.int32)[counts.indices]
-    kept = columns >= 0
-    starts = np.concatenate([[0], np.cumsum(kept)])[counts.indptr].astype(np.int32)
-    moved = sparse.csr_array((counts.data[kept], columns[kept], starts), (counts.shape[0], width))
+    columns = places.astype(np.int32).take(counts.indices)
+    kept = np.flatnonzero(columns >= 0)
+    cells = (
+        counts.data.take(kept),
+        columns.take(kept),
+        kept.searchsorted(counts.indptr).astype(np.int32),
+    )
+    moved = sparse.csr_array(cells, (counts.shape[0], width))
     return moved.tocsc().tocsr()  # which sorts each row in linear time

@@ -5,7 +5,9 @@ A file's times never say that it has changed, only that it must be read to find 
 
 import os
 import time
+import zlib
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from corpusmill.io.files import path_digest
@@ -31,6 +33,19 @@ def hash_files(root: Path, items: Sequence[Item], known: Hashes) -> Hashes:
 def hash_paths(names: Iterable[str], known: Hashes) -> Hashes:
     """Files of any size. One that is missing is left out."""
     return _hash(names, "", known, lambda path, _: path_digest(Path(path)))
+
+
+def checksum_paths(names: Iterable[str], known: Hashes) -> Hashes:
+    """As `hash_paths`, with CRC-32. That shows damage, and is several times as fast."""
+    return _hash(names, "", known, _checksum)
+
+
+def _checksum(path: str, status: os.stat_result) -> str:
+    checksum = 0
+    with Path(path).open("rb") as file:
+        for piece in iter(partial(file.read, 1 << 18), b""):
+            checksum = zlib.crc32(piece, checksum)
+    return f"{status.st_size}-{checksum}"
 
 
 def _hash(

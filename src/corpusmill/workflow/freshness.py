@@ -18,7 +18,7 @@ from pathlib import Path
 
 from corpusmill import paths
 from corpusmill.io.files import DAMAGE, recall_json, remove_file, update_json
-from corpusmill.io.hashes import Hashes, hash_paths
+from corpusmill.io.hashes import Hashes, checksum_paths, hash_paths
 from corpusmill.workflow.code import script_hash
 from corpusmill.workflow.dag import Job
 
@@ -46,7 +46,7 @@ def keep_only_current(jobs: Sequence[Job], other_logs: Sequence[str]) -> None:
         _set_aside(before.keys, ledger.keys)
         update_json(paths.LEDGER, ledger)
     _bring_back(ledger.keys)
-    hashes |= hash_paths(ledger.keys, before.hashes)
+    hashes |= checksum_paths(ledger.keys, before.hashes)
     digests, lost = dict(before.digests), set[str]()
     for job in jobs:
         is_current = lost.isdisjoint(job.inputs) and all(
@@ -67,7 +67,8 @@ def keep_only_current(jobs: Sequence[Job], other_logs: Sequence[str]) -> None:
 def note_outputs() -> None:
     """Note the digests of what the jobs have made."""
     ledger = _read_ledger()
-    hashes = hash_paths(ledger.hashes | ledger.keys, ledger.hashes)
+    hashes = hash_paths(ledger.hashes.keys() - ledger.keys.keys(), ledger.hashes)
+    hashes |= checksum_paths(ledger.keys, ledger.hashes)
     new = {key: hashes[path][2] for path, key in ledger.keys.items() if path in hashes}
     update_json(paths.LEDGER, replace(ledger, digests=new | ledger.digests, hashes=hashes))
 

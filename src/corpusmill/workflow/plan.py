@@ -18,6 +18,8 @@ Scope = Literal["labelled", "rows", "corpus"]
 _MB = {"labelled": 250, "rows": 25, "corpus": 250}
 _MINUTES = {"labelled": 3, "rows": 0.1, "corpus": 1}
 _BASE_MB, _BASE_MINUTES = 1000, 10
+# The priorities of steps that many others wait for, and of those that only the report does.
+AWAITED, IN_SPARE_TIME = 2, -2
 _Resource = Callable[..., int]
 
 

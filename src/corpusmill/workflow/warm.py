@@ -39,8 +39,12 @@ _LATER_MODULES = (
     "sklearn.svm",
     "sklearn.ensemble",
     "sklearn.cluster",
+    "corpusmill.models.refitting",
+    "corpusmill.models.saved.file",
     "corpusmill.workflow.lookup",
     "corpusmill.workflow.finished",
+    "corpusmill.workflow.startup",
+    "corpusmill.audit.registry",
     "corpusmill.report.page",
     "matplotlib.backends.backend_svg",
 )
