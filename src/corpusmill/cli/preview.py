@@ -15,7 +15,7 @@ from corpusmill.corpus.outline import Outline
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import file_item, list_source
 from corpusmill.errors import UserError, listed
-from corpusmill.features.blocks.declared import measurers
+from corpusmill.features.blocks.declared_measurers import measurers
 from corpusmill.features.extraction import Extraction, extract
 from corpusmill.io.archives import is_archive
 from corpusmill.io.items import Item

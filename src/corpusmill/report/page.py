@@ -8,7 +8,16 @@ import jinja2
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results
 from corpusmill.paths import RESOURCES
-from corpusmill.report import corpus, errors, learned, methods, network, overview, prevalence
+from corpusmill.report import (
+    active_learning,
+    corpus,
+    errors,
+    learned,
+    methods,
+    network,
+    overview,
+    prevalence,
+)
 from corpusmill.report.parts import Section
 from corpusmill.report.phrasing import cell_text
 from corpusmill.terminal import printable
@@ -19,8 +28,8 @@ _SECTIONS = (
     ("The network", network.parts, False),
     ("What the model learned", learned.parts, False),
     ("Errors", errors.parts, True),
-    ("What the corpus holds", prevalence.holdings, False),
-    ("What to do next", prevalence.next_steps, False),
+    ("What the corpus holds", prevalence.parts, False),
+    ("What to do next", active_learning.parts, False),
     ("Methods", methods.parts, True),
 )
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -113,6 +114,11 @@ class Encoder:
         return network.hexdigest()[:32]
 
     @cached_property
+    def edition(self) -> str:
+        """The digest, with the versions of the libraries, which can change a vector a little."""
+        return "-".join([self.digest, *map(version, EmbeddingsBlock.libraries)])
+
+    @cached_property
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer, set_max_threads
 
@@ -160,7 +166,7 @@ def _remembered(text: str, encoder: Encoder, store: Path | None) -> NDArray[np.f
     if store is None:
         return encoder.embed(text).astype(np.float32)
     name = hashlib.sha256(text.encode()).hexdigest()
-    path = store / encoder.digest / name[:2] / name
+    path = store / encoder.edition / name[:2] / name
     with suppress(OSError, ValueError, EOFError):
         return np.load(path)
     vector = encoder.embed(text).astype(np.float32)
