@@ -74,6 +74,16 @@ def test_strings_predicted_in_a_thread_equal_the_command(study, model, tmp_path)
     pd.testing.assert_frame_equal(found.astype({"id": int}), expected.reset_index(drop=True))
 
 
+def test_a_tables_rows_are_predicted_in_its_order(model, tmp_path):
+    rows = invent_rows(12, 300)[::-1]
+    write_sheet(tmp_path / "new.csv", [{"id": row["id"], "text": row["text"]} for row in rows])
+    found = model.predict(tmp_path / "new.csv")
+    assert found.pop("id").tolist() == [row["id"] for row in rows]
+    assert found.equals(model.predict(pd.DataFrame(rows)["text"]).drop(columns="id"))
+    with pytest.warns(UserWarning, match="give Path"):
+        model.predict(str(tmp_path / "new.csv"))
+
+
 def test_a_mistake_raises_the_commands_message(study, model, tmp_path):
     other = corpusmill.Study(shutil.copytree(study.root, tmp_path / "other"))
     configure(other.root, modles=[])
@@ -86,6 +96,10 @@ def test_a_mistake_raises_the_commands_message(study, model, tmp_path):
         (lambda: study.metrics("lable"), 'Did you mean "label"'),
         (lambda: study.matrix(["wrods"]), 'Did you mean "words"'),
         (lambda: model.predict(["a", None]), "Document 1 is None"),
+        (lambda: model.predict(pd.DataFrame({"text": ["a"]})), "are a DataFrame"),
+        (lambda: model.predict({"id": "a"}), "are a dict"),
+        (lambda: model.predict(["a"], sheet=pd.DataFrame()), "sheet is a DataFrame"),
+        (lambda: study.run(snakemake_options="--config seed"), '--config has "seed"'),
         (lambda: corpusmill.load_model(tmp_path / "none"), "Cannot open the model"),
     ]:
         with pytest.raises(corpusmill.UserError, match=message):

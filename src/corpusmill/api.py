@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,8 +50,10 @@ class Study:
     def __repr__(self) -> str:
         return f"Study({str(self.root)!r})"
 
-    def run(self, cores: int | None = None, *, snakemake_options: Sequence[str] = ()) -> Run:
+    def run(self, cores: int | None = None, *, snakemake_options: str | Sequence[str] = ()) -> Run:
         """Bring the results up to date, on all cores by default."""
+        if isinstance(snakemake_options, str):
+            snakemake_options = shlex.split(snakemake_options)
         with progress_bar(is_wanted=not snakemake_options) as show:
             had_work = run_workflow(self.root, check_cores(cores), snakemake_options, show)
         return Run(not had_work, notices(self.root), summary(self.root))

@@ -40,15 +40,20 @@ class Source:
 
 
 def list_source(
-    documents: Documents, scratch: Path, not_documents: Collection[Path] = ()
+    documents: Documents,
+    scratch: Path,
+    not_documents: Collection[Path] = (),
+    *,
+    keeps_row_order: bool = False,
 ) -> Source:
-    """An archive is spooled into `scratch`. `not_documents` are the study's own files."""
+    """By id. An archive is spooled into `scratch`. `not_documents` are the study's own files."""
     path = Path(documents.path).expanduser()
     if path.is_dir():
         return _list_folder(path, not_documents)
     if is_table(path):
         sheet = read_sheet(path, [documents.id_column, documents.text_column])
-        return Source(path.parent, list_table(sheet, documents), {})
+        rows = list_table(sheet, documents)
+        return (Source if keeps_row_order else _sorted)(path.parent, rows, {})
     if is_archive(path):
         return _list_archive(path, scratch)
     if reason := reason_to_skip(path.name):
@@ -75,7 +80,7 @@ def list_table(sheet: Sheet, documents: Documents) -> list[Item]:
                 f'{sheet.place(position)}: the id "{id}" has another text in row '
                 f"{sheet.row_numbers[ids.index(id)]}.\nGive every row an id of its own."
             )
-    return [items[id] for id in sorted(items)]
+    return list(items.values())
 
 
 def _list_archive(archive: Path, scratch: Path) -> Source:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,10 +67,11 @@ class Model:
         A string is a text or a page, whose id is its position. A `Path` is a file, a folder, an
         archive or a table of texts. `sheet` and `edges` are the command's --sheet and --edges.
         """
-        given = [documents] if isinstance(documents, str | os.PathLike) else list(documents)
-        sources = [_as_source(each, place) for place, each in enumerate(given)]
-        sheet, edges = (Path(each) if each else None for each in (sheet, edges))
+        sources = _as_sources(documents)
+        sheet, edges = _as_file("sheet", sheet), _as_file("edges", edges)
         notes: list[str] = []
+        if all(isinstance(each, str) and os.path.lexists(each) for each in sources):
+            notes.append("A string is predicted as a text. To read the file, give Path(NAME).")
         table = self.predict_table(sources, sheet, edges, check_cores(cores), tell=notes.append)
         for note in notes:
             warnings.warn(note, stacklevel=2)
@@ -108,6 +109,23 @@ class Model:
         readings = join_readings([predicted.readings, as_skipped(source.skipped)])
         _tell_of_the_unread(readings.sort(by="id"), tell)
         return _with_statuses(predicted.table, readings)
+
+
+def _as_sources(documents: Any) -> list[str | Path]:
+    # Going through either would give its names, and not its texts.
+    if isinstance(documents, Mapping) or getattr(documents, "ndim", 1) > 1:
+        raise UserError(
+            f"The documents are a {type(documents).__name__}, which holds more than texts.\n"
+            'Give the texts alone, as in table["text"], or the Path of a table with ids.'
+        )
+    given = [documents] if isinstance(documents, str | os.PathLike) else documents
+    return [_as_source(each, place) for place, each in enumerate(given)]
+
+
+def _as_file(name: str, given: Any) -> Path | None:
+    if given is not None and not isinstance(given, str | os.PathLike):
+        raise UserError(f"{name} is a {type(given).__name__}.\nSave it, and give the file's path.")
+    return Path(given) if given else None
 
 
 def _as_source(given: Any, place: int) -> str | Path:

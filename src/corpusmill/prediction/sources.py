@@ -30,7 +30,7 @@ def join_sources(
             sources[place] = Source(Path(), [Item(str(place), text=text)], {})
         elif each.exists():
             documents = inputs.documents.model_copy(update={"path": str(each)})
-            sources[each] = list_source(documents, scratch / str(place), own)
+            sources[each] = list_source(documents, scratch / str(place), own, keeps_row_order=True)
         else:
             raise UserError(f"There is no file or folder {each}.\nCheck the path.")
     ids = Counter(item.id for source in sources.values() for item in source.items)
