@@ -43,9 +43,10 @@ class Hooks:
         self._workflow, self._prefix, self._root = workflow, prefix, Path(prefix).absolute()
         self._is_module = not workflow.modifier.is_main_snakefile()
         self._whole_shards: list[str] | None = None
-        if not workflow.is_main_process:
+        if workflow.remote_exec:  # a shadowed job reads it as well, but belongs to a local run
             warm.withdraw()
             lifeline.withdraw()
+        if not workflow.is_main_process:
             self.plan = read_json(self._root / paths.PLAN, Plan)
             return
         warm.start()
