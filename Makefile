@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/corpusmill run
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 test-cluster: .venv/installed-dev
 	tests/cluster/with_slurm.sh $(BIN)/pytest tests/cluster/test_slurm.py

@@ -13,10 +13,10 @@ for each in workflow.rules:
 """
 
 
-def run_shadowed(study):
+def run_shadowed(study, *options):
     (snakefile := study.with_name("Shadowed")).write_text(SHADOWED)
     profile = ("--workflow-profile", paths.HOME / "profiles/default")
-    return run_snakemake(study, "--snakefile", snakefile, *profile, "all")
+    return run_snakemake(study, *options, "--snakefile", snakefile, *profile, "all")
 
 
 def test_the_example_needs_no_file_that_a_rule_does_not_declare(tmp_path):
@@ -35,14 +35,15 @@ def test_nor_does_a_network_study_or_its_rerun(tmp_path):
     )
     pairs = zip(rows, rows[3:], strict=False)
     write_sheet(study / "edges.csv", [{"source": a["id"], "target": b["id"]} for a, b in pairs])
-    for value in (1, 2):
+    # A rerun has one rule that the first run has not.
+    for value, options in ((1, ()), (2, ("--until", "extract_declared"))):
         (study / "mine.py").write_text(
             f"def n(document):\n    return {value} * len(document.text)\n"
         )
-        jobs = run_shadowed(study)
+        jobs = run_shadowed(study, *options)
     assert "extract_declared/labelled-00001" in jobs
     cold = shutil.copytree(study, tmp_path / "cold", ignore=shutil.ignore_patterns("results"))
-    assert Outcome(study).files() == run_steps(cold).files()
+    assert run_steps(study).files() == run_steps(cold).files()
 
 
 def test_no_script_knows_where_the_cache_keeps_a_file():
