@@ -1,6 +1,13 @@
-import shutil
-
-from studies import Outcome, command, invent_rows, make_study, run_snakemake, run_steps, write_sheet
+from studies import (
+    Outcome,
+    cold_files,
+    command,
+    invent_rows,
+    make_study,
+    run_snakemake,
+    run_steps,
+    write_sheet,
+)
 
 from corpusmill import paths
 
@@ -35,15 +42,14 @@ def test_nor_does_a_network_study_or_its_rerun(tmp_path):
     )
     pairs = zip(rows, rows[3:], strict=False)
     write_sheet(study / "edges.csv", [{"source": a["id"], "target": b["id"]} for a, b in pairs])
+    code = "def n(document):\n    return {} * len(document.text)\n"
+    (study / "mine.py").write_text(code.format(1))
+    run_shadowed(study)
+    assert Outcome(study).files() == cold_files(study)
     # A rerun has one rule that the first run has not.
-    for value, options in ((1, ()), (2, ("--until", "extract_declared"))):
-        (study / "mine.py").write_text(
-            f"def n(document):\n    return {value} * len(document.text)\n"
-        )
-        jobs = run_shadowed(study, *options)
-    assert "extract_declared/labelled-00001" in jobs
-    cold = shutil.copytree(study, tmp_path / "cold", ignore=shutil.ignore_patterns("results"))
-    assert run_steps(study).files() == run_steps(cold).files()
+    (study / "mine.py").write_text(code.format(2))
+    assert "extract_declared/labelled-00001" in run_shadowed(study, "--until", "extract_declared")
+    assert run_steps(study).files() == cold_files(study)
 
 
 def test_no_script_knows_where_the_cache_keeps_a_file():
