@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from corpusmill import paths
 from corpusmill.errors import UserError, suggest
+from corpusmill.paths import PathLike
 from corpusmill.terminal import check_cores, notices, summary
 from corpusmill.workflow.progress import progress_bar
 from corpusmill.workflow.runner import run_workflow
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from corpusmill.prediction.model import Model
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 """Where every file lives: in the installed workflow, and in a study's folder."""
 
+import os
 from pathlib import Path
+
+PathLike = str | os.PathLike[str]
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; a clone keeps it at the top.

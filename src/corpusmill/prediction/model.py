@@ -17,14 +17,13 @@ from corpusmill.features.extraction import BlockSettings
 from corpusmill.features.readings import as_skipped, join_readings
 from corpusmill.io.sheet_files import is_table
 from corpusmill.models.saved.file import read_model
+from corpusmill.paths import PathLike
 from corpusmill.prediction.batches import IN_PAGES, Job, apply_model
 from corpusmill.prediction.sources import join_sources, read_cells
 from corpusmill.terminal import check_cores
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-PathLike = str | os.PathLike[str]
 
 
 class Model:
