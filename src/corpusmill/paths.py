@@ -11,6 +11,8 @@ HOME = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.par
 RESOURCES = HOME / "resources"
 
 CONFIG = Path("config/config.yaml")
+# Every table in it is a sheet of labels.
+ROUNDS = Path("rounds")
 RESULTS = Path("results")
 
 LOGS = RESULTS / "logs"

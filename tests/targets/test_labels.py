@@ -2,7 +2,8 @@ import pytest
 
 from corpusmill.config.sections import LabelSheets
 from corpusmill.corpus.columns import read_column
-from corpusmill.corpus.records import match_records
+from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.records import Records, match_sheet
 from corpusmill.errors import UserError
 from corpusmill.io.sheets import Sheet
 from corpusmill.targets.section import TargetSection
@@ -12,7 +13,7 @@ from corpusmill.targets.target import read_target
 def records(rows, files=None):
     sheet = Sheet("labels.csv", ["id", "y"], rows, list(range(2, len(rows) + 2)), True)
     files = files or [row[0] for row in rows]
-    return match_records([sheet], LabelSheets(path="x"), files, are_files=True)
+    return Records([match_sheet(sheet, "id", Matcher(files, are_files=True))], LabelSheets())
 
 
 def column(cells):
@@ -65,9 +66,9 @@ def test_a_label_outside_the_classes_is_refused_with_its_row():
     ],
 )
 def test_an_id_matches_the_one_file_that_fits(given, file):
-    assert records(
-        [[given, "x"]], ["a.html", "v1.2.txt", "sub/b.html", "top/deep/c.html"]
-    ).documents == [[file]]
+    assert records([[given, "x"]], ["a.html", "v1.2.txt", "sub/b.html", "top/deep/c.html"]).matched[
+        0
+    ].documents == [file]
 
 
 def test_an_id_that_fits_two_files_is_refused_naming_both():

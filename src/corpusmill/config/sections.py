@@ -7,6 +7,9 @@ from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 from corpusmill.config.features import CountOrShare, none_for_auto
 from corpusmill.config.section import Decimal, OneOrMore, Section, refuse
 
+# How a label's document came to be labelled.
+LabelOrigin = Literal["unknown", "random", "chosen"]
+
 
 class Documents(Section):
     path: str
@@ -18,10 +21,10 @@ class Documents(Section):
 
 
 class LabelSheets(Section):
-    path: OneOrMore[str] = Field(min_length=1)
+    path: OneOrMore[str] = Field(default_factory=list)
     id_column: str = "id"
     coder_column: str | None = None
-    sampling: Literal["unknown", "random"] = "unknown"
+    sampling: LabelOrigin = "unknown"
     decimal: Decimal | None = None
     dates: Literal["day_first", "month_first"] | None = None
 
@@ -105,4 +108,20 @@ class Selecting(Section):
     def _has_a_method(self) -> Self:
         if self.k and self.method == "none":
             raise refuse("has no effect with method none.\nRemove it, or name a method.", "k")
+        return self
+
+
+class Estimating(Section):
+    by: OneOrMore[str] = Field(default_factory=list)
+    regress: OneOrMore[str] = Field(default_factory=list)
+    cluster: str | None = None
+
+    @model_validator(mode="after")
+    def _has_a_regression_to_cluster(self) -> Self:
+        if self.cluster and not self.regress:
+            raise refuse(
+                "is for the standard errors of regressions, but there is none.\n"
+                "Add regress, as in regress: [party + year], or remove this key.",
+                "cluster",
+            )
         return self

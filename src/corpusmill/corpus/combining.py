@@ -22,7 +22,7 @@ def combine(items: Sequence[Item], records: Records, column: str) -> tuple[list[
     for id, own in members.items():
         if len(own) > 1 and any(item.id not in owners for item in own):
             raise UserError(
-                f'{records.sheets[0].path}: "{id}" is both a value of {column} and the id of a '
+                f'{records.path_of(column)}: "{id}" is both a value of {column} and the id of a '
                 f"document that has none.\nFill in {column} for that document."
             )
     return [Entry(id, tuple(members[id])) for id in sorted(members)], records.combined(owners)

@@ -32,7 +32,7 @@ _FORMS: tuple[Callable[[str], list[str]], ...] = (
 
 class Matcher:
     def __init__(self, ids: Iterable[str], *, are_files: bool) -> None:
-        self._ids = dict.fromkeys(ids)
+        self.ids = dict.fromkeys(ids)
         self._are_files = are_files
 
     @cached_property
@@ -40,7 +40,7 @@ class Matcher:
         indexes = []
         for form in _FORMS:
             index = defaultdict(list)
-            for id in self._ids:
+            for id in self.ids:
                 for key in form(id):
                     index[key].append(id)
             indexes.append(dict(index))
@@ -48,7 +48,7 @@ class Matcher:
 
     def candidates(self, given: str) -> list[str]:
         """The documents that fit under the strictest reading that any does."""
-        if given in self._ids:
+        if given in self.ids:
             return [given]
         if not self._are_files:
             return []

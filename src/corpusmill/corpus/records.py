@@ -1,9 +1,10 @@
-"""The label sheets' rows, matched to documents."""
+"""The study's one table of columns: the rows of all its sheets, matched to documents."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, TypeVar
 
 from corpusmill.config.sections import LabelSheets
 from corpusmill.corpus.cells import Cells
@@ -12,40 +13,63 @@ from corpusmill.errors import UserError, listed
 from corpusmill.io.sheets import Sheet, fold
 
 T = TypeVar("T")
+# The documents' own table, a sheet of labels.path, a sheet of rounds/, or a round of review.
+Role = Literal["documents", "labels", "round", "review"]
+
+
+@dataclass(frozen=True)
+class MatchedSheet:
+    sheet: Sheet
+    id_column: str
+    # The document of each row; None where there is none.
+    documents: Sequence[str | None]
+    role: Role = "labels"
 
 
 @dataclass(frozen=True)
 class Records:
-    sheets: Sequence[Sheet]
-    # For each sheet, the document of each row; None where there is none.
-    documents: Sequence[Sequence[str | None]]
+    """Label sheets and rounds must agree. A review overrules them, and the documents fill gaps."""
+
+    matched: Sequence[MatchedSheet]
     settings: LabelSheets
     # What to do about two rows that contradict each other.
     advice: str = "Make them agree, or remove one. For several coders, set labels.coder_column."
 
+    @property
+    def titles(self) -> list[str]:
+        """The columns' names, each in its first spelling."""
+        titles = [title for each in self.matched for title in each.sheet.header if title]
+        return list({fold(title): title for title in reversed(titles)}.values())[::-1]
+
+    def having(self, name: str) -> list[MatchedSheet]:
+        return [each for each in self.matched if each.sheet.has(name)]
+
+    def path_of(self, name: str) -> Path:
+        return self.having(name)[0].sheet.path
+
+    def without(self, *roles: Role) -> "Records":
+        return replace(self, matched=[each for each in self.matched if each.role not in roles])
+
+    def of_target(self, name: str) -> "Records":
+        """Where labels.path has a target, the documents' column of that name is not read."""
+        is_given = any(each.role == "labels" for each in self.having(name))
+        return self.without("documents") if is_given else self
+
     def cells(self, name: str) -> list[Cells]:
-        both = zip(self.sheets, self.documents, strict=True)
-        return [self._cells(sheet, documents, name) for sheet, documents in both if sheet.has(name)]
+        return [self.cells_in(each, name) for each in self.having(name)]
+
+    def cells_in(self, matched: MatchedSheet, name: str) -> Cells:
+        """A row that names no document, such as one of units or totals, counts as blank."""
+        sheet = matched.sheet
+        both = zip(sheet.column(name), matched.documents, strict=True)
+        conventions = (sheet.point_is_decimal, self.settings.decimal, self.settings.dates)
+        return Cells(name, [cell if id else "" for cell, id in both], sheet.place, *conventions)
 
     def by_document(self, name: str, read: Callable[[Cells], Sequence[T | None]]) -> dict[str, T]:
-        """A column's value for each document that has one. Rows must not contradict each other."""
-        values: dict[str, T] = {}
-        first: dict[str, tuple[Cells, int]] = {}
-        for sheet, documents in zip(self.sheets, self.documents, strict=True):
-            if not sheet.has(name):
-                continue
-            cells = self._cells(sheet, documents, name)
-            for row, (id, value) in enumerate(zip(documents, read(cells), strict=True)):
-                if id is None or value is None:
-                    continue
-                earlier, earlier_row = first.setdefault(id, (cells, row))
-                if values.setdefault(id, value) != value:
-                    raise UserError(
-                        f'{sheet.place(row)}: {name} is "{cells.values[row]}" for {id}, but it is '
-                        f'"{earlier.values[earlier_row]}" in {earlier.place(earlier_row)}.\n'
-                        + self.advice
-                    )
-        return values
+        """A column's value for each document that has one."""
+        values = self._agreed(self._in_role("documents"), name, read)
+        values |= self._agreed(self._in_role("labels", "round"), name, read)
+        return values | self._reviewed(name, read)
 
     def by_coder(
         self, name: str, read: Callable[[Cells], Sequence[T | None]]
@@ -55,72 +79,79 @@ class Records:
         if column is None:
             return {id: [value] for id, value in self.by_document(name, read).items()}
         owners: dict[str | None, str | None] = {}
-        keys = []
-        for sheet, documents in zip(self.sheets, self.documents, strict=True):
+        keyed = []
+        for each in self.without("review").matched:
+            sheet, documents = each.sheet, each.documents
             coders = sheet.column(column) if sheet.has(column) else [""] * len(documents)
-            keys.append(
-                [
-                    id and f"{id} by {fold(coder)}"
-                    for id, coder in zip(documents, coders, strict=True)
-                ]
-            )
-            owners |= dict(zip(keys[-1], documents, strict=True))
+            both = zip(documents, coders, strict=True)
+            keys = [id and f"{id} by {fold(coder)}" for id, coder in both]
+            keyed.append(replace(each, documents=keys))
+            owners |= dict(zip(keys, documents, strict=True))
         values = defaultdict(list)
-        for key, value in sorted(
-            Records(self.sheets, keys, self.settings).by_document(name, read).items()
-        ):
+        for key, value in sorted(Records(keyed, self.settings).by_document(name, read).items()):
             values[owners[key] or ""].append(value)
-        return dict(values)
+        return dict(values) | {id: [value] for id, value in self._reviewed(name, read).items()}
 
     def combined(self, owners: Mapping[str, str]) -> "Records":
         """The same rows, each now about the combined document that its own is part of."""
-        documents = [[id and owners.get(id, id) for id in own] for own in self.documents]
+        matched = [
+            replace(each, documents=[id and owners.get(id, id) for id in each.documents])
+            for each in self.matched
+        ]
         advice = (
             "documents.combine_by makes them one document, which can have only one value. "
             "To keep them as they are, but on one side of the split, use split.group_column."
         )
-        return Records(self.sheets, documents, self.settings, advice)
+        return Records(matched, self.settings, advice)
 
     def unmatched(self) -> dict[str, str]:
         """The id of each row that names no document, by the row's place."""
         return {
-            sheet.place(row): given
-            for sheet, documents in zip(self.sheets, self.documents, strict=True)
-            for row, given in enumerate(sheet.column(self.settings.id_column))
-            if documents[row] is None
+            each.sheet.place(row): given
+            for each in self.without("documents").matched
+            for row, given in enumerate(each.sheet.column(each.id_column))
+            if each.documents[row] is None
         }
 
-    def _cells(self, sheet: Sheet, documents: Sequence[str | None], name: str) -> Cells:
-        """A row that names no document, such as one of units or totals, counts as blank."""
-        values = [
-            cell if id else "" for cell, id in zip(sheet.column(name), documents, strict=True)
-        ]
-        conventions = (sheet.point_is_decimal, self.settings.decimal, self.settings.dates)
-        return Cells(name, values, sheet.place, *conventions)
+    def _in_role(self, *roles: Role) -> list[MatchedSheet]:
+        return [each for each in self.matched if each.role in roles]
+
+    def _reviewed(self, name: str, read: Callable[[Cells], Sequence[T | None]]) -> dict[str, T]:
+        found = (self._agreed([each], name, read) for each in self._in_role("review"))
+        return {id: value for values in found for id, value in values.items()}
+
+    def _agreed(
+        self,
+        sheets: Sequence[MatchedSheet],
+        name: str,
+        read: Callable[[Cells], Sequence[T | None]],
+    ) -> dict[str, T]:
+        values: dict[str, T] = {}
+        first: dict[str, tuple[Cells, int]] = {}
+        for each in (each for each in sheets if each.sheet.has(name)):
+            cells = self.cells_in(each, name)
+            for row, (id, value) in enumerate(zip(each.documents, read(cells), strict=True)):
+                if id is None or value is None:
+                    continue
+                earlier, earlier_row = first.setdefault(id, (cells, row))
+                if values.setdefault(id, value) != value:
+                    raise UserError(
+                        f'{cells.place(row)}: {name} is "{cells.values[row]}" for {id}, but it is '
+                        f'"{earlier.values[earlier_row]}" in {earlier.place(earlier_row)}.\n'
+                        + self.advice
+                    )
+        return values
 
 
-def match_records(
-    sheets: Sequence[Sheet], settings: LabelSheets, ids: Sequence[str], *, are_files: bool
-) -> Records:
-    matcher = Matcher(ids, are_files=are_files)
-    documents = [_match_sheet(sheet, settings.id_column, matcher) for sheet in sheets]
-    for sheet, matched in zip(sheets, documents, strict=True):
-        if not any(matched):
-            raise UserError(
-                f"{sheet.path}: no id matches any document. Its ids are "
-                f"{listed(sheet.column(settings.id_column))}; the documents are {listed(ids)}.\n"
-                "Check documents.path, and set labels.id_column to the column that names them."
-            )
-    return Records(sheets, documents, settings)
-
-
-def _match_sheet(sheet: Sheet, id_column: str, matcher: Matcher) -> list[str | None]:
+def match_sheet(
+    sheet: Sheet, id_column: str, matcher: Matcher, role: Role = "labels"
+) -> MatchedSheet:
     if not sheet.has(id_column):
         raise UserError(
             f'{sheet.path} has no column "{id_column}".\nSet labels.id_column to the one that '
             f"names the documents: {listed(sheet.header, 30)}."
         )
-    matched: list[str | None] = []
+    documents: list[str | None] = []
     for row, given in enumerate(sheet.column(id_column)):
         candidates = matcher.candidates(given)
         if len(candidates) > 1:
@@ -128,8 +159,14 @@ def _match_sheet(sheet: Sheet, id_column: str, matcher: Matcher) -> list[str | N
                 f'{sheet.place(row)}: the id "{given}" fits several files: {listed(candidates)}.\n'
                 "Write the file's whole path under documents.path."
             )
-        matched.append(candidates[0] if candidates else None)
-    return matched
+        documents.append(candidates[0] if candidates else None)
+    if not any(documents):
+        raise UserError(
+            f"{sheet.path}: no id matches any document. Its ids are "
+            f"{listed(sheet.column(id_column))}; the documents are {listed(matcher.ids)}.\n"
+            "Check documents.path, and set labels.id_column to the column that names them."
+        )
+    return MatchedSheet(sheet, id_column, documents, role)
 
 
 def among(values: Mapping[str, T], ids: Iterable[str]) -> dict[str, T]:

@@ -32,6 +32,8 @@ class Source:
     items: list[Item]
     # Why each file that is not a document was passed over, by its id.
     skipped: dict[str, str]
+    # The table whose rows they are, if they come from one.
+    table: Sheet | None = None
 
     @property
     def has_files(self) -> bool:
@@ -53,7 +55,8 @@ def list_source(
     if is_table(path):
         sheet = read_sheet(path, [documents.id_column, documents.text_column])
         rows = list_table(sheet, documents)
-        return (Source if keeps_row_order else _sorted)(path.parent, rows, {})
+        items = rows if keeps_row_order else sorted(rows, key=attrgetter("id"))
+        return Source(path.parent, items, {}, sheet)
     if is_archive(path):
         return _list_archive(path, scratch)
     if reason := reason_to_skip(path.name):

@@ -35,7 +35,7 @@ def write_study(study: Path) -> None:
 
 def ensure_pages(config: Config) -> None:
     folder = Path(_IN_CLONE)
-    named = [config.documents.path, *(config.labels.path if config.labels else ())]
+    named = [config.documents.path, *config.labels.path]
     is_example = list(map(Path, named[:2])) == [folder / "pages", folder / "labels.csv"]
     if is_example and not os.path.lexists(folder / "labels.csv"):
         write_corpus(folder)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
-from corpusmill.corpus.records import match_records
+from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.records import Records, match_sheet
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
@@ -63,15 +64,21 @@ def read_cells(
         [*inputs.columns, *filter(None, [inputs.url_column])],
         inputs.documents.combine_by,
     )
-    if not inputs.sheets or not (needed or combine_by):
+    if not (needed or combine_by):
         return entries, SheetCells()
-    sheets = [read_sheet(path, [inputs.sheets.id_column, *needed]) for path in files]
+    id_columns = [inputs.sheets.id_column, inputs.documents.id_column]
+    sheets = [read_sheet(path, [*id_columns, *needed]) for path in files]
     if absent := [name for name in needed if not any(each.has(name) for each in sheets)]:
         raise UserError(
             f"The model needs the sheet columns {listed(absent, 20)} for the new documents.\n"
             f"Give a sheet of them, with a column {inputs.sheets.id_column}, as --sheet FILE."
         )
-    records = match_records(sheets, inputs.sheets, [entry.id for entry in entries], are_files=True)
+    matcher = Matcher((entry.id for entry in entries), are_files=True)
+    matched = [
+        match_sheet(each, next(filter(each.has, id_columns), id_columns[0]), matcher)
+        for each in sheets
+    ]
+    records = Records(matched, inputs.sheets)
     if combine_by and records.cells(combine_by):
         entries, records = combine(source.items, records, combine_by)
     elif combine_by:

@@ -1,21 +1,14 @@
 """Splits the labelled documents into outer folds, for testing, and inner folds, for tuning."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import IntArray
-from corpusmill.config.sections import Splitting
-from corpusmill.errors import UserError, counted
-from corpusmill.preprocessing.duplicates import first_connected, pair_equals
-from corpusmill.preprocessing.strata import Group, spread, strata_of, take
+from corpusmill.arrays import BoolArray, IntArray
+from corpusmill.config.sections import LabelOrigin, Splitting
+from corpusmill.preprocessing.cutting import Cutter
 from corpusmill.targets.labels import Labels
-from corpusmill.targets.nominal import natural_order
-
-_LARGEST_CHAIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -27,7 +20,7 @@ class Fold:
 @dataclass(frozen=True)
 class OuterFold(Fold):
     inner: list[Fold]
-    # Rows that would be in training, but are copies of test rows.
+    # Rows that would be in training, but are copies of test rows, or were chosen and would leak.
     left_out: IntArray
 
     @property
@@ -44,6 +37,7 @@ class Split:
     copies: IntArray
     groups: IntArray
     group_names: list[str]
+    origins: list[LabelOrigin]
 
     @property
     def is_holdout(self) -> bool:
@@ -56,8 +50,12 @@ class Split:
 
     @property
     def left_out(self) -> IntArray:
-        """The rows that some outer fold does not train on, since it tests a copy of them."""
+        """The rows that some outer fold does not train on, since they would give its test away."""
         return np.unique(np.concatenate([fold.left_out for fold in self.outer]))
+
+    @property
+    def is_chosen(self) -> BoolArray:
+        return np.array(self.origins) == "chosen"
 
     def table(self) -> pa.Table:
         rows = np.arange(len(self.ids))
@@ -72,6 +70,7 @@ class Split:
                 "fold": pa.array(numbers, mask=numbers == 0),
                 "group": self.group_names,
                 "left_out": np.isin(rows, self.left_out),
+                "sampling": self.origins,
             }
         )
 
@@ -79,125 +78,69 @@ class Split:
 def count_outer_folds(labels: Labels, settings: Splitting) -> int:
     if settings.scheme == "holdout":
         return 1
+    ids, groups = [id for id in labels.ids if not labels.is_chosen(id)], labels.groups or {}
     if labels.folds:
-        return len(set(labels.folds.values()))
-    groups = labels.groups or {}
-    return min(settings.folds, len(set(groups.values())) + len(labels.ids) - len(groups))
+        return max(1, len({labels.folds[id] for id in ids}))
+    return max(1, min(settings.folds, len({groups.get(id, (id,)) for id in ids})))
 
 
 def split_documents(
     ids: list[str], labels: Labels, copies: IntArray, settings: Splitting, seed: int
 ) -> Split:
+    """Chosen rows are never tested, and have no say in which rows are."""
     rows = np.arange(len(ids))
-    given = labels.groups or {}
-    grouped = np.array([row for row in rows if ids[row] in given], dtype=int)
-    same_value = pair_equals(grouped, np.array([given[ids[row]] for row in grouped]))
-    groups = first_connected(len(ids), [(rows, copies), same_value])
-    # One stock page on every site would chain all sites into one group. There the user's groups
-    # stay apart, and the copies that then straddle a fold are left out of its training.
-    is_chained = np.isin(rows, grouped) & (np.bincount(groups)[groups] > _LARGEST_CHAIN * len(ids))
-    groups = first_connected(len(ids), [(rows[~is_chained], copies[~is_chained]), same_value])
-    names = [given.get(ids[first], ids[first]) for first in groups]
-    cutter = _Cutter(ids, labels, groups, names, settings, seed)
+    is_chosen = np.array(list(map(labels.is_chosen, ids)))
+    everything = Cutter.of(ids, labels, copies, rows, settings, seed)
+    testable = everything.among(rows[~is_chosen])
 
     def without(held: IntArray, among: IntArray) -> IntArray:
         return among[~np.isin(copies[among], copies[held])]
 
     outer = []
-    for test in cutter.test_parts():
-        train = without(test, rows)
-        inner = [Fold(without(held, train), held) for held in cutter.inner_parts(train)]
+    for test in _test_parts(testable, has_chosen=bool(is_chosen.any())):
+        train = without(test, rows[~(is_chosen & _would_leak(ids, labels, test))])
+        inner = [Fold(without(held, train), held) for held in everything.inner_parts(train)]
         outer.append(OuterFold(train, test, inner, np.setdiff1d(rows, np.union1d(train, test))))
-    return Split(ids, outer, copies, groups, names)
+    groups = np.where(is_chosen, everything.groups, testable.groups)
+    origins = [labels.origins.get(id, "unknown") for id in ids]
+    return Split(ids, outer, copies, groups, list(map(everything.name, groups)), origins)
 
 
-@dataclass(frozen=True)
-class _Cutter:
-    ids: list[str]
-    labels: Labels
-    groups: IntArray
-    names: list[str]
-    settings: Splitting
-    seed: int
-
-    def test_parts(self) -> list[IntArray]:
-        rows = np.arange(len(self.ids))
-        if self.settings.scheme == "cross_validation":
-            wanted = count_outer_folds(self.labels, self.settings)
-            parts = self._own_folds(rows) or self._folds(rows, "test", wanted)
-            if len(parts) < wanted:
-                raise self._too_few(len(parts), wanted)
-            return parts
-        if self.labels.is_test is not None:
-            return [np.flatnonzero([self.labels.is_test[id] for id in self.ids])]
-        if self.settings.test_size == 0:
-            return [rows[:0]]
-        if self.labels.times:
-            return [self._latest(self.labels.times)]
-        order = self._order(rows, "test", at_least=3)
-        return [_rows_of(take(order, self.settings.test_size * len(rows), leave=2)[0])]
-
-    def inner_parts(self, train: IntArray) -> list[IntArray]:
-        own = self._own_folds(train)
-        if len(own) < 2:
-            return self._folds(train, "tune", self.settings.folds)
-        if self.settings.scheme == "holdout":
-            return own
-        # The user's other folds, merged so that ten outer folds do not each tune on nine.
-        count = min(self.settings.folds, len(own))
-        return [np.sort(np.concatenate(own[first::count])) for first in range(count)]
-
-    def _latest(self, times: Mapping[str, float]) -> IntArray:
-        """The latest documents. A group goes by its latest, and equal times stay together."""
-        own = np.array([times[id] for id in self.ids])
-        if self.labels.groups:
-            latest = np.full(len(own), -np.inf)
-            np.maximum.at(latest, self.groups, own)
-            own = latest[self.groups]
-        moments, counts = np.unique(own, return_counts=True)
-        if len(moments) < 2:
-            raise self._too_few(1, 2)
-        from_there = counts[::-1].cumsum()[::-1][1:]
-        cut = moments[1 + np.abs(from_there - self.settings.test_size * len(own)).argmin()]
-        return np.flatnonzero(own >= cut)
-
-    def _own_folds(self, rows: IntArray) -> list[IntArray]:
-        folds: Mapping[str, str] = self.labels.folds or {}
-        members = defaultdict(list)
-        for row in rows if folds else ():
-            members[folds[self.ids[row]]].append(row)
-        return [np.array(members[name]) for name in sorted(members, key=natural_order)]
-
-    def _folds(self, rows: IntArray, purpose: str, wanted: int) -> list[IntArray]:
-        rest = self._order(rows, purpose, at_least=2)
-        parts = []
-        for remaining in range(min(wanted, len(rest)), 0, -1):
-            taken, rest = take(rest, sum(map(len, rest)) / remaining, leave=remaining - 1)
-            parts.append(_rows_of(taken))
-        return parts
-
-    def _order(self, rows: IntArray, purpose: str, at_least: int) -> list[Group]:
-        """Stratified by the labels of `rows` alone, so that test labels cannot shape a fold."""
-        members = defaultdict(list)
-        for place, row in enumerate(rows):
-            members[self.groups[row]].append(place)
-        if len(members) < at_least:
-            raise self._too_few(len(members), at_least)
-        strata = strata_of(self.labels, [self.ids[row] for row in rows])
-        names = [self.names[first] for first in members]
-        order = spread(list(members.values()), names, strata, f"{self.seed}:{purpose}")
-        return [[int(rows[place]) for place in group] for group in order]
-
-    def _too_few(self, found: int, needed: int) -> UserError:
-        column = self.settings.group_column
-        also = f", or rows of one {column}," if column else ""
-        return UserError(
-            f"The labelled documents to be split form only {counted(found, 'group')}, and "
-            f"{needed} are needed. Copies of one text{also}"
-            " count as one group, since they must stay on one side.\n"
-            "Label more documents that differ, or change the settings under split."
-        )
+def _test_parts(testable: Cutter, *, has_chosen: bool) -> list[IntArray]:
+    settings, labels, rows = testable.settings, testable.labels, testable.rows
+    if settings.scheme == "cross_validation":
+        wanted = count_outer_folds(labels, settings)
+        return [rows[:0]] if wanted == 1 and has_chosen else testable.outer_folds(wanted)
+    if labels.is_test is not None:
+        return [np.flatnonzero([labels.is_test[id] for id in testable.ids])]
+    if settings.test_size == 0 or (has_chosen and testable.count_groups() < 3):
+        return [rows[:0]]
+    return [testable.latest(labels.times) if labels.times else _holdout(testable)]
 
 
-def _rows_of(groups: Sequence[Group]) -> IntArray:
-    return np.array(sorted(row for group in groups for row in group))
+def _holdout(testable: Cutter) -> IntArray:
+    """Cut round by round, so that a new round moves no earlier row to the other side."""
+    rounds = np.array([testable.labels.rounds.get(testable.ids[row], 0) for row in testable.rows])
+    placed = test = testable.rows[:0]
+    for number in np.unique(rounds):
+        so_far = testable.among(testable.rows[rounds <= number])
+        wanted = testable.settings.test_size * len(so_far.rows)
+        if len(placed):
+            new = np.setdiff1d(so_far.rows, placed)
+            test = np.union1d(test, so_far.following(new, test, np.setdiff1d(placed, test)))
+            free = new[~np.isin(so_far.groups[new], so_far.groups[placed])]
+            test = np.union1d(test, so_far.more(free, wanted - len(test)))
+        elif so_far.count_groups() >= 3 or number == rounds.max():
+            test = so_far.first_test_part(wanted)
+        else:
+            continue
+        placed = so_far.rows
+    return test
+
+
+def _would_leak(ids: list[str], labels: Labels, test: IntArray) -> BoolArray:
+    """The rows that share a group with a test row, or are as late as one."""
+    groups, times = labels.groups or {}, labels.times or {}
+    tested = {groups.get(ids[row]) for row in test} - {None}
+    start = min((times[ids[row]] for row in test if times), default=np.inf)
+    return np.array([groups.get(id) in tested or times.get(id, -np.inf) >= start for id in ids])

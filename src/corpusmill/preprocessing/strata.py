@@ -21,10 +21,14 @@ def truth_of(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
 
 
 def strata_of(labels: Labels, ids: Sequence[str]) -> list[tuple[int, ...]]:
-    """Each document's combination of labels. A rare one is pooled by its first targets."""
+    """Each document's combination of labels. A rare one is pooled by its first targets.
+
+    Labels count as they were before any review, so that a review moves no document.
+    """
     levels = []
     for target in labels.targets:
-        truth = truth_of(labels, target, ids)
+        values = labels.values[target.name] | labels.revised.get(target.name, {})
+        truth = np.array([values.get(id, np.nan) for id in ids], dtype=float)
         levels.append(target.type.strata(truth, 5).tolist())
     strata: list[tuple[int, ...]] = list(zip(*levels, strict=True))
     for length in range(len(levels) - 1, 0, -1):

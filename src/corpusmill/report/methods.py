@@ -73,7 +73,7 @@ def _preparation(config: Config) -> Iterator[str]:
             yield f"Pages were {verb} the elements that match `{selector}`."
     if config.documents.combine_by:
         yield f"Texts with the same {config.documents.combine_by} were joined into one document."
-    if config.labels and config.labels.coder_column:
+    if config.labels.coder_column:
         yield "A document's label was its coders' majority, or their median on a scale."
     if sample.method == "balanced":
         yield "In each fold, the training documents were sampled down to classes of equal size."

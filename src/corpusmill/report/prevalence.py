@@ -26,7 +26,7 @@ def _shares(results: Results, target: TargetResults, depth: Depth) -> Iterator[P
     rest = len(results.features) - len(target.evaluation.unseen.rows)
     if not rest:
         method = "Every document is labelled, so these shares are counted, and exact."
-    elif results.config.labels and results.config.labels.sampling == "random":
+    elif results.config.labels.sampling == "random":
         method = (
             f"The shares among the {rest:,} unlabelled documents are prediction-powered. That "
             "holds only if the labelled ones are a random sample, as labels.sampling says."

@@ -9,6 +9,7 @@ from corpusmill.config.section import OneOrMore, Scale, Section, as_list, refuse
 from corpusmill.config.sections import (
     Clustering,
     Documents,
+    Estimating,
     LabelSheets,
     Networking,
     Reducing,
@@ -50,7 +51,7 @@ def _models_by_name(given: Any) -> Any:
 
 class Config(Section):
     documents: Documents
-    labels: LabelSheets | None = None
+    labels: LabelSheets = LabelSheets()
     targets: dict[str, TargetSection] = Field(default_factory=dict)
     features: AllFeatures = AllFeatures()
     split: Splitting = Splitting()
@@ -64,18 +65,19 @@ class Config(Section):
         Annotated[dict[str, dict[str, OneOrMore[Any]]], Field(min_length=1)] | None,
         BeforeValidator(_models_by_name, json_schema_input_type=Any),
     ] = None
+    estimate: Estimating = Estimating()
     report: Literal["full", "brief"] = "full"
     note: str | None = None
     seed: int = Field(0, ge=0, lt=2**31)
 
     @property
     def sheet_columns(self) -> dict[tuple[str, ...], str]:
-        """Every column of the label sheet that the config names, by the key that names it."""
+        """The columns that the config names outside `estimate`, by the key that names each."""
         named: dict[tuple[str, ...], str | None] = {
             **{("targets", name): name for name in self.targets},
             **{("features", "columns", name): name for name in self.features.columns},
             ("features", "url_column"): self.features.url_column,
-            ("labels", "coder_column"): self.labels.coder_column if self.labels else None,
+            ("labels", "coder_column"): self.labels.coder_column,
             ("documents", "combine_by"): self.documents.combine_by,
             **{("split", key): value for key, value in self.split if key.endswith("column")},
         }
@@ -83,11 +85,8 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        if self.labels is None and self.sheet_columns:
-            raise refuse(
-                "names a column, but there is no label sheet.\nAdd labels: {path: labels.csv}.",
-                *next(iter(self.sheet_columns)),
-            )
+        if not self.targets and (self.estimate.by or self.estimate.regress):
+            raise refuse("has nothing to estimate.\nAdd a target, or remove it.", "estimate")
         if self.network is None and "neighbours" in self.features.blocks:
             raise refuse(f"lists neighbours{_NO_NETWORK}", "features", "use")
         if self.network is None and self.sample.is_network:

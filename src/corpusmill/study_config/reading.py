@@ -78,9 +78,7 @@ def explain(detail: ErrorDetails) -> str:
         return detail["msg"]
     if kind == "missing":
         section = detail["loc"][0]
-        example = {"labels": "path: labels.csv", "network": "edges: links"}.get(
-            str(section), "path: pages"
-        )
+        example = "edges: links" if section == "network" else "path: pages"
         return f"is missing.\nAdd it, as in {section}: {{{example}}}."
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", detail["ctx"]["expected"])
@@ -94,6 +92,7 @@ def explain(detail: ErrorDetails) -> str:
             "selection": f"{{method: {value}}}",
             "reduction": f"{{method: {value}}}",
             "sample": f"{{method: {value}}}",
+            "estimate": f"{{by: [{value}]}}",
             "clustering": f"{{k: {value}}}",
             "targets": "{label: {kind: class}}",
         }.get(str(name), "{key: value}")

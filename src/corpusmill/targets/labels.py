@@ -1,16 +1,17 @@
 """The labelled documents, with all that the sheet says about how to split them."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-from corpusmill.config.sections import Splitting
+from corpusmill.config.sections import LabelOrigin, Splitting
 from corpusmill.corpus.cells import Cells, is_missing, is_number
 from corpusmill.corpus.records import Records, among
 from corpusmill.errors import UserError, listed
 from corpusmill.io.sheets import fold
+from corpusmill.targets.origins import Origins
 from corpusmill.targets.target import Target, TargetLabels
 
 T = TypeVar("T")
@@ -30,6 +31,15 @@ class Labels:
     folds: dict[str, str] | None = None
     groups: dict[str, str] | None = None
     times: dict[str, float] | None = None
+    # Of the documents whose origin is not unknown. One is chosen only if all its labels are.
+    origins: dict[str, LabelOrigin] = field(default_factory=dict)
+    # The round that each was labelled in, counted from 1.
+    rounds: dict[str, int] = field(default_factory=dict)
+    # By target, the labels that a review has since changed, as they were.
+    revised: dict[str, dict[str, float]] = field(default_factory=dict)
+
+    def is_chosen(self, id: str) -> bool:
+        return self.origins.get(id) == "chosen"
 
     def only(self, ids: Collection[str]) -> "Labels":
         order = sorted(ids)
@@ -37,23 +47,35 @@ class Labels:
         def part(values: dict[str, T] | None) -> dict[str, T] | None:
             return None if values is None else among(values, order)
 
-        values = {name: among(own, order) for name, own in self.values.items()}
-        columns = (part(self.is_test), part(self.folds), part(self.groups), part(self.times))
-        return Labels(order, self.targets, values, *columns)
+        return Labels(
+            order,
+            self.targets,
+            {name: among(own, order) for name, own in self.values.items()},
+            *(part(self.is_test), part(self.folds), part(self.groups), part(self.times)),
+            *(among(self.origins, order), among(self.rounds, order)),
+            {name: among(own, order) for name, own in self.revised.items()},
+        )
 
 
-def gather_labels(targets: Sequence[TargetLabels], records: Records, split: Splitting) -> Labels:
+def gather_labels(
+    targets: Sequence[TargetLabels], origins: Sequence[Origins], records: Records, split: Splitting
+) -> Labels:
     ids = {id for labels in targets for id in labels.values}
+    by_document, rounds = _joint_origins(ids, origins), _rounds(records)
     is_test = read_parts(records, split)
     if is_test is not None:
-        ids &= is_test.keys()
-        if all(is_test[id] for id in ids):
-            found = {cell for cells in records.cells(split.column or "") for cell in cells.distinct}
+        # A round's rows train unless the user's split places them, and chosen rows always do.
+        chosen = (id for id, origin in by_document.items() if origin == "chosen")
+        is_test = dict.fromkeys(rounds, False) | is_test | dict.fromkeys(chosen, False)
+        if ids and all(is_test.get(id, True) for id in ids):
+            name = split.column or ""
+            found = {cell for cells in records.cells(name) for cell in cells.distinct}
             raise UserError(
-                f'{records.sheets[0].path}: no labelled row has "train" in the column '
-                f"{split.column}, which holds {listed(sorted(found), 6) or 'nothing'}.\n"
+                f'{records.path_of(name)}: no labelled row has "train" in the column {name}, '
+                f"which holds {listed(sorted(found), 6) or 'nothing'}.\n"
                 "Write train or test in it, or remove split.column."
             )
+        ids &= is_test.keys()
 
     def column(
         name: str | None, read: Callable[[Cells], Sequence[T | None]]
@@ -65,15 +87,35 @@ def gather_labels(targets: Sequence[TargetLabels], records: Records, split: Spli
         targets=[each.target for each in targets],
         values={each.target.name: each.values for each in targets},
         is_test=is_test,
-        folds=column(split.fold_column, _names),
-        groups=column(split.group_column, _names),
+        folds=column(split.fold_column, read_names),
+        groups=column(split.group_column, read_names),
         times=column(split.time_column, _times),
+        origins=by_document,
+        rounds=rounds,
+        revised={each.target.name: each.coded.revised for each in targets if each.coded.revised},
     ).only(ids)
     training = [id for id in labels.ids if not (is_test and is_test[id])]
     for key, values in (("fold_column", labels.folds), ("time_column", labels.times)):
-        if values is not None:
-            _check_filled(values, training, records.sheets[0].path, getattr(split, key), key)
+        if values is not None and training:
+            name = getattr(split, key)
+            _check_filled(values, training, records.path_of(name), name, key)
     return labels
+
+
+def _joint_origins(ids: Collection[str], origins: Sequence[Origins]) -> dict[str, LabelOrigin]:
+    found: dict[str, LabelOrigin] = dict.fromkeys(ids, "chosen")
+    by_target = [each.by_document() for each in origins]
+    for wanted in ("unknown", "random"):
+        found |= {
+            id: origin for each in by_target for id, origin in each.items() if origin == wanted
+        }
+    return {id: origin for id, origin in found.items() if origin != "unknown"}
+
+
+def _rounds(records: Records) -> dict[str, int]:
+    sheets = [each for each in records.matched if each.role == "round"]
+    numbered = reversed(list(enumerate(sheets, 1)))
+    return {id: number for number, each in numbered for id in each.documents if id}
 
 
 def read_parts(records: Records, split: Splitting) -> dict[str, bool] | None:
@@ -85,7 +127,7 @@ def _parts(cells: Cells) -> list[bool | None]:
     return [_IS_TEST.get(cell.casefold()) for cell in cells.values]
 
 
-def _names(cells: Cells) -> list[str | None]:
+def read_names(cells: Cells) -> list[str | None]:
     return [None if is_missing(cell) else fold(cell) for cell in cells.values]
 
 

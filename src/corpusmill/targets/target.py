@@ -1,6 +1,6 @@
 """A target, and its labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from corpusmill.corpus.records import Records
 from corpusmill.targets.registry import TARGET_TYPES, Kind
@@ -31,6 +31,8 @@ class Coded:
     codings: dict[str, list[float]]
     # The documents on which the coders are tied. They count as unlabelled.
     ties: list[str]
+    # The labels that a review has since changed, as they were.
+    revised: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,12 @@ def _settled(
 
 
 def read_target(name: str, section: TargetSection, records: Records) -> TargetLabels:
-    kind = TARGET_TYPES[section.kind]
+    kind, records = TARGET_TYPES[section.kind], records.of_target(name)
     classes, codings, merged = kind.parse(name, section.classes, records)
     target = Target(name, section.kind, section.metric or kind.metrics[0], classes)
-    return _settled(target, codings, merged)
+    labels = _settled(target, codings, merged)
+    if (unreviewed := records.without("review")).having(name) == records.having(name):
+        return labels
+    before = _settled(target, kind.parse(name, classes, unreviewed).codings, {}).values
+    revised = {id: label for id, label in before.items() if label != labels.values[id]}
+    return replace(labels, coded=replace(labels.coded, revised=revised))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
+from corpusmill.corpus.rounds import list_rounds
 from corpusmill.errors import UserError
 from corpusmill.features.registry import BLOCKS
 from corpusmill.io.files import file_digest, recall_json
@@ -22,14 +23,19 @@ def edge_path(config: Config) -> Path | None:
     return None if edges == "links" else Path(edges).expanduser()
 
 
-def sheet_paths(config: Config) -> list[Path]:
-    return [Path(path).expanduser() for path in (config.labels.path if config.labels else ())]
+def sheet_paths(config: Config, study: Path = Path()) -> list[Path]:
+    """Those that the config lists, then the rounds. A relative path starts from the study."""
+    listed = [Path(path).expanduser() for path in config.labels.path]
+    rounds = [paths.ROUNDS / path.name for path in list_rounds(study / paths.ROUNDS)]
+    real = {(study / path).resolve() for path in rounds}
+    own = [path for path in listed if (study / path).resolve() not in real]
+    return own + rounds if config.targets else listed
 
 
-def named_paths(config: Config) -> list[Path]:
+def named_paths(config: Config, study: Path = Path()) -> list[Path]:
     """All but the documents. One that does not exist may be the name of a language or a model."""
     of_blocks = (path for block in BLOCKS.values() for path in block.paths(config.features))
-    return [*sheet_paths(config), *of_blocks, *filter(None, [edge_path(config)])]
+    return [*sheet_paths(config, study), *of_blocks, *filter(None, [edge_path(config)])]
 
 
 def check_inputs(study: Path, documents: Path, others: Iterable[Path]) -> None:
@@ -59,7 +65,7 @@ def check_named_output(study: Path, config: Config, output: Path, fix: str) -> N
     """Refuse a file that the user names for output, if the study reads it or a run writes it."""
     documents, real = (study / documents_path(config)).resolve(), output.resolve()
     noted = recall_json(study / paths.published(paths.PROVENANCE), dict[str, dict[str, Any]]) or {}
-    named = [paths.CONFIG, *named_paths(config), *noted.get("inputs", ())]
+    named = [paths.CONFIG, *named_paths(config, study), *noted.get("inputs", ())]
     inputs = [documents, *(study / path for path in named)]
     is_document = documents in real.parents and not reason_to_skip(real.name)
     if is_document and not real.is_relative_to((study / paths.RESULTS).resolve()):

@@ -114,7 +114,7 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
         yield stamps.CLUSTERING.file(ClusterSettings(preprocessing, k, config.seed))
     if network:
         edges = edge_path(config)
-        decimal = config.labels.decimal if config.labels else None
+        decimal = config.labels.decimal
         urls = {} if edges else inputs.sheets.urls
         linking = Linking(str(edges) if edges else None, urls, decimal, config.sample, config.seed)
         yield stamps.LINKING.file(linking, files={edges: inputs.digests[edges]} if edges else {})
@@ -142,7 +142,7 @@ def _inputs(inputs: ValidatedInputs, averaging: Relation | None) -> Inputs:
     return Inputs(
         extraction=inputs.extraction,
         documents=config.documents.model_copy(update={"path": ""}),
-        sheets=config.labels and config.labels.model_copy(update={"path": [""]}),
+        sheets=config.labels.model_copy(update={"path": [""]}),
         columns={name: each.kind for name, each in inputs.sheets.columns.items() if is_used},
         url_column=features.url_column
         if "url" in features.blocks or inputs.extraction.parsing.reads_links
@@ -153,7 +153,6 @@ def _inputs(inputs: ValidatedInputs, averaging: Relation | None) -> Inputs:
 
 def _suggestion_settings(inputs: ValidatedInputs, ties: list[str]) -> SuggestionSettings:
     config, split = inputs.config, inputs.config.split
-    assert config.labels
     cells = {
         split.column: "train",
         split.fold_column: "",

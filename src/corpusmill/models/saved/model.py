@@ -28,7 +28,7 @@ class Inputs:
     extraction: Extraction
     # The study's sections, without their paths: they say how tables are read.
     documents: Documents
-    sheets: LabelSheets | None
+    sheets: LabelSheets
     columns: dict[str, ColumnKind]
     url_column: str | None
     # How the neighbours block averages, if it is in use.

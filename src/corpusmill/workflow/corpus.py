@@ -1,0 +1,100 @@
+"""Lists a study's documents, and reads its sheets into one table of columns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpusmill import paths
+from corpusmill.config.yaml_files import Key, Origin
+from corpusmill.corpus.combining import combine
+from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.records import MatchedSheet, Records, Role, match_sheet
+from corpusmill.corpus.rounds import is_review
+from corpusmill.corpus.shards import Entry
+from corpusmill.corpus.sources import Source, list_source
+from corpusmill.errors import listed, suggest
+from corpusmill.io.formats.registry import READABLE
+from corpusmill.io.sheets import read_sheet
+from corpusmill.study_config.model import Config
+from corpusmill.workflow.inputs import documents_path, named_paths, sheet_paths
+
+
+@dataclass(frozen=True)
+class Corpus:
+    source: Source
+    entries: list[Entry]
+    records: Records
+
+
+def read_corpus(config: Config, origin: Origin, scratch: Path, study: Path = Path()) -> Corpus:
+    """An archive is spooled into `scratch`."""
+    source = _source(config, origin, scratch, study)
+    records = Records(list(_sheets(config, origin, source, study)), config.labels)
+    if column := config.documents.combine_by:
+        check_column(records, column, ("documents", "combine_by"), origin)
+        return Corpus(source, *combine(source.items, records, column))
+    return Corpus(source, [Entry(item.id, (item,)) for item in source.items], records)
+
+
+def check_column(records: Records, name: str, key: Key, origin: Origin) -> None:
+    if records.having(name):
+        return
+    first_round = " With no labels yet, `corpusmill label` draws a first round." * (
+        key[0] == "targets" and not records.without("documents").matched
+    )
+    if not records.matched:
+        raise origin.mistake(
+            key,
+            "names a column, but there is no label sheet.\n"
+            f"Add labels: {{path: labels.csv}}.{first_round}",
+        )
+    path = (records.without("documents").matched or records.matched)[0].sheet.path
+    raise origin.mistake(
+        key,
+        f'needs a column "{name}", but {path} has none.\n'
+        f"{suggest(name, records.titles)}{first_round}",
+    )
+
+
+def check_exists(path: Path, key: Key, origin: Origin) -> None:
+    if not path.exists():
+        raise origin.mistake(
+            key,
+            f'is "{path}", but there is nothing at {path.absolute()}.\n'
+            "Correct the path. A relative one starts from the study's folder, not from config/.",
+        )
+
+
+def _source(config: Config, origin: Origin, scratch: Path, study: Path) -> Source:
+    key, path = ("documents", "path"), study / documents_path(config)
+    check_exists(path, key, origin)
+    own = [paths.RESULTS, *paths.WRITTEN, paths.CONFIG.parent, paths.ROUNDS, Path(".snakemake")]
+    others = [study / each for each in (*own, *origin.files, *named_paths(config, study))]
+    source = list_source(config.documents.model_copy(update={"path": str(path)}), scratch, others)
+    if not source.items:
+        reasons = (f"{id} ({reason})" for id, reason in source.skipped.items())
+        found = f" It has only {listed(reasons)}." if source.skipped else ""
+        raise origin.mistake(
+            key,
+            f'is "{config.documents.path}", which holds no documents.{found}\n'
+            f"Point it at a folder of {READABLE} files, an archive of them, or a table of "
+            "texts.",
+        )
+    return source
+
+
+def _sheets(config: Config, origin: Origin, source: Source, study: Path) -> Iterator[MatchedSheet]:
+    files = sheet_paths(config, study)
+    for path in files:
+        check_exists(study / path, ("labels", "path"), origin)
+    table, id_column = source.table, config.documents.id_column
+    if table and not any((study / path).samefile(table.path) for path in files):
+        yield MatchedSheet(table, id_column, table.column(id_column), "documents")
+    matcher = Matcher((item.id for item in source.items if files), are_files=source.has_files)
+    for path in files:
+        role: Role = "round" if path.parent == paths.ROUNDS else "labels"
+        id_columns = ["id"] * (role == "round") + [config.labels.id_column]
+        sheet = read_sheet(study / path, [*id_columns, *config.sheet_columns.values()])
+        if role == "round" and is_review(sheet, list(config.targets)):
+            role = "review"
+        yield match_sheet(sheet, next(filter(sheet.has, id_columns), id_columns[-1]), matcher, role)
