@@ -36,6 +36,7 @@ include: "workflow/rules/extract.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/preprocessing.smk"
 include: "workflow/rules/models.smk"
+include: "workflow/rules/estimates.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

@@ -1,30 +1,47 @@
-"""Estimate each class's share of the whole corpus, corrected for the model's errors."""
+"""Estimate shares or means, of the corpus and of its groups, and the regressions."""
 
 from pathlib import Path
 
-from corpusmill.analysis.prevalence import Share, prevalence
+from corpusmill.analysis.estimates.tables import (
+    Share,
+    estimate,
+    estimate_table,
+    regression_table,
+    shares_of,
+)
+from corpusmill.io.bundle import read_bundle, write_bundle
 from corpusmill.io.files import write_json
-from corpusmill.io.tables import read_parquet
-from corpusmill.workflow import cache, stamps
+from corpusmill.io.tables import read_parquet, write_parquet
+from corpusmill.sampling.sample import Sample
+from corpusmill.sampling.weighting import Weighting
+from corpusmill.workflow import stamps
 from corpusmill.workflow.script import run_step
 
 
 def main(
-    task: Path,
-    labels: Path,
-    features: list[Path],
-    evaluation: Path,
+    sample: Path,
+    weighting: Path,
     predictions: Path,
+    columns: Path,
     settings: Path,
     shares: Path,
+    table: Path,
+    regression: Path | None,
+    for_report: Path,
 ) -> None:
-    own = cache.read_task(task, labels, cache.read_features(features))
-    unseen, is_random = (
-        cache.read_evaluation(evaluation).unseen,
-        stamps.SUGGESTION.read(settings).is_random,
+    corpus = read_bundle(sample, Sample)
+    found = estimate(
+        corpus,
+        read_parquet(predictions),
+        stamps.ESTIMATED.read(columns),
+        stamps.ESTIMATION.read(settings),
     )
-    found = prevalence(own, unseen, read_parquet(predictions), is_random=is_random)
-    write_json(shares, found, dict[str, Share])
+    basis = read_bundle(weighting, Weighting).basis
+    write_json(shares, shares_of(found, corpus.target, basis), dict[str, Share])
+    write_parquet(table, estimate_table(found, corpus.target))
+    if regression:
+        write_parquet(regression, regression_table(found, corpus.target))
+    write_bundle(for_report, found)
 
 
 if __name__ == "__main__":

@@ -2,16 +2,20 @@
 
 from pathlib import Path
 
-from corpusmill.evaluation.gathering import predict_new
-from corpusmill.io.tables import write_parquet
+from corpusmill.evaluation.gathering import score_new
+from corpusmill.io.bundle import read_bundle, write_bundle
+from corpusmill.models.cross_fitting import CrossFitted
 from corpusmill.models.saved.file import read_model
 from corpusmill.workflow import cache
 from corpusmill.workflow.script import run_step
 
 
-def main(features: list[Path], saved: list[Path], predictions: Path) -> None:
-    write_parquet(
-        predictions, predict_new(list(map(read_model, saved)), cache.read_features(features))
+def main(
+    features: list[Path], saved: list[Path], cross_fitted: list[Path], predictions: Path
+) -> None:
+    others = [read_bundle(file, CrossFitted) for file in cross_fitted]
+    write_bundle(
+        predictions, score_new(list(map(read_model, saved)), others, cache.read_features(features))
     )
 
 

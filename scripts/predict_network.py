@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from corpusmill.evaluation.gathering import predict_new
+from corpusmill.evaluation.gathering import score_new
 from corpusmill.features.feature_set import join_parts, merge_features
-from corpusmill.io.bundle import read_bundle
-from corpusmill.io.tables import write_parquet
+from corpusmill.io.bundle import read_bundle, write_bundle
+from corpusmill.models.cross_fitting import CrossFitted
 from corpusmill.models.saved.file import read_model
 from corpusmill.preprocessing.network import Network, placed
 from corpusmill.workflow import cache
@@ -20,6 +20,7 @@ def main(
     network: Path,
     labelled: Path,
     saved: list[Path],
+    cross_fitted: list[Path],
     predictions: Path,
 ) -> None:
     features = merge_features(list(cache.read_shards(shards)), {})
@@ -28,7 +29,8 @@ def main(
     known = set(cache.read_features([labelled]).ids)
     rest = np.flatnonzero([id not in known for id in features.ids])
     features = placed(features, read_bundle(network, Network).around.graph).take(rest)
-    write_parquet(predictions, predict_new(list(map(read_model, saved)), features))
+    others = [read_bundle(file, CrossFitted) for file in cross_fitted]
+    write_bundle(predictions, score_new(list(map(read_model, saved)), others, features))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from corpusmill.analysis.coefficients import coefficient_table
+from corpusmill.evaluation.choice import Choice
 from corpusmill.io.bundle import read_bundle
 from corpusmill.io.tables import write_parquet
 from corpusmill.models.refitting import Refitter
@@ -18,7 +19,7 @@ def main(
     labels: Path,
     features: list[Path],
     preprocessing: list[Path],
-    evaluation: Path,
+    choice: Path,
     network: Path | None,
     lent: Path | None,
     settings: Path,
@@ -27,16 +28,16 @@ def main(
 ) -> None:
     own, found = (
         cache.read_task(task, labels, cache.read_features(features)),
-        cache.read_evaluation(evaluation),
+        read_bundle(choice, Choice),
     )
     around = read_bundle(network, Network).around if network else None
     if around and lent:
         around = replace(around, lent=cache.read_features([lent]))
     model = Refitter(own, cache.read_preprocessing(preprocessing)).save(
-        found.metrics.chosen, found.fit, stamps.SAVING.read(settings), around, found.text_alone
+        found.name, found.fit, stamps.SAVING.read(settings), around, found.text_alone
     )
     write_model(saved, model)
-    write_parquet(coefficients, coefficient_table(model, own.features))
+    write_parquet(coefficients, coefficient_table(model, own))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from corpusmill.analysis.clusters import Clustering
+from corpusmill.analysis.estimates.tables import Estimates
 from corpusmill.analysis.exploration import Exploration
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.registry import audit
@@ -27,7 +28,6 @@ def main(
     documents: Path,
     table: Path,
     texts: list[Path],
-    words: list[Path],
     network: Path | None,
     exploration: Path | None,
     clustering: Path | None,
@@ -42,25 +42,31 @@ def main(
     rankings: list[Path],
     coefficients: list[Path],
     suggestions: list[Path],
-    shares: list[Path],
+    estimates: list[Path],
     page: Path,
     summary: Path,
     findings: Path,
     methods: Path,
     exports: Path,
 ) -> None:
-    intake, lookup, labelled, targets = stamps.REPORT.read(settings), Lookup(texts, words), None, []
+    intake, lookup, labelled, targets = stamps.REPORT.read(settings), Lookup(texts), None, []
     if split and predictions:
         labelled = Labelled(
             read_json(labels, Labels), cache.read_split(split), pd.read_parquet(predictions)
         )
-        depths = read_depths(explanations, rankings, coefficients, shares, suggestions)
+        depths = read_depths(explanations, rankings, coefficients, suggestions)
+        estimated = {file.parent.name: read_bundle(file, Estimates) for file in estimates}
         joined = cache.read_features(features)
         for task, evaluation in zip(tasks, evaluations, strict=True):
             own, found = cache.read_task(task, labels, joined), cache.read_evaluation(evaluation)
             targets.append(
                 TargetResults(
-                    task.stem, own, found, intake.coded[own.target.name], depths.get(task.stem)
+                    task.stem,
+                    own,
+                    found,
+                    intake.coded[own.target.name],
+                    depths.get(task.stem),
+                    estimated.get(task.stem),
                 )
             )
     results = Results(
@@ -74,7 +80,6 @@ def main(
         clustering=read_bundle(clustering, Clustering) if clustering else None,
         clusters=pd.read_parquet(clusters) if clusters else None,
         texts_of=lookup.texts,
-        words_of=lookup.words,
     )
     flaws = audit(results)
     sections = build_sections(results, flaws)

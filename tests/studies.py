@@ -6,25 +6,18 @@ import json
 import os
 import random
 import resource
-import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 import pandas as pd
 import yaml
-from snakemake.api import SnakemakeApi
-from snakemake.settings.types import OutputSettings, ResourceSettings
 
+from benchmarks.in_process import run_in_process
 from corpusmill import paths
-from corpusmill.features import opened_files
 from corpusmill.study_config.reading import read_config
-from corpusmill.workflow import hooks, startup
-from corpusmill.workflow.dag import list_jobs
-from corpusmill.workflow.script import read_options
 from corpusmill.workflow.validate_inputs import validate_inputs
 
 TOPICS = {
@@ -102,37 +95,8 @@ def check(study):
 
 
 def run_steps(study):
-    """Run the workflow's jobs in this process, which spares each the time that its imports take."""
-    for_hooks = {
-        "warm": mock.Mock(),
-        "lifeline": mock.Mock(),
-        "_telling_mistakes": contextlib.nullcontext,
-    }
-    for_startup = {"lifeline": mock.Mock(), "gc": mock.Mock(), "hold_study": _mark_as_held}
-    with (
-        contextlib.chdir(study),
-        mock.patch.multiple(hooks, **for_hooks),
-        mock.patch.multiple(startup, **for_startup),
-    ):
-        with SnakemakeApi(OutputSettings(enable_file_logging=False)) as api:
-            workflow = api.workflow(ResourceSettings(cores=1), snakefile=paths.HOME / "Snakefile")
-            rules = workflow._workflow.rules
-        for job in list_jobs(rules, str(paths.RECEIPT)):
-            if not all(map(os.path.exists, job.outputs)):
-                files = (
-                    job.rule.expand_input(job.wildcards)[0],
-                    job.rule.expand_output(job.wildcards)[0],
-                )
-                script, *arguments = job.step.arguments(job.wildcards, *files)
-                main = runpy.run_path(script)["main"]
-                opened_files._opened.clear()  # as in a fresh process
-                main(**read_options(main, arguments)[1])
+    run_in_process(study)
     return Outcome(study)
-
-
-def _mark_as_held():
-    paths.WORK.mkdir(exist_ok=True)
-    paths.LOCK.touch()
 
 
 def cold_files(study):

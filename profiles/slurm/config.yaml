@@ -19,11 +19,15 @@ groups:
   - fit_model=fit
   - fit_members=fit
   - stack_models=choose
-  - evaluate_models=choose
+  - choose_model=choose
   - rank_features=choose
   - save_model=choose
+  - cross_fit_model=choose
   - explain_models=choose
   - predict_documents=predict
+  - check_sampling=finish
+  - evaluate_models=finish
+  - calibrate_model=finish
   - gather_results=finish
   - estimate_shares=finish
   - suggest_labels=finish

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from corpusmill.prediction.model import Model
+    from corpusmill.workflow.labelling import Method, Round
+
+_RUN_FIRST = "Run the study first. Predictions need targets."
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,12 @@ class Study:
             had_work = run_workflow(self.root, check_cores(cores), snakemake_options, show)
         return Run(not had_work, notices(self.root), summary(self.root))
 
+    def label(self, size: int, *, method: "Method" = "random", by: str | None = None) -> "Round":
+        """Draw the next round into rounds/, as `corpusmill label` does."""
+        from corpusmill.workflow.labelling import draw_round
+
+        return draw_round(self.root, size, method, by)
+
     def predictions(self) -> "DataFrame":
         """For each readable document and target: its label, if any, and its prediction."""
         return self._table(paths.PREDICTIONS)
@@ -74,15 +83,17 @@ class Study:
 
     def metrics(self, target: str) -> dict[str, Any]:
         """A target's metrics.json."""
-        from corpusmill.workflow.plan import file_names
+        return json.loads(self._result(paths.metrics(self._folder(target))).read_bytes())
 
-        folders = file_names(
-            json.loads(self._result(paths.PROVENANCE).read_bytes())["config"]["targets"]
-        )
-        if target not in folders:
-            fix = suggest(target, folders) if folders else "Add it to targets in the config."
-            raise UserError(f'The results have no target "{target}".\n{fix}')
-        return json.loads(self._result(paths.metrics(folders[target])).read_bytes())
+    def estimates(self, target: str) -> "DataFrame":
+        """A target's shares or mean, with intervals: in the corpus, and by each `estimate.by`."""
+        fix = "Run the study with report: full, or with an estimate section."
+        return self._table(paths.estimate_table(self._folder(target)), fix)
+
+    def regression(self, target: str) -> "DataFrame":
+        """A target's coefficients, with intervals, for each formula of `estimate.regress`."""
+        fix = "Add estimate.regress to the config, and run the study."
+        return self._table(paths.regression(self._folder(target)), fix)
 
     def texts(self) -> "DataFrame":
         """The `id` and `text` of each readable document, as the features saw it."""
@@ -99,14 +110,22 @@ class Study:
 
         return read_matrix(self.root, [blocks] if isinstance(blocks, str) else list(blocks))
 
-    def _table(self, result: Path) -> "DataFrame":
+    def _folder(self, target: str) -> str:
+        provenance = json.loads(self._result(paths.PROVENANCE).read_bytes())
+        folders = paths.file_names(provenance["config"]["targets"])
+        if target not in folders:
+            fix = suggest(target, folders) if folders else "Add it to targets in the config."
+            raise UserError(f'The results have no target "{target}".\n{fix}')
+        return folders[target]
+
+    def _table(self, result: Path, fix: str = _RUN_FIRST) -> "DataFrame":
         import pandas as pd
 
-        return pd.read_parquet(self._result(result))
+        return pd.read_parquet(self._result(result, fix))
 
-    def _result(self, result: Path) -> Path:
+    def _result(self, result: Path, fix: str = _RUN_FIRST) -> Path:
         if not (path := self.root / paths.published(result)).exists():
-            raise UserError(f"There is no {path}.\nRun the study first. Predictions need targets.")
+            raise UserError(f"There is no {path}.\n{fix}")
         return path
 
 

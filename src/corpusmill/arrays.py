@@ -113,3 +113,9 @@ def highest_first(values: FloatArray, most: int) -> IntArray:
     floor = np.partition(values, -most)[-most] if len(values) > most else 0
     among = np.flatnonzero((values >= floor) & (values > 0))
     return among[np.argsort(-values[among], kind="stable")[:most]]
+
+
+def follows_from_earlier(columns: FloatArray) -> BoolArray:
+    """Which columns are linear combinations of those before them. Rows must not be fewer."""
+    triangle = np.asarray(np.linalg.qr(columns, mode="r"))
+    return np.abs(triangle.diagonal()) <= 1e-9 * np.linalg.norm(columns, axis=0)

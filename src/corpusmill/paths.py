@@ -1,6 +1,8 @@
 """Where every file lives: in the installed workflow, and in a study's folder."""
 
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 PathLike = str | os.PathLike[str]
@@ -71,7 +73,7 @@ NETWORK = WORK / "network/graph.zip"
 # The neighbours block of every document, and what each lends to it.
 NEIGHBOURS = WORK / "network/neighbours.zip"
 LENT = WORK / "network/lent.zip"
-NETWORK_PREDICTED = WORK / "network/predictions.parquet"
+NETWORK_PREDICTED = WORK / "network/scored.zip"
 EXPLORATION = WORK / "exploration.zip"
 CLUSTERING = WORK / "clustering.zip"
 
@@ -101,7 +103,7 @@ def aggregated(block: str) -> Path:
 
 
 def predicted(shard: str) -> Path:
-    return SHARDS / shard / "predictions.parquet"
+    return SHARDS / shard / "scored.zip"
 
 
 def scalings(fold: str, block: str) -> Path:
@@ -124,6 +126,34 @@ def members(target: str, fold: str, block: str) -> Path:
     return target_work(target) / fold / "members" / f"{block}.zip"
 
 
+def choice(target: str) -> Path:
+    return target_work(target) / "choice.zip"
+
+
+def refitted(target: str) -> Path:
+    return target_work(target) / "refitted.zip"
+
+
+def cross_fitted(target: str) -> Path:
+    return target_work(target) / "cross-fitted.zip"
+
+
+def expected(target: str) -> Path:
+    return target_work(target) / "expected.zip"
+
+
+def weighting(target: str) -> Path:
+    return target_work(target) / "weighting.zip"
+
+
+def sample(target: str) -> Path:
+    return target_work(target) / "sample.zip"
+
+
+def estimates(target: str) -> Path:
+    return target_work(target) / "estimates.zip"
+
+
 def evaluation(target: str) -> Path:
     return target_work(target) / "evaluation.zip"
 
@@ -138,6 +168,14 @@ def suggestions(target: str) -> Path:
 
 def prevalence(target: str) -> Path:
     return TARGETS / target / "prevalence.json"
+
+
+def estimate_table(target: str) -> Path:
+    return TARGETS / target / "estimates.parquet"
+
+
+def regression(target: str) -> Path:
+    return TARGETS / target / "regression.parquet"
 
 
 def review(target: str) -> Path:
@@ -175,7 +213,7 @@ def published(staged: Path) -> Path:
 def of_target(target: str) -> list[Path]:
     """Every result that a target can have."""
     own = (metrics, held_out, ranking, model, coefficients, prevalence, review, label_next)
-    return [path(target) for path in own]
+    return [path(target) for path in (*own, estimate_table, regression)]
 
 
 # Every result that a study can have, apart from those in the folders.
@@ -185,3 +223,14 @@ OF_STUDY = (
 )
 # The files and folders that a run writes in.
 WRITTEN = (*map(published, (*OF_STUDY, FIGURES, TABLES, TARGETS)), MANIFEST, LOGS, WORK)
+
+
+def file_names(titles: Iterable[str]) -> dict[str, str]:
+    """A name for each that is safe in a path, a wildcard and a command, and is its own."""
+    names: dict[str, str] = {}
+    for title in titles:
+        name = re.sub(r"[^\w.-]|^[.-]", "_", title)[:60]
+        while name.casefold() in map(str.casefold, names.values()):
+            name += "_"
+        names[title] = name
+    return names

@@ -71,8 +71,8 @@ rule stack_models:
         "{params.command} &> {log:q}"
 
 
-rule evaluate_models:
-    """Choose a target's model by cross-validation, and only then score the test rows."""
+rule choose_model:
+    """Choose a target's model by cross-validation."""
     input:
         task=stamps.TASK.path("{target}"),
         labels=paths.LABELS,
@@ -81,17 +81,15 @@ rule evaluate_models:
         fits=lambda job: plan.fits(job.target, plan.folds),
         settings=stamps.EVALUATION.path("{target}"),
     output:
-        evaluation=paths.evaluation("{target}"),
-        metrics=paths.metrics("{target}"),
-        predictions=paths.held_out("{target}"),
+        choice=paths.choice("{target}"),
     log:
-        "results/logs/evaluate_models/{target}.log",
+        "results/logs/choose_model/{target}.log",
     priority: AWAITED
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
     params:
-        command=step("evaluate_models"),
+        command=step("choose_model"),
     shell:
         "{params.command} &> {log:q}"
 
@@ -104,7 +102,7 @@ rule rank_features:
         features=plan.features(),
         split=paths.FOLDS,
         preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
-        evaluation=paths.evaluation("{target}"),
+        choice=paths.choice("{target}"),
     output:
         ranking=paths.ranking("{target}"),
     log:
@@ -126,12 +124,12 @@ rule save_model:
         labels=paths.LABELS,
         features=plan.features(),
         preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
-        evaluation=paths.evaluation("{target}"),
+        choice=paths.choice("{target}"),
         network=plan.network(),
         lent=plan.of_neighbours(paths.LENT),
         settings=stamps.SAVING.path(),
     output:
-        saved=paths.model("{target}"),
+        saved=paths.refitted("{target}"),
         coefficients=paths.coefficients("{target}"),
     log:
         "results/logs/save_model/{target}.log",
@@ -145,11 +143,36 @@ rule save_model:
         "{params.command} &> {log:q}"
 
 
+rule cross_fit_model:
+    """Refit the chosen model once for each fold of the corpus, without that fold's labels."""
+    input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
+        choice=paths.choice("{target}"),
+        settings=stamps.CROSS_FITTING.path("{target}"),
+    output:
+        cross_fitted=paths.cross_fitted("{target}"),
+        expected=paths.expected("{target}"),
+    log:
+        "results/logs/cross_fit_model/{target}.log",
+    priority: AWAITED
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
+    params:
+        command=step("cross_fit_model"),
+    shell:
+        "{params.command} &> {log:q}"
+
+
 rule predict_documents:
     """Apply every target's saved model to one shard of unlabelled documents."""
     input:
         features=plan.extracted_files(["{shard}"]),
-        saved=plan.each_target(paths.model),
+        saved=plan.each_target(paths.refitted),
+        cross_fitted=plan.each_target(paths.cross_fitted),
     output:
         predictions=paths.predicted("{shard}"),
     log:
@@ -170,7 +193,8 @@ rule predict_network:
         neighbours=plan.of_neighbours(paths.NEIGHBOURS),
         network=paths.NETWORK,
         labelled=paths.LABELLED,
-        saved=plan.each_target(paths.model),
+        saved=plan.each_target(paths.refitted),
+        cross_fitted=plan.each_target(paths.cross_fitted),
     output:
         predictions=paths.NETWORK_PREDICTED,
     log:
@@ -180,28 +204,6 @@ rule predict_network:
         runtime=plan.minutes("corpus"),
     params:
         command=step("predict_network"),
-    shell:
-        "{params.command} &> {log:q}"
-
-
-rule gather_results:
-    """Merge out-of-fold, held-out and new predictions into one table."""
-    input:
-        new=plan.predicted(),
-        features=plan.features(),
-        evaluations=plan.each_target(paths.evaluation),
-        saved=plan.each_target(paths.model),
-        settings=stamps.GATHERING.path(),
-    output:
-        parquet=paths.PREDICTIONS,
-        csv=paths.PREDICTIONS_CSV,
-    log:
-        "results/logs/gather_results.log",
-    resources:
-        mem_mb=plan.memory("rows"),
-        runtime=plan.minutes("rows"),
-    params:
-        command=step("gather_results"),
     shell:
         "{params.command} &> {log:q}"
 

@@ -5,7 +5,6 @@ rule write_report:
         documents=paths.DOCUMENTS,
         table=paths.FEATURES,
         texts=plan.texts(plan.shards),
-        words=plan.extracted_files(plan.shards, plan.among_extracted(["words"])),
         network=plan.network(),
         exploration=[paths.EXPLORATION] * plan.is_full,
         clustering=[paths.CLUSTERING] * plan.has_clusters,
@@ -20,7 +19,7 @@ rule write_report:
         rankings=plan.each_target(paths.ranking, if_full=True),
         coefficients=plan.each_target(paths.coefficients, if_full=True),
         suggestions=plan.each_target(paths.suggestions, if_full=True),
-        shares=[paths.prevalence(target) for target in plan.classed if plan.is_full],
+        estimates=plan.estimated(paths.estimates),
     output:
         page=report(str(paths.REPORT), category="corpusmill", labels={"result": "report"}),
         summary=paths.SUMMARY,
@@ -83,28 +82,6 @@ rule explain_models:
         runtime=plan.minutes("labelled"),
     params:
         command=step("explain_models"),
-    shell:
-        "{params.command} &> {log:q}"
-
-
-rule estimate_shares:
-    """Estimate each class's share of the whole corpus, corrected for the model's errors."""
-    input:
-        task=stamps.TASK.path("{target}"),
-        labels=paths.LABELS,
-        features=plan.features([]),
-        evaluation=paths.evaluation("{target}"),
-        predictions=paths.PREDICTIONS,
-        settings=stamps.SUGGESTION.path("{target}"),
-    output:
-        shares=paths.prevalence("{target}"),
-    log:
-        "results/logs/estimate_shares/{target}.log",
-    resources:
-        mem_mb=plan.memory("rows"),
-        runtime=plan.minutes("rows"),
-    params:
-        command=step("estimate_shares"),
     shell:
         "{params.command} &> {log:q}"
 

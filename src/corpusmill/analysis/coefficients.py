@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, column_variances, highest_first
+from corpusmill.analysis.effects import find_effects, units_of
+from corpusmill.arrays import FloatArray, column_variances, descending, highest_first
 from corpusmill.features.feature_set import FeatureSet
-from corpusmill.features.transforms.encodings import Encodings
-from corpusmill.features.transforms.numbers import Scaled
-from corpusmill.features.transforms.weighting import Weights
 from corpusmill.models.predictors import Linear
 from corpusmill.models.saved.model import Member, SavedModel
-from corpusmill.preprocessing.scaling import Scaling
+from corpusmill.preprocessing.scaling import join_scalings
+from corpusmill.preprocessing.task import Task
 
 _SCHEMA = pa.schema(
     [
@@ -21,28 +20,41 @@ _SCHEMA = pa.schema(
             for name in ("feature", "block", "model", "class", "transform", "per")
         ),
         ("coefficient", pa.float64()),
+        ("weight", pa.float64()),
         ("importance", pa.float64()),
     ]
 )
-_PER = {
-    "count": "mention",
-    "binary": "presence",
-    "frequency": "unit of relative frequency",
-    "tfidf": "unit of tf-idf",
-    "idf": "unit of tf-idf",
-    "tfidf_log2": "mention",
-}
 _MOST_PER_CLASS = 5000
 
 
-def coefficient_table(model: SavedModel, features: FeatureSet) -> pa.Table:
+def coefficient_table(model: SavedModel, task: Task) -> pa.Table:
     """The weights that are not 0, of the model or of each of a stack's members that is linear.
 
-    Importance is the change in the score for one standard deviation of the feature.
+    Importance is the change in the score for one standard deviation of the feature. A penalty
+    shrinks the weights, so for a number the coefficient is not the weight: see `effects.py`.
     """
-    features = features.aligned(model.vocabularies)
-    parts = [part for member in model.model.members for part in _weights(member, model, features)]
-    return pa.concat_tables([_SCHEMA.empty_table(), *parts])
+    features, members = task.features.aligned(model.vocabularies), model.model.members
+    parts = [part for member in members for part in _weights(member, model, features)]
+    table = pa.concat_tables([_SCHEMA.empty_table(), *parts])
+    if not len(table) or members[0].fitted.coding.width > 1:
+        return table
+    keys = list(zip(table["block"].to_pylist(), table["feature"].to_pylist(), strict=True))
+    ranked = [keys[row] for row in descending(_standing(table), 12)]
+    scaling = join_scalings([member.preparation.scaling for member in members])
+    effects = find_effects(ranked, scaling, features, task.truth)
+    found = [effects.get(key, (None, None)) for key in keys]
+    for place, name in enumerate(("coefficient", "per")):
+        column = pa.array([each[place] for each in found], _SCHEMA.field(name).type)
+        table = table.set_column(_SCHEMA.get_field_index(name), name, column)
+    return table
+
+
+def _standing(table: pa.Table) -> FloatArray:
+    """Each row's importance beside its own model's highest, since members differ in scale."""
+    models = np.unique(table["model"].to_pylist(), return_inverse=True)[1]
+    importance, highest = table["importance"].to_numpy(), np.zeros(models.max() + 1)
+    np.maximum.at(highest, models, importance)
+    return importance / highest[models]
 
 
 def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterator[pa.Table]:
@@ -55,7 +67,7 @@ def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterato
         return
     scaled = preparation.scaling.apply(features)
     kept, matrix = scaled.positions(preparation.kept), scaled.keep(preparation.kept)
-    units, factors = _units(preparation.scaling, of_presence=predictor.of_presence)
+    units, factors = units_of(preparation.scaling, of_presence=predictor.of_presence)
     names = preparation.scaling.names(model.vocabularies)
     names = names.append_column("per", pa.array(units, pa.string())).take(kept)
     weights = predictor.weights
@@ -79,29 +91,6 @@ def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterato
             ("transform", coding.transform),
         ):
             columns[title] = pa.array([text] * len(top), pa.string())
-        columns |= {"coefficient": (own * factors[kept])[top], "importance": importance[top]}
+        columns |= dict.fromkeys(("coefficient", "weight"), (own * factors[kept])[top])
+        columns |= {"importance": importance[top]}
         yield pa.table(columns, schema=_SCHEMA)
-
-
-def _units(scaling: Scaling, *, of_presence: bool) -> tuple[list[str], FloatArray]:
-    """What each column's coefficient is per, and the factor that undoes the column's scaling."""
-    units: list[str] = []
-    factors: list[float] = []
-    for transform in scaling.transforms.values():
-        if isinstance(transform, Encodings):
-            for name, encoding in transform.features.items():
-                first, width = len(units), len(encoding.names(name))
-                units += ["presence"] * width
-                factors += [1.0] * width
-                if isinstance(encoding, Scaled):
-                    units[first] = "doubling" if encoding.log else "unit"
-                    factors[first] = (np.log(2) if encoding.log else 1) / encoding.spread
-        elif isinstance(transform, Weights):
-            width, weighting = len(transform.columns), transform.weighting
-            units += ["presence" if of_presence else _PER[weighting]] * width
-            is_linear = weighting == "tfidf_log2" and not of_presence
-            factors += transform.idf.tolist() if is_linear else [1.0] * width
-        else:
-            units += ["unit"] * len(transform.names())
-            factors += [1.0] * len(transform.names())
-    return units, np.array(factors)

@@ -8,7 +8,6 @@ import pyarrow as pa
 
 @dataclass(frozen=True)
 class SuggestionSettings:
-    is_random: bool
     # Documents whose coders are tied.
     ties: list[str]
     # Documents that are not to be offered for labelling: those of the user's own test part.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# Serious: the headline score cannot be trusted.
+# Serious: a headline figure cannot be trusted.
 Severity = Literal["serious", "warning", "note"]
 SEVERITIES = ("serious", "warning", "note")
 

@@ -1,6 +1,6 @@
 """Runs every check."""
 
-from corpusmill.audit.checks import inputs, labels, leaks, splits
+from corpusmill.audit.checks import groups, inputs, labels, leaks, sampling, splits
 from corpusmill.audit.findings import SEVERITIES, Finding
 from corpusmill.audit.results import Results
 
@@ -18,13 +18,18 @@ def audit(results: Results) -> list[Finding]:
     if labelled := results.labelled:
         findings += [
             *splits.copies(labelled),
-            *splits.groups(results, labelled),
-            *splits.shift(results, labelled),
+            *groups.group_leak(results, labelled),
+            *groups.likely_group(results, labelled),
+            *groups.missing_group(results, labelled),
+            *sampling.blank_rows(results),
         ]
         for target in results.targets:
             findings += [
+                *sampling.unrepresentative_labels(target),
                 *labels.no_better_than_baseline(target),
                 *leaks.leaky_features(results, target, labelled),
+                *sampling.miscalibrated(target),
+                *groups.few_groups(results, target, labelled),
                 *labels.rare_classes(target),
                 *labels.barely_tested(target),
                 *labels.conflicting_labels(target, labelled),

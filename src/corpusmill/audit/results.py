@@ -1,24 +1,24 @@
 """All that a finished run knows, as the audit and the report take it."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from corpusmill.analysis.clusters import Clustering
+from corpusmill.analysis.estimates.tables import Estimates
 from corpusmill.analysis.excerpts import Texts
 from corpusmill.analysis.explanation import Explanation
 from corpusmill.analysis.exploration import Exploration
-from corpusmill.analysis.prevalence import Share
 from corpusmill.analysis.suggestions import Suggestions
 from corpusmill.arrays import FloatArray
+from corpusmill.audit.likely_groups import LikelyGroup
 from corpusmill.evaluation.agreement import Agreement, agreement_of
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.blocks import statistics
-from corpusmill.features.feature_set import FeatureSet
 from corpusmill.preprocessing.network import Network
 from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
+from corpusmill.sampling.basis import Basis
 from corpusmill.study_config.model import Config
 from corpusmill.targets.labels import Labels
 from corpusmill.targets.target import Coded, Target
@@ -45,6 +45,9 @@ class Intake:
     # The id of each sheet row that names no document, by the row's place.
     unmatched: dict[str, str]
     coded: dict[str, Coded]
+    # By target and sheet, the documents that were drawn at random and left blank.
+    blank: dict[str, dict[str, list[str]]]
+    likely_groups: list[LikelyGroup]
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,6 @@ class Depth:
     explanation: Explanation
     ranking: "DataFrame"
     coefficients: "DataFrame"
-    shares: dict[str, Share]
     suggestions: Suggestions
 
 
@@ -66,6 +68,7 @@ class TargetResults:
     evaluation: Evaluation
     coded: Coded
     depth: Depth | None
+    estimates: Estimates | None
 
     @property
     def target(self) -> Target:
@@ -74,6 +77,10 @@ class TargetResults:
     @property
     def truth(self) -> FloatArray:
         return self.task.truth
+
+    @property
+    def basis(self) -> Basis:
+        return self.evaluation.weighting.basis
 
     @cached_property
     def agreement(self) -> Agreement | None:
@@ -88,6 +95,12 @@ class Labelled:
     split: Split
     predictions: "DataFrame"
 
+    @property
+    def without_group(self) -> list[str]:
+        """The labelled documents whose cell of split.group_column is blank."""
+        groups = self.labels.groups
+        return [] if groups is None else [id for id in self.split.ids if id not in groups]
+
 
 @dataclass(frozen=True)
 class Results:
@@ -101,7 +114,6 @@ class Results:
     clustering: Clustering | None
     clusters: "DataFrame | None"
     texts_of: Texts
-    words_of: Callable[[Sequence[str]], FeatureSet]
 
     @property
     def config(self) -> Config:

@@ -44,7 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="COLUMN",
-        help="a column to predict; may be repeated",
+        help="a column to predict, or a name for labels to come; may be repeated",
     )
 
     run = command(
@@ -61,6 +61,29 @@ def build_parser() -> argparse.ArgumentParser:
         help="the study's folder; this one by default",
     )
     run.add_argument("--cores", "-c", metavar="N", help="all by default")
+
+    label = command("label", "Draw the next round of documents to label, into rounds/.")
+    label.add_argument(
+        "study",
+        type=Path,
+        nargs="?",
+        default=Path(),
+        metavar="STUDY",
+        help="the study's folder; this one by default",
+    )
+    label.add_argument("--size", type=int, required=True, metavar="N", help="how many documents")
+    label.add_argument(
+        "--method",
+        choices=["random", "uncertain", "review"],
+        default="random",
+        help="random, the default, is for scores and estimates; uncertain improves the model; "
+        "review lists the labels that it doubts",
+    )
+    label.add_argument(
+        "--by",
+        metavar="COLUMN",
+        help="take equally many of each of its values; for a target, of each predicted class",
+    )
 
     preview = command("preview", "Show one document as the pipeline sees it.")
     preview.add_argument(

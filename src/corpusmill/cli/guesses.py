@@ -1,17 +1,20 @@
 """Guesses a study's settings from its data, for `corpusmill init`."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpusmill.config.sections import Documents
+from corpusmill.cli.proposals import propose
+from corpusmill.config.sections import Documents, LabelSheets
+from corpusmill.corpus.cells import natural_order
 from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.records import MatchedSheet, Records, match_sheet
 from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.io.formats.registry import READABLE
 from corpusmill.io.sheet_files import is_table
 from corpusmill.io.sheets import Sheet, fold, read_sheet
-from corpusmill.targets.nominal import natural_order
 from corpusmill.targets.registry import Kind, guess_kind
 
 _TARGET_NAMES = ("label", "class", "target", "category", "sentiment", "rating", "score", "type")
@@ -27,6 +30,8 @@ class Guesses:
     id_column: str = "id"
     targets: dict[str, Kind] = field(default_factory=dict)
     split_column: str | None = None
+    group_column: str | None = None
+    by: list[str] = field(default_factory=list)
 
 
 def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
@@ -46,13 +51,25 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
         else []
     )
     guesses = Guesses(documents, columns, len(source.items), notes)
-    labels = labels or (documents if targets and columns else None)
-    if labels is None:
-        if targets:
-            raise UserError("--target names a column, but there is no sheet.\nAdd --labels FILE.")
-        return replace(guesses, notes=[*notes, "With no --labels, the study only describes them."])
-    matcher = Matcher((item.id for item in source.items), are_files=not columns)
-    return _with_labels(guesses, read_sheet(labels, ["id", *targets]), matcher, targets)
+    if not labels and source.table and any(map(source.table.has, targets)):
+        labels = documents
+    matched = []
+    if source.table and not (labels and labels.samefile(documents)):
+        ids = source.table.column(columns["id_column"])
+        matched.append(MatchedSheet(source.table, columns["id_column"], ids, "documents"))
+    if labels:
+        sheet = read_sheet(labels, ["id", *targets])
+        matcher = Matcher((item.id for item in source.items), are_files=not columns)
+        guesses = _with_labels(guesses, sheet, matcher, targets)
+        with suppress(UserError):  # the run will say what is wrong with its ids
+            matched.append(match_sheet(sheet, guesses.id_column, matcher))
+    else:
+        # A target without a column is one to be labelled in rounds.
+        guesses = replace(guesses, targets=dict.fromkeys(targets, "class"))
+    taken = [*columns.values(), guesses.id_column, *filter(None, [guesses.split_column])]
+    known = guesses.targets if labels else {}
+    found = propose(Records(matched, LabelSheets()), known, taken, len(source.items))
+    return replace(guesses, group_column=found.group, by=found.by)
 
 
 def _filled(sheet: Sheet) -> dict[str, list[str]]:

@@ -1,13 +1,14 @@
 """Writes a new study's config."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
 
 from corpusmill import paths
 from corpusmill.cli.guesses import Guesses, guess
-from corpusmill.errors import UserError, counted
+from corpusmill.errors import UserError, counted, listed
 from corpusmill.example.study import write_study
 from corpusmill.io.files import write_text
 from corpusmill.terminal import printable
@@ -33,6 +34,7 @@ def main(
     config = study / paths.CONFIG
     if os.path.lexists(config):
         raise UserError(f"{config} exists already.\nEdit it, or name another folder for the study.")
+    then = f"corpusmill run {study}"
     if documents is None:
         write_study(study)
         notes = [f"The {example} example: 800 synthetic pages and their labels."]
@@ -41,7 +43,24 @@ def main(
         guesses = guess(documents, labels, targets)
         write_text(config, _config_text(guesses, study))
         notes = [f"Found {counted(guesses.n_documents, 'document')}.", *guesses.notes]
-    print(printable("\n".join([*notes, f"Wrote {config}. Check it, then: corpusmill run {study}"])))
+        notes += _notes(guesses, study)
+        then = f"corpusmill label {study} --size 300" if targets and not guesses.labels else then
+    print(printable("\n".join([*notes, f"Wrote {config}. Check it, then: {then}"])))
+
+
+def _notes(guesses: Guesses, study: Path) -> Iterator[str]:
+    if guesses.group_column:
+        yield (
+            f"Guessed that {guesses.group_column} is a group, to be kept on one side of the split "
+            "(group_column)."
+        )
+    if guesses.by and guesses.targets:
+        yield f"Shares or means will be estimated by {listed(guesses.by)} (estimate.by)."
+    if not guesses.targets:
+        yield (
+            "With no --labels, the study only describes them. To label some, write a target and "
+            f"its classes into the config, then: corpusmill label {study} --size 300"
+        )
 
 
 def _config_text(guesses: Guesses, study: Path) -> str:
@@ -60,19 +79,24 @@ def _config_text(guesses: Guesses, study: Path) -> str:
     if guesses.labels:
         lines += ["labels:", f"  path: {place(guesses.labels)}"]
         lines.append(f"  id_column: {quoted(guesses.id_column)}")
-        lines += [
-            "",
-            "# The columns to predict. A kind is class, ordinal (ordered classes) or number.",
-        ]
+    lines += ["", "# What to predict. A kind is class, ordinal (ordered classes) or number."]
+    if guesses.targets:
         lines.append("targets:")
-        lines += [f"  {quoted(name)}: {{kind: {kind}}}" for name, kind in guesses.targets.items()]
-        lines += [
-            "",
-            "# A quarter of the labelled documents is held out for testing. To change that:",
-        ]
-        lines.append("# split:")
-        lines.append(
-            f"#   column: {quoted(guesses.split_column or 'part')}  # your own train and test"
-        )
-        lines.append("#   group_column: author  # keeps each author or site on one side")
+        for name, kind in guesses.targets.items():
+            hint = "" if guesses.labels else "  # list its classes, as in {classes: [for, against]}"
+            lines.append(f"  {quoted(name)}: {{kind: {kind}}}{hint}")
+    else:
+        lines += ["# targets:", "#   topic: {kind: class, classes: [economy, health, other]}"]
+    lines += ["", "# A quarter of the labelled documents is held out for testing. To change that:"]
+    off = "# " * (not guesses.group_column)
+    lines += [
+        f"{off}split:",
+        f"{off}  group_column: {quoted(guesses.group_column or 'author')}  # keeps each on one "
+        "side",
+        f"{off}  {'# ' * (not off)}column: {quoted(guesses.split_column or 'part')}  # your own "
+        "train and test",
+    ]
+    if guesses.by:
+        lines += ["", "# Shares or means, with intervals, for each value of these columns."]
+        lines += ["estimate:", f"  by: [{', '.join(map(quoted, guesses.by))}]"]
     return "\n".join(lines) + "\n" + _MORE

@@ -132,3 +132,8 @@ def spellings(cells: Iterable[str]) -> dict[str, list[str]]:
     for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
         found[fold(spelling)].append(spelling)
     return dict(found)
+
+
+def natural_order(name: str) -> list[str | int]:
+    pieces = re.split(r"(\d+)", name.casefold())
+    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]

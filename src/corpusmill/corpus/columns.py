@@ -1,9 +1,13 @@
 """Sheet columns that serve as features."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+import pyarrow as pa
+
+from corpusmill.arrays import Column
 from corpusmill.corpus.cells import Cells, is_date, is_missing, is_number
 from corpusmill.corpus.records import Records, among
 from corpusmill.io.sheets import tidy
@@ -18,6 +22,13 @@ _EPOCH = datetime(1970, 1, 1)
 class SheetColumn:
     kind: ColumnKind
     values: dict[str, Value]
+
+    def as_array(self, ids: Sequence[str]) -> Column:
+        values = [self.values.get(id) for id in ids]
+        if self.kind == "date":
+            return pa.array(values, pa.float64()).cast(pa.int32()).cast(pa.date32())
+        types = {"number": pa.float64(), "category": pa.string(), "list": pa.list_(pa.string())}
+        return pa.array(values, types[self.kind])
 
 
 @dataclass(frozen=True)

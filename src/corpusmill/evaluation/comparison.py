@@ -21,8 +21,3 @@ def holm(values: Mapping[str, float]) -> dict[str, float]:
     names = sorted(values, key=values.__getitem__)
     steps = [values[name] * (len(names) - place) for place, name in enumerate(names)]
     return dict(zip(names, np.minimum(1, np.maximum.accumulate(steps)).tolist(), strict=True))
-
-
-def compare_with(reference: str, resampled: Mapping[str, FloatArray]) -> dict[str, float]:
-    others = (name for name in resampled if name != reference)
-    return holm({name: paired_p(resampled[name], resampled[reference]) for name in others})

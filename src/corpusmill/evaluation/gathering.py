@@ -1,22 +1,54 @@
 """The table of predictions for the whole corpus."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from corpusmill.arrays import Column, FloatArray
+from corpusmill.corpus.columns import SheetColumn
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.models.cross_fitting import CrossFitted
 from corpusmill.models.predictions import pool
 from corpusmill.models.saved.model import SavedModel
 from corpusmill.targets.target import TargetLabels
 
 
-def predict_new(models: Sequence[SavedModel], features: FeatureSet) -> pa.Table:
-    columns = {"id": pa.array(features.ids, pa.string())}
-    for model in models:
-        columns |= model.predict(features).columns(model.target)
+def predict_new(model: SavedModel, features: FeatureSet) -> pa.Table:
+    columns = model.predict(features).columns(model.target)
+    return pa.table({"id": pa.array(features.ids, pa.string())} | columns)
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Some unlabelled documents, with an array for each target by its name."""
+
+    ids: list[str]
+    # From the saved model, to be read once it is calibrated to the corpus.
+    scores: dict[str, FloatArray]
+    # From the cross-fitted models.
+    expected: dict[str, FloatArray]
+
+
+def score_new(
+    models: Sequence[SavedModel], cross_fitted: Sequence[CrossFitted], features: FeatureSet
+) -> Scored:
+    return Scored(
+        features.ids,
+        {model.target.name: model.predict(features).scores for model in models},
+        {each.target.name: each.expect(features) for each in cross_fitted},
+    )
+
+
+def read_scored(models: Sequence[SavedModel], scored: Scored) -> pa.Table:
+    columns, rows = {"id": pa.array(scored.ids, pa.string())}, np.arange(len(scored.ids))
+    for each in models:
+        predictions = each.model.output_model.read(rows, scored.scores[each.target.name])
+        columns |= predictions.columns(each.target)
     return pa.table(columns)
 
 
@@ -32,7 +64,9 @@ def predict_labelled(
     return pa.table(columns)
 
 
-def gather(parts: Sequence[pa.Table], given: Sequence[TargetLabels]) -> pa.Table:
+def gather(
+    parts: Sequence[pa.Table], given: Sequence[TargetLabels], columns: Mapping[str, SheetColumn]
+) -> pa.Table:
     """Join the parts in order of id, with each target's given label before its prediction."""
     table = pa.concat_tables(parts).sort_by("id")
     ids = table["id"].to_pylist()
@@ -41,4 +75,15 @@ def gather(parts: Sequence[pa.Table], given: Sequence[TargetLabels]) -> pa.Table
         values = np.array([labels.values.get(id, np.nan) for id in ids], dtype=float)
         place = table.column_names.index(f"{name}_predicted")
         table = table.add_column(place, name, labels.target.type.as_labels(values))
+    for name, column in columns.items():
+        table = table.append_column(name, _plain(column.as_array(ids)))
     return table
+
+
+def _plain(column: Column) -> Column:
+    """As a CSV file had it: a year as 1997, and a list as a|b."""
+    if pa.types.is_list(column.type):
+        return pc.binary_join(column, "|")
+    with suppress(pa.ArrowInvalid):
+        return column.cast(pa.int64()) if pa.types.is_floating(column.type) else column
+    return column

@@ -1,27 +1,27 @@
-"""Chooses a target's model by cross-validation, then scores every model on the test rows."""
+"""Scores every model on the test rows."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray
+from corpusmill.arrays import FloatArray, divide
 from corpusmill.evaluation.bootstrap import Bootstrap, interval
-from corpusmill.evaluation.comparison import compare_with
+from corpusmill.evaluation.choice import Choice, Fits, typical
+from corpusmill.evaluation.comparison import holm, paired_p
+from corpusmill.evaluation.intervals import Holdout, Variation
 from corpusmill.models.fits import Fit
-from corpusmill.models.out_of_fold import OutOfFold
-from corpusmill.models.planning import COMPARISONS, TEXT_ALONE
+from corpusmill.models.planning import COMPARISONS
 from corpusmill.models.predictions import Predictions, pool
 from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
-from corpusmill.targets.metrics import BY_HITS, best, merit, score
+from corpusmill.sampling.basis import Method
+from corpusmill.sampling.weighting import Weighting
+from corpusmill.targets.metrics import Outcome, f1_by_class, limits, merit, score_weighted
 from corpusmill.targets.registry import Kind
-
-# Each model's fit in each outer fold, from the simplest model to the most complex.
-Fits = Mapping[str, Sequence[Fit]]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,17 @@ class ModelScores:
 
 
 @dataclass(frozen=True)
+class ClassScores:
+    """The chosen model's, on the test rows. Each is None where it has nothing to count."""
+
+    documents: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
 class Metrics:
     """The content of metrics.json."""
 
@@ -46,6 +57,10 @@ class Metrics:
     n_test: int
     chosen: str
     models: dict[str, ModelScores]
+    classes: dict[str, ClassScores]
+    sampling: Method
+    # Why the test scores have no intervals, if they have none.
+    withheld: str | None
 
 
 @dataclass(frozen=True)
@@ -57,54 +72,53 @@ class Evaluation:
     test: Predictions
     unseen: Predictions
     beats_guessing: bool
-    test_groups: int
-    # In a network study: text alone, links alone and both; and the first of these, to be saved.
+    effective_groups: float
+    weighting: Weighting
+    # In a network study: text alone, links alone and both.
     comparisons: dict[str, ModelScores]
-    text_alone: Fit | None
 
 
-def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
-    metric, names = task.target.metric, task.target.type.metrics
-    pools = [OutOfFold.of(task, fold.inner) for fold in split.outer]
-    weights = [each.weights[np.argsort(each.rows)] for each in pools]
-    cv = {
-        model: [_scores(fit.train, task, each) for fit, each in zip(own, weights, strict=True)]
-        for model, own in fits.items()
-    }
-    rivals = [model for model in fits if model not in COMPARISONS]
-    winners = Counter(
-        best(metric, [cv[model][fold][metric] for model in rivals])
-        for fold in range(len(split.outer))
-    )
-    chosen = rivals[max(sorted(winners), key=winners.__getitem__)]
-
-    tests = {model: pool([fit.test for fit in own]) for model, own in fits.items()}
+def evaluate(
+    fits: Fits, choice: Choice, weighting: Weighting, task: Task, split: Split
+) -> Evaluation:
+    chosen, names = choice.name, task.target.type.metrics
+    tests = {model: _tested(own, weighting) for model, own in fits.items()}
     rows = tests[chosen].rows
-    bootstrap = Bootstrap.over(split.groups[rows], task.seed)
-    resampled = {
-        model: bootstrap.scores(names, task.truth[rows], test.values, test.scores)
+    sizes = task.target.type.outcomes(task.truth).sum(axis=0)[: len(task.target.classes)]
+    holdout = Holdout(
+        task.truth[rows],
+        weighting.weights[rows],
+        split.groups[rows],
+        np.flatnonzero(sizes),
+        task.seed,
+        weighting.class_factors,
+    )
+    withheld = _reason_to_withhold(holdout, weighting) if len(rows) else None
+
+    def measure(outcome: Outcome) -> FloatArray:
+        return np.column_stack([score_weighted(name, outcome) for name in names])
+
+    varied = {
+        model: holdout.vary(measure, test, of_each_class=False)
         for model, test in tests.items()
         if len(rows)
     }
-    by_metric = {model: resampled[model][metric] for model in rivals if resampled}
+    rivals = {model: own for model, own in varied.items() if model not in COMPARISONS}
     against_chosen, against_baseline = (
-        compare_with(each, by_metric) for each in (chosen, "baseline")
+        _compare(each, rivals, holdout, names.index(task.target.metric))
+        for each in (chosen, "baseline")
     )
     models = {
         model: ModelScores(
-            cv={name: float(np.mean([fold[name] for fold in cv[model]])) for name in names},
-            test=_scores(tests[model], task) if resampled else None,
-            interval={name: _interval(name, resampled[model][name], len(rows)) for name in names}
-            if resampled
-            else None,
-            parameters=_typical(own).candidate.parameters(task.target),
+            cv=choice.cv[model],
+            test=dict(zip(names, varied[model].scores.tolist(), strict=True)) if varied else None,
+            interval=_intervals(holdout, varied[model], names) if varied and not withheld else None,
+            parameters=typical(own).candidate.parameters(task.target),
             p_against_chosen=against_chosen.get(model),
             p_against_baseline=against_baseline.get(model),
         )
         for model, own in fits.items()
     }
-    n_train = round(float(np.mean([len(task.training(fold.train)) for fold in split.outer])))
-    fit = _typical(fits[chosen])
     shown, guess = (
         tests[each] if len(rows) else fits[each][0].train for each in (chosen, "baseline")
     )
@@ -112,29 +126,32 @@ def evaluate(fits: Fits, task: Task, split: Split) -> Evaluation:
         metrics=Metrics(
             task.target.name,
             task.target.kind,
-            metric,
-            n_train,
+            task.target.metric,
+            round(float(np.mean([len(task.training(fold.train)) for fold in split.outer]))),
             len(rows),
             chosen,
-            {model: models[model] for model in rivals},
+            {model: own for model, own in models.items() if model not in COMPARISONS},
+            _by_class(holdout, tests[chosen], task.target.classes, has_intervals=not withheld),
+            weighting.basis.method,
+            withheld,
         ),
-        fit=fit,
-        test=tests[chosen],
-        unseen=pool([fit.train, fit.test, fit.left_out]) if split.is_holdout else tests[chosen],
+        fit=choice.fit,
+        test=weighting.calibrated(tests[chosen]),
+        unseen=weighting.calibrated(_unseen(fits[chosen], choice.fit)),
         beats_guessing=_beats_guessing(shown, guess, task, split),
-        test_groups=len(np.unique(split.groups[rows])),
+        effective_groups=holdout.effective_groups if len(rows) else 0,
+        weighting=weighting,
         comparisons={model: models[model] for model in COMPARISONS if model in fits},
-        text_alone=_typical(fits[TEXT_ALONE]) if TEXT_ALONE in fits else None,
     )
 
 
-def held_out_table(fits: Fits, task: Task) -> pa.Table:
+def held_out_table(fits: Fits, weighting: Weighting, task: Task) -> pa.Table:
     tables = []
     for model, own in fits.items():
         if model in COMPARISONS:
             continue
         parts = {"train": own[0].train} if len(own) == 1 else {}
-        for part, predictions in (parts | {"test": pool([fit.test for fit in own])}).items():
+        for part, predictions in (parts | {"test": _tested(own, weighting)}).items():
             size = len(predictions.rows)
             columns = {
                 "id": pa.array([task.features.ids[row] for row in predictions.rows], pa.string()),
@@ -147,20 +164,68 @@ def held_out_table(fits: Fits, task: Task) -> pa.Table:
     return pa.concat_tables(tables)
 
 
-def _scores(
-    predictions: Predictions, task: Task, weights: FloatArray | None = None
+def _tested(fits: Sequence[Fit], weighting: Weighting) -> Predictions:
+    held = pool([fit.test for fit in fits])
+    return held.only(weighting.weights[held.rows] > 0)
+
+
+def _unseen(fits: Sequence[Fit], fit: Fit) -> Predictions:
+    """A row that no outer fold tests has its prediction from an inner one."""
+    held, others = pool([each.test for each in fits]), pool([fit.train, fit.left_out])
+    others = others.only(~np.isin(others.rows, held.rows))
+    return pool([held, others]) if len(others.rows) else held
+
+
+def _reason_to_withhold(holdout: Holdout, weighting: Weighting) -> str | None:
+    if weighting.basis.misses_much and not weighting.is_own_split:
+        return "the labelled documents are no random sample of the corpus"
+    return "the test documents are all of one group" if holdout.has_one_group else None
+
+
+def _intervals(
+    holdout: Holdout, variation: Variation, names: Sequence[str]
+) -> dict[str, tuple[float, float]]:
+    both = zip(names, holdout.intervals(variation), strict=True)
+    return {name: tuple(np.clip(ends, *limits(name)).tolist()) for name, ends in both}
+
+
+def _compare(
+    reference: str, varied: Mapping[str, Variation], holdout: Holdout, place: int
 ) -> dict[str, float]:
-    truth = task.truth[predictions.rows]
-    return {
-        name: score(name, truth, predictions.values, predictions.scores, weights)
-        for name in task.target.type.metrics
-    }
+    """Each other model's p-value for a difference in one score."""
+    return holm(
+        {
+            model: max(
+                paired_p(own.resampled[:, place], varied[reference].resampled[:, place]),
+                holdout.p_over_groups(own, varied[reference], place),
+            )
+            for model, own in varied.items()
+            if model != reference
+        }
+    )
 
 
-def _interval(metric: str, resampled: FloatArray, size: int) -> tuple[float, float]:
-    low, high = interval(resampled)
-    # Resampling a faultless test finds no fault. This is the exact bound for no errors in `size`.
-    return (0.025 ** (1 / size), 1.0) if low == 1 and metric in BY_HITS else (low, high)
+def _by_class(
+    holdout: Holdout, test: Predictions, classes: list[str], *, has_intervals: bool
+) -> dict[str, ClassScores]:
+    if not (classes and len(test.rows)):
+        return {}
+    truth, predicted, weights = holdout.truth.astype(int), test.values.astype(int), holdout.weights
+    right = np.bincount(truth, weights * (truth == predicted), len(classes))
+    varied = holdout.vary(partial(f1_by_class, n_classes=len(classes)), test, of_each_class=True)
+    shares = [
+        divide(right, np.bincount(each, weights, len(classes)), np.nan)
+        for each in (predicted, truth)
+    ]
+    columns = np.column_stack([*shares, varied.scores, np.clip(holdout.intervals(varied), 0, 1)])
+    found = {}
+    for place, name in enumerate(classes):
+        precision, recall, f1, low, high = (
+            None if np.isnan(each) else each for each in columns[place].tolist()
+        )
+        ends = None if None in (f1, low, high) or not has_intervals else (low, high)
+        found[name] = ClassScores(int((truth == place).sum()), precision, recall, f1, ends)  # type: ignore[arg-type]
+    return found
 
 
 def _beats_guessing(model: Predictions, baseline: Predictions, task: Task, split: Split) -> bool:
@@ -172,8 +237,3 @@ def _beats_guessing(model: Predictions, baseline: Predictions, task: Task, split
     constant = bootstrap.scores([metric], truth, baseline.values, baseline.scores)[metric]
     lead = merit(metric, 1) * (own[metric] - constant)
     return interval(lead)[0] > 0 and interval(own[association])[0] > 0
-
-
-def _typical(fits: Sequence[Fit]) -> Fit:
-    candidates = [fit.candidate for fit in fits]
-    return max(fits, key=lambda fit: candidates.count(fit.candidate))

@@ -19,7 +19,7 @@ class Refitter:
         scaling = learn_scaling(task.features, everything, preprocessing)
         selection = task.select(everything, scaling)
         # A saved model keeps only the terms that it may use, so their columns count from 0.
-        self._vocabularies = {
+        self.vocabularies = {
             block: task.features.terms[block].vocabulary.take(weights.columns)
             for block, weights in scaling.weights.items()
         }
@@ -27,7 +27,7 @@ class Refitter:
             block: replace(own, columns=np.arange(len(own.columns), dtype=np.int32))
             for block, own in scaling.weights.items()
         }
-        self._task = replace(task, features=task.features.aligned(self._vocabularies))
+        self._task = replace(task, features=task.features.aligned(self.vocabularies))
         self._fold = PreparedFold(
             Fold(everything, everything[:0]), scaling.updated(weights), selection
         )
@@ -56,9 +56,7 @@ class Refitter:
             for member in each.members
             for block in member.preparation.scaling.weights
         }
-        vocabularies = {
-            block: terms for block, terms in self._vocabularies.items() if block in used
-        }
+        vocabularies = {block: terms for block, terms in self.vocabularies.items() if block in used}
         return SavedModel(
             self._task.target,
             name,

@@ -58,7 +58,7 @@ class _Batch:
     def predict(self, model: SavedModel, file: Path) -> Predicted:
         extracted = self.extract()
         with blaming_model(file):
-            return Predicted(extracted.text.readings, predict_new([model], extracted.features))
+            return Predicted(extracted.text.readings, predict_new(model, extracted.features))
 
 
 def apply_model(
@@ -82,7 +82,7 @@ def apply_model(
         job.tell(f"{counts.unknown:,} edges name unknown ids: {listed(counts.unknown_ids)}.")
     readings = join_readings(each.text.readings for each in shards)
     with blaming_model(job.file):
-        return Predicted(readings, predict_new([model], placed))
+        return Predicted(readings, predict_new(model, placed))
 
 
 def _on_cores(

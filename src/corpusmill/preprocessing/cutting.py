@@ -8,11 +8,11 @@ import numpy as np
 
 from corpusmill.arrays import IntArray
 from corpusmill.config.sections import Splitting
+from corpusmill.corpus.cells import natural_order
 from corpusmill.errors import UserError, counted
 from corpusmill.preprocessing.duplicates import first_connected, pair_equals
 from corpusmill.preprocessing.strata import Group, spread, strata_of, take
 from corpusmill.targets.labels import Labels
-from corpusmill.targets.nominal import natural_order
 
 _LARGEST_CHAIN = 0.2
 

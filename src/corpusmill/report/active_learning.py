@@ -48,10 +48,10 @@ def _sheets(target: TargetResults, depth: Depth) -> Iterator[Part]:
         yield Paragraph("The model disagrees with none of the labels.")
     if label_next:
         yield Paragraph(
-            f"Label the {counted(len(label_next), 'document')} in {folder}/label_next.csv "
-            "next. Those that the model is least sure of come first. Save a copy "
-            "outside results/, fill it in, and list both sheets, as in labels: "
-            "{path: [labels.csv, more.csv]}."
+            "For narrower intervals, draw a random round: corpusmill label STUDY --size 300. For a "
+            "better model, add --method uncertain, which takes the documents that it is least sure "
+            f"of. The {counted(len(label_next), 'document')} in {folder}/label_next.csv are such a "
+            "round: save a copy in the study's rounds/ folder, and fill it in."
         )
         rows = label_next[:_ROWS_SHOWN]
         yield Table(

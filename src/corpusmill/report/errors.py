@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from corpusmill.analysis.excerpts import opening
-from corpusmill.analysis.prevalence import confusion_counts
 from corpusmill.arrays import FloatArray, IntArray, divide, highest_first
 from corpusmill.audit.results import Results, TargetResults
-from corpusmill.evaluation.bootstrap import FEWEST_GROUPS
 from corpusmill.models.predictions import Predictions
 from corpusmill.report.canvas import BLUE, GREY, MOST_POINTS, compact_ticks, draw, short
+from corpusmill.report.labels import cross_counts
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.phrasing import span
 from corpusmill.report.scores import score_tables
 from corpusmill.targets.calibration import COVERAGE
 from corpusmill.targets.metrics import NAMES, score
@@ -27,18 +27,14 @@ def parts(results: Results) -> Iterator[Part]:
         evaluation = each.evaluation
         yield Heading(each.target.name)
         yield from score_tables(each)
-        if 0 < evaluation.test_groups < min(FEWEST_GROUPS, evaluation.metrics.n_test):
-            yield Paragraph(
-                f"The test documents come from only {evaluation.test_groups} of the groups, too "
-                "few to show how groups vary. The intervals hold for those groups only."
-            )
         shown = evaluation.test if evaluation.metrics.n_test else evaluation.unseen
         which = (
             "test documents" if evaluation.metrics.n_test else "documents, predicted out of fold"
         )
         truth = each.truth[shown.rows]
         if each.target.classes:
-            counts = confusion_counts(truth, shown.values, len(each.target.classes))
+            size = len(each.target.classes)
+            counts = cross_counts(truth.astype(int), shown.values.astype(int), (size, size))
             yield Row([_confusion(each, counts, which), _by_class(each, counts, which)])
             yield Row([_reliability(each, shown, which), *_by_group(results, each, shown)])
         else:
@@ -69,17 +65,19 @@ def _confusion(results: TargetResults, counts: IntArray, which: str) -> Table:
 
 
 def _by_class(results: TargetResults, counts: IntArray, which: str) -> Table:
+    header, name = ["Class", "Documents", "Precision", "Recall", "F1"], f"{results.key}-by-class"
+    if tested := results.evaluation.metrics.classes:
+        rows: list[list[Cell]] = [
+            [title, own.documents, own.precision, own.recall, own.f1, span(own.interval)]
+            for title, own in tested.items()
+        ]
+        return Table(name, f"Scores by class on the {which}.", [*header, "95% interval"], rows)
     right, true, predicted = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
     shares = [
         divide(2 * right, total, np.nan) for total in (2 * predicted, 2 * true, true + predicted)
     ]
     columns = [results.target.classes, true.tolist(), *(each.tolist() for each in shares)]
-    return Table(
-        f"{results.key}-by-class",
-        f"Scores by class on the {which}.",
-        ["Class", "Documents", "Precision", "Recall", "F1"],
-        list(zip(*columns, strict=True)),
-    )
+    return Table(name, f"Scores by class on the {which}.", header, list(zip(*columns, strict=True)))
 
 
 def _against_actual(
@@ -110,11 +108,15 @@ def _reliability(results: TargetResults, shown: Predictions, which: str) -> Figu
         int(np.clip(len(right) // 40, min(3, len(right)), 10)),
     )
 
+    weights = np.ones(len(right))
+    if results.evaluation.metrics.n_test:
+        weights = results.evaluation.weighting.weights[shown.rows]
+
     def paint(axes: Axes) -> None:
         axes.plot([0, 1], [0, 1], color=GREY, linewidth=1)
         axes.plot(
-            [confidence[band].mean() for band in bands],
-            [right[band].mean() for band in bands],
+            [np.average(confidence[band], weights=weights[band]) for band in bands],
+            [np.average(right[band], weights=weights[band]) for band in bands],
             "o-",
             color=BLUE,
         )

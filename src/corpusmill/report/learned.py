@@ -142,6 +142,7 @@ def _models(results: TargetResults, depth: Depth) -> Iterator[Part]:
         )
     if len(depth.coefficients) and results.evaluation.metrics.chosen != STACK:
         yield _weights(results, depth.coefficients)
+    yield from _effects(results, depth.coefficients)
     yield Row([*_added(results, explanation), *_curve(results, explanation)])
     if explanation.tree:
         yield draw_tree(f"{results.key}-tree", explanation.tree, is_model=explanation.tree_is_model)
@@ -149,21 +150,34 @@ def _models(results: TargetResults, depth: Depth) -> Iterator[Part]:
 
 def _strongest(coefficients: pd.DataFrame, model: str) -> str:
     own = coefficients[coefficients["model"] == model]
-    own = own[(own["coefficient"] > 0) | own["class"].isna()].sort_values(
+    own = own[(own["weight"] > 0) | own["class"].isna()].sort_values(
         "importance", ascending=False, kind="stable"
     )
     top = own[own["feature"].str.strip() != ""].drop_duplicates("feature").head(6)
-    sides = top["class"].fillna(top["coefficient"].map(lambda value: "+" if value > 0 else "−"))
+    sides = top["class"].fillna(top["weight"].map(lambda value: "+" if value > 0 else "−"))
     return "; ".join(f"“{name}” ({side})" for name, side in zip(top["feature"], sides, strict=True))
 
 
+def _effects(results: TargetResults, weights: pd.DataFrame) -> Iterator[Table]:
+    clear = weights[weights["class"].isna() & weights["coefficient"].notna()]
+    clear = clear.drop_duplicates(["block", "feature"]).head(2 * _WEIGHTS_SHOWN)
+    title = "Steps on the scale" if results.target.classes else f"Change in {results.target.name}"
+    if len(clear):
+        yield Table(
+            f"{results.key}-effects",
+            "The model's strongest features, fitted again together by least squares. Only those "
+            "that are clearly no chance are listed. They are associations, and not causes.",
+            ["Feature", "Block", title, "Per"],
+            clear[["feature", "block", "coefficient", "per"]].to_numpy().tolist(),
+        )
+
+
 def _weights(results: TargetResults, weights: pd.DataFrame) -> Table:
-    name, raising = results.target.name, weights["coefficient"] > 0
-    if weights["class"].notna().any():
-        sides, title = weights["class"][raising], "Weight"
-    else:
-        sides = raising.map({True: "raises", False: "lowers"})
-        title = "Steps on the scale" if results.target.classes else f"Change in {name}"
+    raising, has_classes = weights["weight"] > 0, weights["class"].notna().any()
+    sides = (
+        weights["class"][raising] if has_classes else raising.map({True: "raises", False: "lowers"})
+    )
+    columns = ["feature", "block", "weight", "per"][: 3 + has_classes]
     most = min(_WEIGHTS_SHOWN, max(3, _ROWS_FOR_ALL_SIDES // sides.nunique()))
     rows: list[list[Cell]] = []
     for side, own in weights.loc[sides.index].groupby(sides, sort=False):
@@ -171,15 +185,13 @@ def _weights(results: TargetResults, weights: pd.DataFrame) -> Table:
         top = own.groupby(
             own["block"].isin([name for name in BLOCKS if BLOCKS[name].is_named])
         ).head(most // min(2, own["block"].nunique()))
-        rows += [
-            [side, *row]
-            for row in top[["feature", "block", "coefficient", "per"]].to_numpy().tolist()
-        ]
+        rows += [[side, *row] for row in top[columns].to_numpy().tolist()]
     return Table(
         f"{results.key}-coefficients",
-        "The saved model's most important weights, other things being equal. "
+        "The saved model's most important weights. Its penalty shrinks them, so read them only "
+        "beside each other. "
         f"targets/{results.key}/coefficients.parquet has more.",
-        ["", "Feature", "Block", title, "Per"],
+        ["", *map(str.capitalize, columns)],
         rows,
         is_grouped=True,
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from corpusmill.analysis.clusters import COMPONENTS
 from corpusmill.audit.results import Labelled, Results, TargetResults
 from corpusmill.errors import counted
-from corpusmill.evaluation.bootstrap import FEWEST_GROUPS, RESAMPLES
+from corpusmill.evaluation.bootstrap import RESAMPLES
+from corpusmill.evaluation.intervals import ENOUGH_GROUPS
 from corpusmill.features.registry import BLOCKS
 from corpusmill.models.registry import describe
 from corpusmill.report.parts import Paragraph, Part
@@ -36,7 +37,7 @@ def methods_paragraph(results: Results) -> str:
     if results.labelled:
         sentences += _split(results.config, results.labelled)
     for each in results.targets:
-        sentences += _models(each)
+        sentences += [*_models(each), *_sampling(each), *_estimates(results.config, each)]
     if results.clustering:
         count = len(results.clustering.clusters)
         chosen = (
@@ -94,6 +95,11 @@ def _split(config: Config, labelled: Labelled) -> Iterator[str]:
     first, total = split.outer[0], f"{len(split.ids):,} labelled documents"
     if not split.is_holdout:
         how = "given" if settings.fold_column else "stratified"
+        total = (
+            f"{(~split.is_chosen).sum():,} labelled documents that were not chosen"
+            if split.is_chosen.any()
+            else total
+        )
         yield f"Each of the {total} was tested once, in {len(split.outer)} {how} outer folds."
     elif len(first.held):
         how = "by a given split" if settings.column else "by stratified sampling"
@@ -104,15 +110,25 @@ def _split(config: Config, labelled: Labelled) -> Iterator[str]:
         )
     else:
         yield f"All {total} were used for training, so there is no independent score."
-    if len(split.left_out):
-        yield f"Copies of test documents ({len(split.left_out):,}) were left out of training."
+    is_chosen = split.is_chosen[split.left_out]
+    if is_chosen.any():
+        yield (
+            f"Chosen documents that would give test documents away ({is_chosen.sum():,}) were left "
+            "out of training."
+        )
+    if not is_chosen.all():
+        yield f"Copies of test documents ({(~is_chosen).sum():,}) were left out of training."
     elif not (settings.column or settings.fold_column or settings.time_column):
-        also = (
-            f", and documents with the same {settings.group_column},"
-            if settings.group_column
-            else ""
+        column = settings.group_column
+        also = f", and documents with the same {column}," * bool(
+            column and not labelled.without_group
         )
         yield f"Copies and near copies of a text{also} were kept on one side of every split."
+    if missing := labelled.without_group:
+        yield (
+            f"The {settings.group_column} of {counted(len(missing), 'labelled document')} was not "
+            f"known, so one {settings.group_column} may lie on both sides."
+        )
     yield (
         f"Models were tuned and chosen by {len(first.inner)}-fold cross-validation on the training "
         "documents, with vocabularies, weights and scales learned anew within each fold."
@@ -134,13 +150,68 @@ def _models(results: TargetResults) -> Iterator[str]:
             f"It used up to {evaluation.fit.candidate.k:,} features, selected within each fold by "
             f"{_SELECTIONS.get(method, method.replace('_', ' '))}."
         )
-    if metrics.n_test:
-        by_group = FEWEST_GROUPS <= evaluation.test_groups < metrics.n_test
+    if metrics.withheld:
+        yield f"Its score has no interval, since {metrics.withheld}."
+    elif metrics.n_test:
+        is_grouped = evaluation.effective_groups < metrics.n_test
         yield (
-            f"Its intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of "
-            f"the test documents{', with groups and copies kept whole' if by_group else ''}."
+            f"Its 95% intervals span the percentile interval of {RESAMPLES:,} bootstrap resamples "
+            "of the test documents"
+            + ", with groups and copies kept whole where there were enough" * is_grouped
+            + ", the same with pseudo-counts in the confusion matrix" * bool(results.target.classes)
+            + ", and a jackknife t interval over the groups"
+            * (evaluation.effective_groups < ENOUGH_GROUPS)
+            + "."
         )
-        if (metrics.models[metrics.chosen].test or {}).get("accuracy") == 1:
-            yield "With no errors to resample, the lower end is the exact binomial bound."
     if agreement := results.agreement:
         yield f"Krippendorff's alpha among the coders was {agreement.among_coders:.2f}."
+
+
+def _sampling(results: TargetResults) -> Iterator[str]:
+    basis = results.basis
+    size, compared = f"{basis.n_sampled:,}", "in words, columns or the model's predictions"
+    yield {
+        "counted": "Every document was labelled.",
+        "random": f"Of its labels, {size} were drawn at random"
+        + ", and were weighted by the inverse of their probability" * basis.is_weighted
+        + ".",
+        "checked": f"Of its labels, {size} were treated as a random sample, since their documents "
+        f"did not differ from the rest {compared}.",
+        "by_class": f"Of its labels, {size} were treated as a random sample of each class, since "
+        f"their documents did not differ from the rest {compared} once the classes were "
+        "reweighted.",
+        "none": "Its labels were no random sample of the corpus.",
+    }[basis.method]
+    if basis.n_chosen:
+        yield f"The {counted(basis.n_chosen, 'chosen label')} served for training only."
+    if basis.n_set_aside and basis.n_sampled:
+        yield f"Another {basis.n_set_aside:,} differed from the rest, and were not scored."
+    if results.evaluation.weighting.recalibration:
+        yield "Probabilities were calibrated on the sampled training documents, so weighted."
+
+
+def _estimates(config: Config, results: TargetResults) -> Iterator[str]:
+    if not results.estimates:
+        return
+    what, method = "Shares" if results.target.classes else "Means", results.basis.method
+    if method == "none":
+        yield f"{what} of the corpus are the predictions', uncorrected and without intervals."
+    elif method != "counted":
+        yield (
+            f"{what} of the corpus were estimated from cross-fitted predictions and the sampled "
+            "labels, by design-based, prediction-powered inference (Egami et al., 2023; "
+            "Angelopoulos et al., 2023)"
+            + ", with each class's size estimated by adjusted counts" * (method == "by_class")
+            + "."
+        )
+    if results.estimates.regressions:
+        cluster = config.estimate.cluster
+        yield (
+            f"Regressions are {'linear probability models' if results.target.classes else 'linear'}"
+            + ", corrected in the same way" * (method not in ("none", "counted"))
+            + (
+                f", with standard errors clustered by {cluster}."
+                if cluster
+                else ", with robust standard errors."
+            )
+        )

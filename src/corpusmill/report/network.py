@@ -102,9 +102,7 @@ def _side_by_side(results: TargetResults) -> Table:
         models | {f"Chosen model: {metrics.chosen}": metrics.models[metrics.chosen]}
     ).items():
         tested: list[Cell] = (
-            [scores.test[metric], span(scores.interval[metric])]
-            if scores.test and scores.interval
-            else []
+            [scores.test[metric], span((scores.interval or {}).get(metric))] if scores.test else []
         )
         rows.append([title, scores.cv[metric], *tested, scores.parameters.get("relation")])
     tested_titles = [f"Test {NAMES[metric]}", "95% interval"] if metrics.n_test else []

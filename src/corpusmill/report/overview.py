@@ -9,8 +9,9 @@ from corpusmill.audit.results import Results, TargetResults
 from corpusmill.evaluation.comparison import SIGNIFICANCE
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
+from corpusmill.report.headlines import corpus_headline, headline
 from corpusmill.report.parts import Counts, Figure, Findings, Paragraph, Part, Row
-from corpusmill.report.phrasing import document_counts, headline
+from corpusmill.report.phrasing import document_counts
 from corpusmill.targets.metrics import ERRORS, NAMES
 
 _MEANINGS = {
@@ -31,7 +32,9 @@ _MEANINGS = {
 def parts(results: Results, findings: Sequence[Finding]) -> Iterator[Part]:
     yield Findings([each for each in findings if each.severity == "serious"])
     for each in results.targets:
-        yield Paragraph(headline(each.evaluation.metrics), lead=True)
+        yield Paragraph(headline(results, each), lead=True)
+        if each.basis.n_unlabelled and (shares := corpus_headline(each)):
+            yield Paragraph(shares, lead=True)
     yield Counts(document_counts(results))
     yield Row([_model_chart(each) for each in results.targets])
     if metrics := dict.fromkeys(each.target.metric for each in results.targets):
@@ -74,8 +77,8 @@ def _model_chart(results: TargetResults) -> Figure:
         axes.grid(axis="x")
 
     caption = (
-        "Test scores with 95% intervals. A hollow mark cannot be told apart from the chosen model, "
-        "which was picked before these scores were seen."
+        f"Test scores{' with 95% intervals' * (not metrics.withheld)}. A hollow mark cannot be "
+        "told apart from the chosen model, which was picked before these scores were seen."
         if metrics.n_test
         else "Cross-validation scores from tuning. They are not independent."
     )

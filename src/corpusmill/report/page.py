@@ -12,11 +12,11 @@ from corpusmill.report import (
     active_learning,
     corpus,
     errors,
+    estimates,
     learned,
     methods,
     network,
     overview,
-    prevalence,
 )
 from corpusmill.report.parts import Section
 from corpusmill.report.phrasing import cell_text
@@ -24,11 +24,11 @@ from corpusmill.terminal import printable
 
 # Each section after the first, and whether a brief report has it.
 _SECTIONS = (
+    ("What the corpus holds", estimates.parts, True),
     ("The corpus", corpus.parts, False),
     ("The network", network.parts, False),
     ("What the model learned", learned.parts, False),
     ("Errors", errors.parts, True),
-    ("What the corpus holds", prevalence.parts, False),
     ("What to do next", active_learning.parts, False),
     ("Methods", methods.parts, True),
 )

@@ -53,6 +53,8 @@ class Table:
     marked_row: int | None = None
     # Whether runs of rows share their first cell, which is then shown once.
     is_grouped: bool = False
+    # The page shows only so many rows. Its files have all.
+    most_shown: int | None = None
 
     @property
     def numeric(self) -> list[bool]:

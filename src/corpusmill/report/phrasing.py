@@ -3,9 +3,7 @@
 import math
 
 from corpusmill.audit.results import Results
-from corpusmill.evaluation.scores import Metrics
 from corpusmill.report.parts import Cell
-from corpusmill.targets.metrics import NAMES
 
 
 def number(value: float) -> str:
@@ -32,31 +30,8 @@ def cell_text(cell: Cell) -> str:
     return f"{cell:,}" if isinstance(cell, int) else cell or ""
 
 
-def span(interval: tuple[float, float]) -> str:
-    return f"{number(interval[0])} to {number(interval[1])}"
-
-
-def headline(metrics: Metrics) -> str:
-    """One target's result in one sentence."""
-    chosen, baseline = metrics.models[metrics.chosen], metrics.models["baseline"]
-    metric, name = metrics.metric, NAMES[metrics.metric]
-    if not (chosen.test and chosen.interval and baseline.test):
-        return (
-            f"{metrics.target}: there is no independent score, since no document was held out. "
-            f"In tuning, {metrics.chosen} reached {name} {number(chosen.cv[metric])} against "
-            f"{number(baseline.cv[metric])} for the baseline, which is likely to flatter it."
-        )
-    if metrics.chosen == "baseline":
-        return (
-            f"{metrics.target}: no model beat the baseline in cross-validation. It scores {name} "
-            f"{number(chosen.test[metric])} (95% interval {span(chosen.interval[metric])}) on "
-            f"{metrics.n_test:,} test documents."
-        )
-    return (
-        f"{metrics.target}: {metrics.chosen} scores {name} {number(chosen.test[metric])} "
-        f"(95% interval {span(chosen.interval[metric])}) on {metrics.n_test:,} test documents, "
-        f"against {number(baseline.test[metric])} for the baseline."
-    )
+def span(interval: tuple[float, float] | None) -> str:
+    return f"{number(interval[0])} to {number(interval[1])}" if interval else ""
 
 
 def document_counts(results: Results) -> dict[str, int]:
@@ -67,9 +42,10 @@ def document_counts(results: Results) -> dict[str, int]:
     if results.labelled:
         split = results.labelled.split
         counts["labelled"] = len(split.ids)
+        counts["chosen"] = int(split.is_chosen.sum())
         if split.is_holdout:
             counts["for training"] = len(split.outer[0].train)
             counts["for testing"] = len(split.outer[0].held)
-            counts["left out as copies"] = len(split.left_out)
+            counts["left out of training"] = len(split.left_out)
         counts["unlabelled"] = counts["read"] - counts["labelled"]
     return {name: count for name, count in counts.items() if count}

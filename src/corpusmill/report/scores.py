@@ -15,8 +15,8 @@ def score_tables(results: TargetResults) -> Iterator[Table]:
     others: list[list[Cell]] = []
     for name, scores in metrics.models.items():
         rows.append([name, scores.cv[metric]])
-        if scores.test and scores.interval:
-            rows[-1] += [scores.test[metric], span(scores.interval[metric])]
+        if scores.test:
+            rows[-1] += [scores.test[metric], span((scores.interval or {}).get(metric))]
             rows[-1] += [scores.p_against_chosen, scores.p_against_baseline]
         settings = ", ".join(f"{key} {value}" for key, value in scores.parameters.items())
         rows[-1].append("" if name == "baseline" else settings)

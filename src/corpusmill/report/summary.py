@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results
 from corpusmill.errors import counted
-from corpusmill.report.phrasing import document_counts, headline
+from corpusmill.report.headlines import corpus_headline, headline
+from corpusmill.report.phrasing import document_counts
 from corpusmill.terminal import printable
 
 _MOST_FINDINGS = 3
@@ -16,7 +17,10 @@ def summary_text(results: Results, findings: Sequence[Finding]) -> str:
     counts = {"read": 0, "skipped": 0} | document_counts(results)
     lines = [results.config.note] if results.config.note else []
     lines.append(f"Documents: {', '.join(f'{n:,} {sort}' for sort, n in counts.items())}.")
-    lines += [headline(each.evaluation.metrics) for each in results.targets]
+    for each in results.targets:
+        lines.append(headline(results, each))
+        if each.basis.n_unlabelled and (shares := corpus_headline(each)):
+            lines.append(shares)
     if results.clustering:
         sizes = ", ".join(f"{cluster.size:,}" for cluster in results.clustering.clusters)
         found = counted(len(results.clustering.clusters), "cluster")

@@ -83,10 +83,14 @@ class Config(Section):
         }
         return {key: name for key, name in named.items() if name}
 
+    def is_predicted_column(self, title: str) -> bool:
+        """Whether predictions.csv has a column of that name, apart from the labels as given."""
+        suffixes = [title[len(name) :] for name in self.targets if title.startswith(f"{name}_")]
+        own = ("_predicted", "_confidence", "_low", "_high")
+        return title == "id" or any(each in own for each in suffixes)
+
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        if not self.targets and (self.estimate.by or self.estimate.regress):
-            raise refuse("has nothing to estimate.\nAdd a target, or remove it.", "estimate")
         if self.network is None and "neighbours" in self.features.blocks:
             raise refuse(f"lists neighbours{_NO_NETWORK}", "features", "use")
         if self.network is None and self.sample.is_network:
@@ -117,12 +121,7 @@ class Config(Section):
                     "Remove it from the list.",
                     *("features", "columns"),
                 )
-        taken = {"id"} | {
-            f"{name}_{suffix}"
-            for name in self.targets
-            for suffix in ("predicted", "confidence", "low", "high")
-        }
-        for name in sorted(taken & self.targets.keys()):
+        for name in filter(self.is_predicted_column, self.targets):
             raise refuse(
                 "has the name of another column of predictions.csv.\nRename it in the sheet.",
                 *("targets", name),

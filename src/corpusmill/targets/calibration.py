@@ -29,6 +29,14 @@ class Probabilities:
     def apply(self, scores: FloatArray) -> FloatArray:
         return softmax(self.slope * _per_class(scores, len(self.biases)) + self.biases)
 
+    def correct(self, probabilities: FloatArray) -> FloatArray:
+        """As a second calibration, whose scores are the logarithms of the first's results."""
+        return self.apply(np.log(np.maximum(probabilities, 1e-300)))
+
+    def after(self, first: "Probabilities") -> "Probabilities":
+        """The one calibration that does what `correct` does to the first's results."""
+        return Probabilities(self.slope * first.slope, self.slope * first.biases + self.biases)
+
 
 @dataclass(frozen=True)
 class Ranges:
@@ -50,7 +58,9 @@ def _per_class(scores: FloatArray, n_classes: int) -> FloatArray:
     return scores if scores.shape[1] > 1 else -((scores - np.arange(n_classes)) ** 2)
 
 
-def learn_probabilities(scores: FloatArray, truth: IntArray, n_classes: int) -> Probabilities:
+def learn_probabilities(
+    scores: FloatArray, truth: IntArray, n_classes: int, weights: FloatArray | None = None
+) -> Probabilities:
     from scipy.optimize import minimize
 
     size, scores = len(scores), _per_class(scores, n_classes)
@@ -58,12 +68,14 @@ def learn_probabilities(scores: FloatArray, truth: IntArray, n_classes: int) -> 
     spread = scores.std() or 1.0
     # As in Platt's method, one doubtful row keeps a faultless sample from giving certainty.
     wanted = (np.eye(n_classes)[truth] * size + 1 / n_classes) / (size + 1)
+    counts = np.ones((size, 1)) if weights is None else weights[:, None] / weights.mean()
 
     def loss(parameters: FloatArray) -> tuple[float, FloatArray]:
         slope, biases = parameters[0], parameters[1:]
         shares = softmax(slope * scores / spread + biases)
-        excess = shares - wanted
-        value = -(wanted * np.log(np.maximum(shares, 1e-300))).sum() + 0.05 * biases @ biases
+        excess = (shares - wanted) * counts
+        value = -(counts * wanted * np.log(np.maximum(shares, 1e-300))).sum()
+        value += 0.05 * biases @ biases
         gradient = np.append((excess * scores).sum() / spread, excess.sum(axis=0) + 0.1 * biases)
         return value / size, gradient / size
 

@@ -10,8 +10,7 @@ from scipy import sparse
 from corpusmill.arrays import FloatArray, IntArray, divide
 
 ERRORS = ("mae", "rmse")
-# Those that count hits, so that a faultless sample scores exactly 1 however small it is.
-BY_HITS = ("macro_f1", "accuracy", "weighted_f1", "mcc", "roc_auc")
+_HITS = ("macro_f1", "accuracy", "weighted_f1", "roc_auc")
 NAMES = {
     "accuracy": "accuracy",
     "macro_f1": "macro-F1",
@@ -72,6 +71,12 @@ def merit(metric: str, value: float) -> float:
     return -value if metric in ERRORS else value
 
 
+def limits(metric: str) -> tuple[float, float]:
+    if metric in ERRORS:
+        return 0, np.inf
+    return 0 if metric in _HITS else -np.inf if metric == "r2" else -1, 1
+
+
 def best(metric: str, values: Sequence[float]) -> int:
     """The position of the best score. The first wins a tie."""
     return int(np.argmax([round(merit(metric, value), 12) for value in values]))
@@ -89,16 +94,20 @@ def _margins(outcome: Outcome) -> tuple[FloatArray, FloatArray, FloatArray]:
     return np.einsum("bkk->bk", table), table.sum(axis=2), table.sum(axis=1)
 
 
+def f1_by_class(outcome: Outcome, n_classes: int = 0) -> FloatArray:
+    """Of shape (weightings, classes); NaN for a class that is neither true nor predicted."""
+    right, true, predicted = _margins(outcome)
+    scores = divide(2 * right, true + predicted, np.nan)
+    return np.pad(
+        scores, [(0, 0), (0, max(0, n_classes - scores.shape[1]))], constant_values=np.nan
+    )
+
+
 def _macro_f1(outcome: Outcome) -> FloatArray:
     """A resample that misses a rare class keeps its score, since dropping it would flatter."""
-
-    def by_class(own: Outcome) -> FloatArray:
-        right, true, predicted = _margins(own)
-        return divide(2 * right, true + predicted, np.nan)
-
-    scores = by_class(outcome)
+    scores = f1_by_class(outcome)
     if np.isnan(scores).any():
-        whole = by_class(replace(outcome, weights=np.ones((1, len(outcome.truth)))))
+        whole = f1_by_class(replace(outcome, weights=np.ones((1, len(outcome.truth)))))
         scores = np.where(np.isnan(scores), whole, scores)
     return np.nanmean(scores, axis=1)
 

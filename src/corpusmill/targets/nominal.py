@@ -1,14 +1,14 @@
 """Targets of kind `class`: one of several classes, which have no order."""
 
-import re
 from statistics import multimode
 from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from corpusmill.arrays import Column, FloatArray, IntArray
-from corpusmill.corpus.cells import Cells, spellings
+from corpusmill.corpus.cells import Cells, natural_order, spellings
 from corpusmill.corpus.records import Records
 from corpusmill.errors import UserError, listed
 from corpusmill.io.sheets import fold
@@ -114,7 +114,23 @@ class NominalTarget(TargetType):
         return {
             f"{self.name}_predicted": self.as_labels(values),
             f"{self.name}_confidence": pa.array(confidence),
+            **dict(zip(self._probability_titles, map(pa.array, certainty.T.copy()), strict=True)),
         }
+
+    @property
+    def _probability_titles(self) -> list[str]:
+        return [f"{self.name}_p_{each}" for each in self.classes]
+
+    def read_columns(self, predictions: pa.Table) -> tuple[FloatArray, FloatArray]:
+        places = pc.index_in(predictions[f"{self.name}_predicted"], pa.array(self.classes))
+        shares = [predictions[title].to_numpy() for title in self._probability_titles]
+        return places.to_numpy().astype(float), np.column_stack(shares)
+
+    def outcomes(self, truth: FloatArray) -> FloatArray:
+        return (truth[:, None] == np.arange(len(self.classes))).astype(float)
+
+    def expected(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
+        return certainty
 
     def uncertainty(self, predictions: pa.Table) -> FloatArray:
         return 1 - predictions[f"{self.name}_confidence"].to_numpy()
@@ -136,8 +152,3 @@ def _found_classes(name: str, spelled: Spellings) -> list[str]:
             "number. Otherwise merge the rare classes."
         )
     return names
-
-
-def natural_order(name: str) -> list[str | int]:
-    pieces = re.split(r"(\d+)", name.casefold())
-    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]

@@ -55,8 +55,19 @@ class NumberTarget(TargetType):
         ends = {f"{self.name}_low": low, f"{self.name}_high": high}
         return {f"{self.name}_predicted": self.as_labels(values)} | ends
 
+    def read_columns(self, predictions: pa.Table) -> tuple[FloatArray, FloatArray]:
+        titles = (f"{self.name}_{each}" for each in ("predicted", "low", "high"))
+        values, *ends = (predictions[title].to_numpy() for title in titles)
+        return values, np.column_stack(ends)
+
+    def outcomes(self, truth: FloatArray) -> FloatArray:
+        return np.nan_to_num(truth)[:, None]
+
+    def expected(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
+        return values[:, None]
+
     def uncertainty(self, predictions: pa.Table) -> FloatArray:
-        low, high = (predictions[f"{self.name}_{end}"].to_numpy() for end in ("low", "high"))
+        low, high = self.read_columns(predictions)[1].T
         return divide(high - low, (high - low).max(initial=0))
 
     def label_issue_scores(

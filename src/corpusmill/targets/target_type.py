@@ -105,6 +105,18 @@ class TargetType(ABC):
         """Its columns in a table of predictions."""
 
     @abstractmethod
+    def read_columns(self, predictions: pa.Table) -> tuple[FloatArray, FloatArray]:
+        """The values and the certainty, back from a table that has this target's columns."""
+
+    @abstractmethod
+    def outcomes(self, truth: FloatArray) -> FloatArray:
+        """What is averaged over the corpus, of shape (documents, classes or 1); 0 for no label."""
+
+    @abstractmethod
+    def expected(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
+        """The `outcomes` that predictions lead one to expect."""
+
+    @abstractmethod
     def uncertainty(self, predictions: pa.Table) -> FloatArray:
         """How unsure each prediction is, from 0 to 1, in a table that has this target's columns."""
 

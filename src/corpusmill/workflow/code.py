@@ -28,7 +28,10 @@ _STAGES = {
         "scikit-learn",
     ),
     "models": ("models/**/*.py", ""),
-    "evaluation": ("features/blocks/*.py evaluation/*.py analysis/*.py workflow/lookup.py", ""),
+    "evaluation": (
+        "features/blocks/*.py sampling/*.py evaluation/*.py analysis/**/*.py workflow/lookup.py",
+        "formulaic",
+    ),
     "report": (
         "terminal.py audit/**/*.py report/*.py workflow/finished.py",
         "jinja2 matplotlib pandas",

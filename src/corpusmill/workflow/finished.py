@@ -6,28 +6,23 @@ from pathlib import Path
 import pandas as pd
 
 from corpusmill.analysis.explanation import Explanation
-from corpusmill.analysis.prevalence import Share
 from corpusmill.analysis.suggestions import Suggestions
 from corpusmill.audit.results import Depth
 from corpusmill.io.bundle import read_bundle
-from corpusmill.io.files import read_json
 
 
 def read_depths(
     explanations: Sequence[Path],
     rankings: Sequence[Path],
     coefficients: Sequence[Path],
-    shares: Sequence[Path],
     suggestions: Sequence[Path],
 ) -> Mapping[str, Depth]:
     """What a full report shows of each target, by the name of the folder that its files are in."""
-    estimated = {file.parent.name: read_json(file, dict[str, Share]) for file in shares}
     return {
         explanation.parent.name: Depth(
             explanation=read_bundle(explanation, Explanation),
             ranking=pd.read_parquet(ranking),
             coefficients=pd.read_parquet(weights),
-            shares=estimated.get(explanation.parent.name, {}),
             suggestions=read_bundle(suggested, Suggestions),
         )
         for explanation, ranking, weights, suggested in zip(

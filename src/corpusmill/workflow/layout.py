@@ -10,21 +10,24 @@ from corpusmill.analysis.clusters import ClusterSettings
 from corpusmill.analysis.suggestions import SuggestionSettings
 from corpusmill.audit.results import Intake, Provenance
 from corpusmill.corpus.columns import SheetCells
+from corpusmill.corpus.rounds import SAMPLING
 from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.io.hashes import Hashes, hash_files
 from corpusmill.models.planning import TargetPlan
 from corpusmill.models.saved.model import Inputs
+from corpusmill.paths import file_names
 from corpusmill.preprocessing.network import Linking
 from corpusmill.preprocessing.scaling import Preprocessing
 from corpusmill.preprocessing.split import count_outer_folds
 from corpusmill.preprocessing.task import TaskSettings
+from corpusmill.sampling.check import SamplingSettings
 from corpusmill.study_config.features import define_preprocessing
 from corpusmill.workflow import stamps
 from corpusmill.workflow.code import block_hash, versions
 from corpusmill.workflow.inputs import edge_path
-from corpusmill.workflow.plan import Plan, file_names
+from corpusmill.workflow.plan import Plan
 from corpusmill.workflow.validate_inputs import ValidatedInputs
 
 _File = tuple[Path, bytes]
@@ -49,6 +52,8 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
         has_network=config.network is not None,
         has_clusters=config.clustering is not None or not config.targets,
         is_full=config.report == "full",
+        has_estimates=config.report == "full" or bool(sheets.in_use.estimated),
+        has_regressions=bool(config.estimate.regress),
         classed=[keys[target.name] for target in sheets.labels.targets if target.type.has_classes],
         selecting=[keys[name] for name, task in inputs.tasks.items() if task.selecting.k],
     )
@@ -88,11 +93,20 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
     yield paths.LABELS, as_json(inputs.sheets.labels)
     yield paths.PLAN, as_json(plan)
     yield from _stamp_study(inputs, plan)
-    coded = {labels.target.name: labels.coded for labels in inputs.sheets.given}
+    sheets, split = inputs.sheets, inputs.config.split
+    coded = {labels.target.name: labels.coded for labels in sheets.given}
     for name, key in file_names(inputs.tasks).items():
         yield from _stamp_target(key, inputs.tasks[name], inputs.models[name])
+        is_whole = len(sheets.labels.values[name]) == len(entries)
+        yield stamps.CROSS_FITTING.file(not is_whole or inputs.config.sample.is_network, key)
+        is_own_split = bool(split.column or split.time_column)
+        yield stamps.SAMPLING.file(SamplingSettings(sheets.origins[name], is_own_split), key)
         yield stamps.SUGGESTION.file(_suggestion_settings(inputs, coded[name].ties), key)
-    yield stamps.REPORT.file(Intake(_provenance(inputs, entries), inputs.sheets.unmatched, coded))
+    blank = {name: origins.blank for name, origins in sheets.origins.items()}
+    provenance = _provenance(inputs, entries)
+    yield stamps.REPORT.file(
+        Intake(provenance, sheets.unmatched, coded, blank, sheets.likely_groups)
+    )
 
 
 def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
@@ -107,6 +121,9 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
     yield stamps.SPLIT.file((config.split, config.seed))
     yield stamps.SAVING.file(_inputs(inputs, averaging))
     yield stamps.GATHERING.file(inputs.sheets.given)
+    yield stamps.COMPARED.file(inputs.sheets.in_use.compared)
+    yield stamps.ESTIMATED.file(inputs.sheets.in_use.estimated)
+    yield stamps.ESTIMATION.file(inputs.sheets.in_use.settings)
     preprocessing = {part: own for each in by_block.values() for part, own in each.items()}
     yield stamps.EXPLORATION.file(ClusterSettings(preprocessing, None, config.seed))
     if plan.has_clusters:
@@ -156,11 +173,12 @@ def _suggestion_settings(inputs: ValidatedInputs, ties: list[str]) -> Suggestion
     cells = {
         split.column: "train",
         split.fold_column: "",
+        split.group_column: "",
         split.time_column: "",
         config.labels.coder_column: "",
+        SAMPLING: "chosen",
     }
     return SuggestionSettings(
-        is_random=config.labels.sampling == "random",
         ties=ties,
         reserved=inputs.sheets.reserved,
         id_columns=[config.labels.id_column],

@@ -69,7 +69,8 @@ def check_nothing_typed(owned: Owned, sheets: Sequence[Path]) -> None:
         if is_typed and file_digest(path) not in map(file_digest, sheets):
             raise UserError(
                 f"{path} has been edited, but a run writes it anew.\nMove it out of results/, or "
-                "delete it. If it holds labels of yours, add it to the list in labels.path."
+                "delete it. If it holds labels of yours, put it in rounds/, or list it in "
+                "labels.path."
             )
 
 

@@ -1,8 +1,7 @@
 """The shape of a study's DAG."""
 
 import math
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -37,6 +36,8 @@ class Plan:
     has_network: bool
     has_clusters: bool
     is_full: bool
+    has_estimates: bool
+    has_regressions: bool
     # The targets whose classes' shares are estimated, and those for which features are selected.
     classed: list[str]
     selecting: list[str]
@@ -114,6 +115,9 @@ class Plan:
     def each_target(self, path: Callable[[str], Path], *, if_full: bool = False) -> list[Path]:
         return [] if if_full and not self.is_full else list(map(path, self.targets))
 
+    def estimated(self, path: Callable[[str], Path]) -> list[Path]:
+        return self.each_target(path) * self.has_estimates
+
     def results(self) -> list[Path]:
         files = [paths.DOCUMENTS, paths.FEATURES]
         files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
@@ -122,6 +126,8 @@ class Plan:
         per_target = [paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients]
         if self.is_full:
             per_target += [paths.review, paths.label_next]
+        if self.has_estimates:
+            per_target += [paths.estimate_table, *[paths.regression] * self.has_regressions]
             files += map(paths.prevalence, self.classed)
         files += [path(target) for target in self.targets for path in per_target]
         return [*files, paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS]
@@ -157,14 +163,3 @@ def block_priority(wildcards: Mapping[str, str]) -> int:
 def doubling(needed: int) -> _Resource:
     """A resource of a rule, with twice as much at each retry."""
     return lambda wildcards, attempt: needed * 2 ** (attempt - 1)
-
-
-def file_names(targets: Iterable[str]) -> dict[str, str]:
-    """A name for each target that is safe in a path, a wildcard and a command, and is its own."""
-    names: dict[str, str] = {}
-    for target in targets:
-        name = re.sub(r"[^\w.-]|^[.-]", "_", target)[:60]
-        while name.casefold() in map(str.casefold, names.values()):
-            name += "_"
-        names[target] = name
-    return names

@@ -8,8 +8,8 @@ from typing import Any
 
 from corpusmill import paths
 from corpusmill.io.files import file_digest, recall_json
+from corpusmill.paths import file_names
 from corpusmill.workflow.dag import record_of
-from corpusmill.workflow.plan import file_names
 
 
 def has_provenance() -> bool:

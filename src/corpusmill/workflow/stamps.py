@@ -10,9 +10,11 @@ from typing import Generic, TypeVar
 
 from corpusmill import paths
 from corpusmill.analysis.clusters import ClusterSettings
+from corpusmill.analysis.estimates.tables import EstimateSettings
 from corpusmill.analysis.suggestions import SuggestionSettings
 from corpusmill.audit.results import Intake
 from corpusmill.config.sections import Splitting
+from corpusmill.corpus.columns import SheetColumn
 from corpusmill.features.extraction import BlockSettings, Parsing
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, read_json
@@ -21,6 +23,7 @@ from corpusmill.models.saved.model import Inputs
 from corpusmill.preprocessing.network import Linking
 from corpusmill.preprocessing.scaling import Preprocessing
 from corpusmill.preprocessing.task import TaskSettings
+from corpusmill.sampling.check import SamplingSettings
 from corpusmill.targets.target import TargetLabels
 from corpusmill.workflow.code import code_hash
 
@@ -76,6 +79,13 @@ SAVING = Stamp("saving", "evaluation", Inputs)
 CLUSTERING = Stamp("clustering", "evaluation", ClusterSettings)
 EXPLORATION = Stamp("exploration", "evaluation", ClusterSettings)
 SUGGESTION = Stamp("suggestion", "evaluation", SuggestionSettings)
+# Whether any document lacks the target's label.
+CROSS_FITTING = Stamp("cross-fitting", "evaluation", bool)
+SAMPLING = Stamp("sampling", "evaluation", SamplingSettings)
+# The columns that labels are checked in, and those that `estimate` names.
+COMPARED = Stamp("compared-columns", "evaluation", dict[str, SheetColumn])
+ESTIMATED = Stamp("estimated-columns", "evaluation", dict[str, SheetColumn])
+ESTIMATION = Stamp("estimation", "evaluation", EstimateSettings)
 # Every label that the sheets give.
 GATHERING = Stamp("gathering", "evaluation", list[TargetLabels])
 REPORT = Stamp("report", "report", Intake)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpusmill import paths
+from corpusmill.audit.likely_groups import LikelyGroup, find_likely_groups
 from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
 from corpusmill.corpus.edges import check_edge_header
@@ -22,6 +23,7 @@ from corpusmill.study_config.model import Config
 from corpusmill.targets.labels import FEWEST_LABELS, Labels, gather_labels, read_parts
 from corpusmill.targets.origins import Origins, read_origins
 from corpusmill.targets.target import Target, TargetLabels, read_target
+from corpusmill.workflow.columns import ColumnsInUse, read_columns_in_use
 from corpusmill.workflow.corpus import Corpus, check_column, check_exists, read_corpus
 from corpusmill.workflow.inputs import (
     check_unchanged,
@@ -42,6 +44,8 @@ class Sheets:
     unmatched: dict[str, str] = field(default_factory=dict)
     # The documents of the user's own test part, whether or not they have a label.
     reserved: list[str] = field(default_factory=list)
+    in_use: ColumnsInUse = field(default_factory=ColumnsInUse)
+    likely_groups: list[LikelyGroup] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,14 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
     reserved = sorted(
         id for id, is_test in (read_parts(records, config.split) or {}).items() if is_test
     )
-    return Sheets(given, origins, labels, columns, urls, records.unmatched(), reserved)
+    if not given:
+        return Sheets(columns=columns, urls=urls, unmatched=records.unmatched())
+    in_use = read_columns_in_use(config, origin, corpus, set(labels.ids))
+    taken = [*config.sheet_columns.values(), config.documents.text_column]
+    likely = find_likely_groups(records, given, taken)
+    return Sheets(
+        given, origins, labels, columns, urls, records.unmatched(), reserved, in_use, likely
+    )
 
 
 def _task(config: Config, target: Target, origin: Origin) -> TaskSettings:

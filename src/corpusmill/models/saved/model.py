@@ -1,6 +1,6 @@
 """The saved model: feature definitions and plain arrays, with no code and no pickle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from corpusmill.models.fitting import Fitted
 from corpusmill.models.predictions import OutputModel, Predictions
 from corpusmill.models.stacking.combiner import Combiner
 from corpusmill.preprocessing.task import Preparation
+from corpusmill.targets.calibration import Probabilities
 from corpusmill.targets.target import Target
 
 
@@ -77,3 +78,13 @@ class SavedModel:
     def predict(self, features: FeatureSet) -> Predictions:
         model = self.unlinked if self.unlinked and not features.placement else self.model
         return model.predict(features.aligned(self.vocabularies))
+
+    def recalibrated(self, recalibration: Probabilities) -> "SavedModel":
+        def corrected(model: Model) -> Model:
+            first = model.output_model.calibration
+            assert isinstance(first, Probabilities)
+            output_model = replace(model.output_model, calibration=recalibration.after(first))
+            return replace(model, output_model=output_model)
+
+        unlinked = self.unlinked and corrected(self.unlinked)
+        return replace(self, model=corrected(self.model), unlinked=unlinked)

@@ -1,0 +1,81 @@
+"""Columns that look like a group, such as an author or a book, and go far to decide a label."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from corpusmill.corpus.cells import is_date, is_missing, is_number
+from corpusmill.corpus.records import Records
+from corpusmill.evaluation.agreement import krippendorff_alpha
+from corpusmill.io.sheets import fold
+from corpusmill.targets.target import TargetLabels
+
+_GROUP_NAME = re.compile(
+    r"(^|[\W_])(author|book|chapter|cluster|domain|group|host|id|interview|participant|site|speaker"
+    r"|subject|thread|user|writer)s?($|[\W_])"
+)
+_FEWEST_GROUPS = 5
+_LEAST_ALPHA = 0.3
+_LONGEST_NAME = 120
+_CELLS_LOOKED_AT = 50
+
+
+@dataclass(frozen=True)
+class LikelyGroup:
+    column: str
+    target: str
+    # Krippendorff's alpha of the labels within a group: 1 if the group decides the label.
+    alpha: float
+    values: dict[str, str]
+
+
+def has_group_name(title: str) -> bool:
+    return bool(_GROUP_NAME.search(title.casefold()))
+
+
+def find_likely_groups(
+    records: Records, targets: Sequence[TargetLabels], taken: Iterable[str]
+) -> list[LikelyGroup]:
+    """The most telling first. `taken` are columns that have another use."""
+    barred = {fold(name) for name in (*taken, *(each.id_column for each in records.matched))}
+    labelled = {id for each in targets for id in each.values}
+    found = []
+    for title in (title for title in records.titles if fold(title) not in barred):
+        if values := _names(records, title, labelled):
+            alphas = {each.target.name: _alpha(values, each) for each in targets}
+            target = max(alphas, key=alphas.__getitem__)
+            found += [LikelyGroup(title, target, alphas[target], values)] * bool(alphas[target])
+    return sorted(found, key=lambda each: -each.alpha)
+
+
+def _names(records: Records, title: str, labelled: Collection[str]) -> dict[str, str]:
+    """Each labelled document's cell, if the cells are names, and not texts, dates or amounts."""
+    values: dict[str, str] = {}
+    for each in records.without("review").having(title):
+        place = list(map(fold, each.sheet.header)).index(fold(title))
+        both = zip(each.documents, each.sheet.rows, strict=True)
+        values |= {id: row[place] for id, row in both if id and id in labelled and row[place]}
+    distinct = list(dict.fromkeys(values.values()))
+    first = [cell.strip() for cell in distinct[:_CELLS_LOOKED_AT]]
+    if len(distinct) > 0.9 * len(values) or any(len(cell) > _LONGEST_NAME for cell in first):
+        return {}
+    are_codes = has_group_name(title) and all(map(str.isdigit, filter(is_number, first)))
+    if 2 * sum(is_date(cell) or (is_number(cell) and not are_codes) for cell in first) > len(first):
+        return {}
+    names = {cell: fold(cell) for cell in distinct if not is_missing(cell.strip())}
+    return {id: names[cell] for id, cell in values.items() if cell in names}
+
+
+def _alpha(values: dict[str, str], labels: TargetLabels) -> float:
+    """0 unless many documents share a value, and their labels agree beyond chance."""
+    members = defaultdict(list)
+    for id in values.keys() & labels.values.keys():
+        members[values[id]].append(labels.values[id])
+    units = [sorted(own) for _, own in sorted(members.items()) if len(own) > 1]
+    shared = sum(map(len, units))
+    is_few = len(units) < max(_FEWEST_GROUPS, 1.5 * len(labels.target.classes))
+    if is_few or 4 * shared < len(labels.values):
+        return 0
+    alpha = krippendorff_alpha(units, labels.target.type.level) or 0
+    return alpha if alpha >= max(_LEAST_ALPHA, 4 / (shared - len(units)) ** 0.5) else 0

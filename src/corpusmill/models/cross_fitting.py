@@ -1,0 +1,83 @@
+"""The chosen model, fitted once for each fold of the whole corpus without that fold's labels.
+
+Estimates compare predictions for labelled and unlabelled documents. That is fair only if both come
+from the same models, and none from a model that saw the document's label.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corpusmill.arrays import Column, FloatArray, IntArray
+from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.fingerprints import stable_hash
+from corpusmill.models.fits import Fit
+from corpusmill.models.refitting import Refitter
+from corpusmill.models.saved.model import Model
+from corpusmill.preprocessing.scaling import Preprocessing, lenient
+from corpusmill.preprocessing.task import Task
+from corpusmill.targets.target import Target
+
+# More labels need fewer folds, since the model then loses little without some of them.
+_FEWEST_FOLDS, _MOST_FOLDS, _LABELS_TIMES_FOLDS = 2, 5, 6000
+# A member with less of the blend than this is not worth its fits.
+_LEAST_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class FoldModel:
+    vocabularies: dict[str, Column]
+    model: Model
+
+
+@dataclass(frozen=True)
+class CrossFitted:
+    target: Target
+    # None if every document is labelled, or if one fold holds all the labels.
+    folds: list[FoldModel]
+    seed: int
+
+    def expect(self, features: FeatureSet) -> FloatArray:
+        """Each class's probability, or the number, in the shape (documents, classes or 1)."""
+        expected = np.zeros((len(features.ids), len(self.target.classes) or 1))
+        places = _folds_of(features.ids, len(self.folds), self.seed) if self.folds else None
+        for place, fold in enumerate(self.folds):
+            if len(rows := np.flatnonzero(places == place)):
+                found = fold.model.predict(features.take(rows).aligned(fold.vocabularies))
+                expected[rows] = self.target.type.expected(found.values, found.certainty)
+        return expected
+
+
+def cross_fit(task: Task, preprocessing: Preprocessing, fit: Fit) -> CrossFitted:
+    labelled = task.labelled(np.arange(len(task.truth)))
+    count = int(np.clip(_LABELS_TIMES_FOLDS // len(labelled), _FEWEST_FOLDS, _MOST_FOLDS))
+    places, fit = _folds_of(task.features.ids, count, task.seed)[labelled], _linear_part(fit)
+    folds = []
+    for place in range(count) if np.ptp(places) else ():
+        rows = labelled[places != place]
+        own = replace(task, features=task.features.take(rows), truth=task.truth[rows])
+        refitter = Refitter(own, lenient(preprocessing, preprocessing))
+        folds.append(FoldModel(refitter.vocabularies, refitter.model(fit)))
+    return CrossFitted(task.target, folds, task.seed)
+
+
+def _folds_of(ids: list[str], count: int, seed: int) -> IntArray:
+    return np.array([stable_hash(f"{seed}:cross:{id}") % count for id in ids], dtype=int)
+
+
+def _linear_part(fit: Fit) -> Fit:
+    """A stack without its trees, which remember their training rows, and its slightest members."""
+    if fit.combiner is None:
+        return fit
+    blend, shares = fit.combiner.blend, np.array(fit.combiner.blend.shares)
+    kept = np.flatnonzero(shares >= min(_LEAST_SHARE, shares.max()))
+    width = blend.weights.shape[1]
+    weights = blend.weights.reshape(len(shares), width, width)[kept].reshape(-1, width)
+    combiner = replace(
+        fit.combiner,
+        blend=replace(blend, weights=weights, shares=shares[kept].tolist()),
+        trees=[],
+        scaling=fit.combiner.scaling.only([]),
+        tree_share=0,
+    )
+    return replace(fit, members=[fit.members[place] for place in kept], combiner=combiner)

@@ -1,0 +1,1 @@
+"""What the labels can say of the whole corpus: their weights, and the check behind them."""
