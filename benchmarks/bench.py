@@ -88,7 +88,7 @@ class Study:
 
 
 class Bench:
-    def __init__(self, description: str | None) -> None:
+    def __init__(self, description: str | None, seeds: int | None = None) -> None:
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument(
             "--shared",
@@ -102,7 +102,10 @@ class Bench:
             default=Path(tempfile.gettempdir()) / "corpusmill-benchmarks",
             help="where to unpack and run",
         )
+        if seeds:
+            parser.add_argument("--seeds", type=int, default=seeds, help="how often to repeat it")
         options = parser.parse_args()
+        self.seeds: int = getattr(options, "seeds", 1)
         self.shared: Path = options.shared.absolute()
         self.work: Path = options.work.absolute()
 

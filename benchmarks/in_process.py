@@ -17,7 +17,7 @@ from corpusmill.workflow.dag import list_jobs
 from corpusmill.workflow.script import read_options
 
 
-def run_in_process(study: Path) -> None:
+def run_in_process(study: Path, goal: Path = paths.RECEIPT) -> None:
     for_hooks: dict[str, Any] = {
         "warm": mock.Mock(),
         "lifeline": mock.Mock(),
@@ -36,7 +36,7 @@ def run_in_process(study: Path) -> None:
         with SnakemakeApi(OutputSettings(enable_file_logging=False)) as api:
             workflow = api.workflow(ResourceSettings(cores=1), snakefile=paths.HOME / "Snakefile")
             rules = workflow._workflow.rules
-        for job in list_jobs(rules, str(paths.RECEIPT)):
+        for job in list_jobs(rules, str(goal)):
             if not all(map(os.path.exists, job.outputs)):
                 files = (
                     job.rule.expand_input(job.wildcards)[0],

@@ -1,8 +1,9 @@
 """95% intervals of test scores, which hold for rare classes and for few groups too.
 
-An interval spans three: the percentile bootstrap's; the same with pseudo-counts in the confusion
-matrix, since resampling cannot find an error that the test happened to miss; and, where few groups
-hold the test, a t interval from the jackknife over groups.
+An interval spans several: the percentile bootstrap's; the same with pseudo-counts in the confusion
+matrix, since resampling cannot find an error that the test happened to miss; the same without the
+least certain rows, where rounds have taken such documents out of the unlabelled rest; and, where
+few groups hold the test, a t interval from the jackknife over groups.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.arrays import BoolArray, FloatArray, IntArray, descending
 from corpusmill.evaluation.bootstrap import RESAMPLES, Bootstrap
 from corpusmill.models.predictions import Predictions
 from corpusmill.targets.metrics import Outcome
@@ -32,6 +33,7 @@ class Variation:
     scores: FloatArray
     resampled: FloatArray
     smoothed: FloatArray
+    eased: FloatArray
     # Without each group in turn. It has no rows where groups are many.
     jackknifed: FloatArray
 
@@ -48,6 +50,8 @@ class Holdout:
     seed: int
     # For each resample, a factor on each class's weights, where its share is only estimated.
     class_factors: FloatArray | None = None
+    # The share of the corpus, apart from its sample, that has been chosen for labelling.
+    chosen_share: float = 0
 
     @cached_property
     def effective_groups(self) -> float:
@@ -65,7 +69,8 @@ class Holdout:
         wider, chance = self._with_pseudo_rows(seen), np.random.default_rng(self.seed)
         prior = _PRIOR * (1 if of_each_class else min(1, 4 / max(len(self.classes), 1)))
         pseudo_counts = chance.gamma(prior, size=(RESAMPLES, 3 * len(self.classes)))
-        resampled, smoothed, start = [], [], 0
+        is_easy = np.append(self._is_easy(predicted), np.ones(pseudo_counts.shape[1]))
+        resampled, smoothed, eased, start = [], [], [], 0
         for counts in Bootstrap.over(self.groups, self.seed).weights():
             batch, start = slice(start, start + len(counts)), start + len(counts)
             weights = np.hstack([counts, pseudo_counts[batch]]) * wider.weights
@@ -74,18 +79,21 @@ class Holdout:
             resampled.append(measure(replace(seen, weights=weights[:, : len(self.truth)])))
             if len(self.classes):
                 smoothed.append(measure(replace(wider, weights=weights)))
+            if not is_easy.all():
+                eased.append(measure(replace(wider, weights=weights * is_easy)))
         scores = measure(seen)
         kept = self._without_each_group()
         jackknifed = (
             measure(replace(seen, weights=kept * self.weights)) if len(kept) else scores[:0]
         )
-        return Variation(
-            scores[0], np.vstack(resampled), np.vstack(smoothed or resampled), jackknifed
-        )
+        draws = (resampled, smoothed or resampled, eased or resampled)
+        return Variation(scores[0], *map(np.vstack, draws), jackknifed=jackknifed)
 
     def intervals(self, variation: Variation) -> FloatArray:
         """Of shape (scores, 2). They may pass a score's own limits."""
-        ends = [_quantiles(each) for each in (variation.resampled, variation.smoothed)]
+        ends = [
+            _quantiles(each) for each in (variation.resampled, variation.smoothed, variation.eased)
+        ]
         # A mean of F1 over many rare classes is biased low, and as much again in a resample.
         bias = np.fmax(variation.scores - variation.smoothed.mean(axis=0), 0)
         ends[1][1] += 2 * bias * (1 - 3 / max(len(self.classes), 3))
@@ -109,6 +117,18 @@ class Holdout:
         from scipy.special import stdtrit
 
         return float(stdtrit(self._freedom, _ENDS[1]))
+
+    def _is_easy(self, predicted: Predictions) -> BoolArray:
+        """Whether each row would be left, if as many of the least certain were taken from the test."""
+        certainty, values = predicted.certainty, predicted.values.astype(int)
+        doubt = (
+            -certainty[np.arange(len(values)), values]
+            if len(self.classes)
+            else np.ptp(certainty, axis=1)
+        )
+        order = descending(doubt, 9)
+        shares = self.weights[order].cumsum() / self.weights.sum()
+        return ~np.isin(np.arange(len(order)), order[shares <= min(self.chosen_share, 0.5)])
 
     def _without_each_group(self) -> FloatArray:
         distinct, units, sizes = np.unique(self.groups, return_inverse=True, return_counts=True)

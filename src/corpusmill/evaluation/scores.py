@@ -92,6 +92,7 @@ def evaluate(
         np.flatnonzero(sizes),
         task.seed,
         weighting.class_factors,
+        0 if weighting.is_own_split else weighting.basis.chosen_share,
     )
     withheld = _reason_to_withhold(holdout, weighting) if len(rows) else None
 

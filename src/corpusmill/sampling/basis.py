@@ -36,6 +36,12 @@ class Basis:
     separation: float
 
     @property
+    def chosen_share(self) -> float:
+        """Of the documents outside the sample, while any is unlabelled."""
+        taken = self.n_chosen + self.n_set_aside
+        return taken / (taken + self.n_unlabelled) if self.n_unlabelled and self.n_sampled else 0
+
+    @property
     def misses_much(self) -> bool:
         """Whether no label stands for the unlabelled documents, and those are a tenth or more."""
         return self.method == "none" and 9 * self.n_unlabelled >= self.n_chosen + self.n_set_aside
