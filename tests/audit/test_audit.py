@@ -6,7 +6,7 @@ from corpusmill.errors import UserError
 
 
 def test_a_clean_study_has_no_finding(tmp_path):
-    rows = invent_rows(150) + [row | {"label": ""} for row in invent_rows(60, 900)]
+    rows = [row | {"label": ""} if n % 7 < 2 else row for n, row in enumerate(invent_rows(210))]
     study = make_study(
         tmp_path,
         rows,

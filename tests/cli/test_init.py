@@ -50,3 +50,23 @@ def test_a_misspelt_target_writes_nothing(data, capsys):
     assert init(data, "--target", "lable") == 2
     assert 'Did you mean "label"' in capsys.readouterr().err
     assert not (data / "study").exists()
+
+
+def test_init_proposes_a_group_that_decides_the_label_and_columns_to_estimate_by(tmp_path):
+    rows = [
+        {
+            "id": n,
+            "text": row["text"],
+            "label": row["label"],
+            "novel": f"{n % 12}th",
+            "year": 1990 + n % 5,
+        }
+        for n, row in enumerate(invent_rows(96))
+    ]
+    write_sheet(tmp_path / "texts.csv", rows)
+    for name, target in (("labelled", "label"), ("to label", "tone")):
+        options = ["--documents", str(tmp_path / "texts.csv"), "--target", target]
+        assert main(["init", str(tmp_path / name), *options]) == 0
+    config = check(tmp_path / "labelled").config
+    assert (config.split.group_column, config.estimate.by) == ("novel", ["year"])
+    assert main(["label", str(tmp_path / "to label"), "--size", "5"]) == 0

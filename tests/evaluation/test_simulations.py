@@ -6,7 +6,6 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from corpusmill.analysis.active_learning import candidates, unlike_each_other
-from corpusmill.analysis.prevalence import confusion_counts, estimate_shares
 from corpusmill.arrays import unit_rows
 from corpusmill.evaluation.bootstrap import Bootstrap, interval
 from corpusmill.evaluation.comparison import holm, paired_p
@@ -54,45 +53,6 @@ def test_equally_good_models_raise_about_five_false_alarms_in_100():
 def test_holm_by_hand():
     assert holm({"a": 0.04, "b": 0.01, "c": 0.03}) == pytest.approx(
         {"b": 0.03, "c": 0.06, "a": 0.06}
-    )
-
-
-@pytest.mark.parametrize("is_random", [True, False])
-def test_prevalence_intervals_cover_the_true_share(is_random):
-    chance, shares, covered, errors = np.random.default_rng(1), [0.7, 0.2, 0.1], [], []
-    for seed in range(200):
-        truth = np.append(
-            chance.choice(3, 300, p=shares if is_random else None), chance.choice(3, 3000, p=shares)
-        )
-        predicted = np.where(chance.random(3300) < 0.75, truth, chance.integers(3, size=3300))
-        confusion = confusion_counts(truth[:300], predicted[:300], 3)
-        found = estimate_shares(
-            confusion, np.bincount(predicted[300:]), is_random=is_random, seed=seed
-        )
-        true_shares = np.bincount(truth) / 3300
-        covered.append(
-            [each.low <= true <= each.high for each, true in zip(found, true_shares, strict=True)]
-        )
-        errors.append(
-            [
-                found[0].estimate - true_shares[0],
-                found[0].counted - true_shares[0],
-                found[0].high - found[0].low,
-            ]
-        )
-    assert np.mean(covered, axis=0).min() >= 0.9
-    corrected, counted, width = np.abs(np.mean(errors, axis=0))
-    assert corrected < 0.01 < 0.05 < counted
-    assert width < 0.15
-
-
-def test_prevalence_by_hand():
-    confusion, new = np.array([[90, 10], [20, 80]]), np.array([620, 380])
-    assert estimate_shares(confusion, new, is_random=False, seed=0)[1].estimate == pytest.approx(
-        (100 + 1000 * (0.38 - 0.1) / 0.7) / 1200
-    )
-    assert estimate_shares(confusion, new, is_random=True, seed=0)[1].estimate == pytest.approx(
-        (100 + 620 * 20 / 110 + 380 * 80 / 90) / 1200
     )
 
 

@@ -92,22 +92,21 @@ def test_auto_goes_by_the_kind_of_document(tmp_path):
     assert check(study).config.features.blocks == ["statistics", "words", "characters", "url"]
 
 
-def test_coefficients_are_dollars_per_mention(tmp_path):
-    features = {"use": ["words"], "words": {"weighting": "count", "ngrams": 1}}
+@pytest.mark.parametrize(
+    ("models", "weighting"),
+    [(["lasso"], "count"), ({"ridge": {"alpha": 100}}, "count"), (None, "tfidf")],
+)
+def test_coefficients_are_dollars_per_mention_whatever_the_penalty(tmp_path, models, weighting):
     study = make_study(
         tmp_path,
         invent_rows(120),
         targets={"price": {"kind": "number"}},
-        features=features,
-        models=["lasso"],
-        report="full",
+        features={"use": ["words"], "words": {"weighting": weighting}},
+        models=models,
     )
-    top = run_steps(study).table("targets/price/coefficients").iloc[0]
-    assert (top["feature"], top["per"], top["coefficient"]) == (
-        "great",
-        "mention",
-        pytest.approx(100, abs=5),
-    )
+    table = run_steps(study).table("targets/price/coefficients").dropna(subset="coefficient")
+    assert set(zip(table["feature"], table["per"], strict=True)) == {("great", "mention")}
+    assert table["coefficient"].iloc[0] == pytest.approx(100, abs=5)
 
 
 def test_a_study_without_labels_finds_its_topics_as_clusters(tmp_path):

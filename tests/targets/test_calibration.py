@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from corpusmill.models.predictions import OutputModel
+from corpusmill.targets.calibration import learn_ranges
 from corpusmill.targets.target import Target
 
 
@@ -28,6 +29,18 @@ def test_ranges_hold_nine_in_ten_of_small_and_large_values_and_stay_above_zero()
     for band in (read.values < 50, read.values >= 50):
         assert 0.85 <= inside[band].mean() <= 0.95
     assert read.values.min() == read.certainty.min() == 0
+
+
+@pytest.mark.parametrize("size", [150, 1400])
+def test_ranges_of_a_skewed_number_hold_in_the_middle_fifth_and_the_top_tenth(size):
+    chance, held = np.random.default_rng(0), []
+    for _ in range(40):
+        scores = np.exp(1.3 * chance.normal(size=size + 2000))
+        truth = scores * np.exp(0.7 * chance.normal(size=len(scores)) - 0.25)
+        low, high = learn_ranges(scores[:size], truth[:size]).apply(scores[size:, None]).T
+        inside = ((low <= truth[size:]) & (truth[size:] <= high))[scores[size:].argsort()]
+        held.append([inside[800:1200].mean(), inside[-200:].mean()])
+    assert np.mean(held, axis=0) == pytest.approx([0.9, 0.9], abs=0.03)
 
 
 def test_cut_points_reach_the_ends_of_a_scale_that_regression_shrinks():

@@ -57,7 +57,7 @@ def test_damaged_and_lost_cache_files_are_made_again(tmp_path):
         "hashes.json",
         "places.json",
         "stamps/split.json",
-        "shards/unlabelled-00001/predictions.parquet",
+        "shards/unlabelled-00001/scored.zip",
         "staged/targets/label/model",
         "staged/predictions.csv",
     ):

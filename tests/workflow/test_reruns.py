@@ -56,6 +56,9 @@ def test_editing_one_page_extracts_one_shard(study):
 def test_adding_unlabelled_pages_refits_nothing(study):
     write_pages(study / "pages", invent_rows(3, start=500))
     assert run_snakemake(study) == [
+        "calibrate_model/label",
+        "check_sampling/label",
+        "evaluate_models/label",
         "extract_features/unlabelled-00002",
         "gather_results",
         "predict_documents/unlabelled-00002",

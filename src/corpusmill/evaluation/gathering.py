@@ -12,6 +12,7 @@ from corpusmill.arrays import Column, FloatArray
 from corpusmill.corpus.columns import SheetColumn
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.io.sheets import fold
 from corpusmill.models.cross_fitting import CrossFitted
 from corpusmill.models.predictions import pool
 from corpusmill.models.saved.model import SavedModel
@@ -75,8 +76,10 @@ def gather(
         values = np.array([labels.values.get(id, np.nan) for id in ids], dtype=float)
         place = table.column_names.index(f"{name}_predicted")
         table = table.add_column(place, name, labels.target.type.as_labels(values))
+    # A column that the config spells in two ways is still one.
     for name, column in columns.items():
-        table = table.append_column(name, _plain(column.as_array(ids)))
+        if fold(name) not in map(fold, table.column_names):
+            table = table.append_column(name, _plain(column.as_array(ids)))
     return table
 
 

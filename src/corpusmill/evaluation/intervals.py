@@ -86,8 +86,8 @@ class Holdout:
         jackknifed = (
             measure(replace(seen, weights=kept * self.weights)) if len(kept) else scores[:0]
         )
-        draws = (resampled, smoothed or resampled, eased or resampled)
-        return Variation(scores[0], *map(np.vstack, draws), jackknifed=jackknifed)
+        draws = [np.vstack(each or resampled) for each in (resampled, smoothed, eased)]
+        return Variation(scores[0], draws[0], draws[1], draws[2], jackknifed)
 
     def intervals(self, variation: Variation) -> FloatArray:
         """Of shape (scores, 2). They may pass a score's own limits."""
@@ -119,7 +119,7 @@ class Holdout:
         return float(stdtrit(self._freedom, _ENDS[1]))
 
     def _is_easy(self, predicted: Predictions) -> BoolArray:
-        """Whether each row would be left, if as many of the least certain were taken from the test."""
+        """Whether each row would be left, if as large a share of the least certain were taken."""
         certainty, values = predicted.certainty, predicted.values.astype(int)
         doubt = (
             -certainty[np.arange(len(values)), values]

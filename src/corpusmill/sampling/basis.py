@@ -17,7 +17,8 @@ from corpusmill.targets.origins import Draw, Origins
 Method = Literal["counted", "random", "checked", "by_class", "none"]
 # The p-values below which labels are taken for no random sample: if they are declared one, and if
 # nothing is known. Reweighting the classes needs a better fit, unless their sizes speak for it.
-_IF_DECLARED, _IF_UNKNOWN, _IF_REWEIGHTED, _IF_BALANCED = 1e-6, 0.02, 0.2, 0.002
+_IF_DECLARED, _IF_UNKNOWN, _IF_REWEIGHTED, _IF_BALANCED = 1e-6, 0.02, 0.1, 0.002
+_LARGEST_ERROR = 0.06
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,14 @@ def _readings(
         yield "random", sample, _IF_DECLARED
     elif not is_balanced:
         yield "checked", sample, _IF_UNKNOWN
-    if may_reweigh:
-        yield "by_class", sample.by_class(), _IF_BALANCED if is_balanced else _IF_REWEIGHTED
+    if is_balanced:
+        yield "by_class", sample.by_class(), _IF_BALANCED
+    elif may_reweigh:
+        # A model that cannot tell the mix could blame any difference on it.
+        weighted = sample.by_class()
+        errors = np.sqrt(weighted.variance(sample.outcomes[sample.rows])) / len(sample.truth)
+        if errors.max() < _LARGEST_ERROR:
+            yield "by_class", weighted, _IF_REWEIGHTED
 
 
 def _is_balanced(sizes: FloatArray) -> bool:

@@ -83,8 +83,15 @@ class Comparison:
         """`sample` has the same documents as the first, but may weigh them otherwise."""
         if not self._families:
             return Difference(1)
-        contrast, noise = self._contrasts(sample)
-        found = [self._test(family, contrast, noise) for family in self._families]
+        contrasts = self._contrasts(sample)
+        # Class weights are fitted to the predictions, which then differ only if no mix can do.
+        found = [self._test(self._families[0], *contrasts)]
+        if sample.is_by_class:
+            contrasts = (
+                self._without_mix(sample, contrasts[0]),
+                self._without_mix(sample, contrasts[1]),
+            )
+        found += [self._test(family, *contrasts) for family in self._families[1:]]
         first = min(found, key=lambda each: each.p)
         return Difference(min(1, first.p * len(found)), first.feature, first.sampled, first.rest)
 
@@ -121,18 +128,15 @@ class Comparison:
         rest = (1 - sample.known[rows]) * ~is_sampled
         contrast = own / own.sum() - rest / rest.sum()
         noise = contrast * self._chance.choice([-1.0, 1.0], (_DRAWS, len(rows)))
-        if not sample.is_by_class:
-            return contrast, noise - noise.mean(axis=1, keepdims=True)
-        # Any mix of the classes is allowed for, so each contrast is freed of what a mix explains.
-        members = sample.outcomes[rows] * is_sampled[:, None]
-        means = divide(members, members.sum(axis=0)).T
-        expected = sample.expected[rows]
-        unmixing = np.linalg.pinv(means @ expected, rcond=1e-10)
-        noise -= noise @ expected @ unmixing @ means
-        # Where the mix is at its limit, what is left of the difference counts against it.
-        return contrast - (contrast @ expected @ unmixing @ means) * (
-            own[is_sampled].min() > 1e-9
-        ), noise
+        return contrast, noise - noise.mean(axis=1, keepdims=True)
+
+    def _without_mix(self, sample: Sample, contrasts: FloatArray) -> FloatArray:
+        """What is left of contrasts once another mix of the classes has explained all it can."""
+        members = sample.outcomes[self._rows] * self._is_sampled[:, None]
+        means, expected = divide(members, members.sum(axis=0)).T, sample.expected[self._rows]
+        return (
+            contrasts - contrasts @ expected @ np.linalg.pinv(means @ expected, rcond=1e-10) @ means
+        )
 
     def _test(self, family: _Family, contrast: FloatArray, noise: FloatArray) -> Difference:
         from scipy.special import gammaincc, ndtr

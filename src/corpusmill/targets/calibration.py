@@ -11,6 +11,9 @@ from corpusmill.arrays import FloatArray, IntArray
 COVERAGE = 0.9
 _ROWS_PER_BAND = 100
 _MOST_BANDS = 5
+# A range changes in about twice so many steps.
+_STEPS = 40
+_FEWEST_FOR_A_SLOPE = 30
 
 
 def softmax(scores: FloatArray) -> FloatArray:
@@ -85,13 +88,39 @@ def learn_probabilities(
 
 
 def learn_ranges(scores: FloatArray, truth: FloatArray) -> Ranges:
-    """Errors tend to grow with the value, so each band of the score has its own range."""
-    bands = int(np.clip(len(np.unique(scores)) // _ROWS_PER_BAND, 1, _MOST_BANDS))
-    edges = np.quantile(np.unique(scores), np.arange(1, bands) / bands)
-    band, tails = np.searchsorted(edges, scores), [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
+    """Errors tend to grow with the value, so they are taken relative to their typical size there.
+
+    Their shape may change too, so each broad band of the score has its own quantiles.
+    """
+    distinct, errors = np.unique(scores), truth - scores
+    bands = int(np.clip(len(distinct) // _ROWS_PER_BAND, 1, _MOST_BANDS))
+    borders = np.quantile(distinct, np.arange(1, bands) / bands)
+    band, tails = np.searchsorted(borders, scores), [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
+    ends = distinct[[0, -1]]
+    sizes = _sizes_at_ends(scores, np.abs(errors))
+    relative = errors / np.interp(scores, ends, sizes)
     # Weibull's quantiles are those that a new row falls within at the stated rate.
-    offsets = [
-        np.quantile((truth - scores)[band == each], tails, method="weibull")
-        for each in range(bands)
-    ]
-    return Ranges(edges, np.array(offsets))
+    quantiles = np.array(
+        [np.quantile(relative[band == each], tails, method="weibull") for each in range(bands)]
+    )
+    steps = np.arange(1, _STEPS) / _STEPS
+    edges = np.unique([*borders, *np.quantile(distinct, steps), *(ends[0] + steps * np.ptp(ends))])
+    middles = (np.append(ends[0], edges) + np.append(edges, ends[1])) / 2
+    offsets = (
+        quantiles[np.searchsorted(borders, middles)] * np.interp(middles, ends, sizes)[:, None]
+    )
+    return Ranges(edges, offsets)
+
+
+def _sizes_at_ends(scores: FloatArray, sizes: FloatArray) -> FloatArray:
+    """The mean size of an error at the lowest and the highest score, with a line between them."""
+    from scipy.optimize import nnls
+
+    if len(scores) < _FEWEST_FOR_A_SLOPE or not (np.ptp(scores) and sizes.any()):
+        return np.ones(2)
+    along = (scores - scores.min()) / np.ptp(scores)
+    shares, found = np.column_stack([1 - along, along]), np.full(2, sizes.mean())
+    for _ in range(5):  # each row counts by its own size, as in a gamma regression
+        typical = shares @ found
+        found = np.maximum(nnls(shares / typical[:, None], sizes / typical)[0], sizes.mean() / 20)
+    return found

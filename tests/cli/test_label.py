@@ -1,0 +1,199 @@
+import pandas as pd
+import pytest
+from studies import check, configure, invent_rows, make_study, run_steps, write_pages, write_sheet
+
+import corpusmill
+from corpusmill.cli import main
+
+ROWS = [
+    row | {"id": row["id"][:3], "party": "ab"[n % 10 == 0], "year": 2000 + n % 4}
+    for n, row in enumerate(invent_rows(400))
+]
+TRUTH = {row["id"]: row["label"] for row in ROWS}
+UNLABELLED = {
+    "documents": {"path": "texts.csv"},
+    "labels": None,
+    "targets": {"pet": {"classes": ["cats", "dogs", "fish"]}},
+}
+
+
+@pytest.fixture
+def study(tmp_path):
+    write_sheet(tmp_path / "texts.csv", ROWS)
+    configure(tmp_path, **UNLABELLED)
+    return tmp_path
+
+
+def label(study, size, *options, labels=TRUTH):
+    assert main(["label", str(study), "--size", str(size), *options]) == 0
+    path = max(study.glob("rounds/[0-9]*.csv"))
+    sheet = pd.read_csv(path, dtype=str, keep_default_na=False)
+    if labels:
+        sheet.assign(pet=sheet["id"].map(labels)).to_csv(path, index=False)
+    return sheet
+
+
+def test_rounds_need_no_label_and_no_run_and_never_meet(study, capsys):
+    first = label(study, 100, labels=None)
+    assert list(first) == ["id", "pet", "sampling", "probability", "text"]
+    assert first.iloc[:, 1:4].drop_duplicates().to_numpy().tolist() == [["", "random", "0.25"]]
+    assert first["text"].tolist() == [ROWS[int(id)]["text"] for id in first["id"]]
+    assert not first["id"].is_monotonic_increasing
+    before = (study / "rounds/01.csv").read_bytes()
+    second = label(study, 500, labels=None)
+    assert (len(second), set(first["id"]) & set(second["id"])) == (300, set())
+    assert "100 blank rows" in capsys.readouterr().out
+    assert (study / "rounds/01.csv").read_bytes() == before
+    assert not (study / "results").exists()
+    assert main(["label", str(study), "--size", "1"]) == 2
+
+
+def test_a_round_by_a_column_takes_equally_many_and_is_weighted_back(study):
+    sheet = label(study, 60, "--by", "party")
+    assert sheet["probability"].astype(float).round(4).value_counts().to_dict() == {
+        0.75: 30,
+        0.0833: 30,
+    }
+    rows = [row | {"label": "fish" if row["party"] == "b" else "cats"} for row in ROWS]
+    sheet.assign(pet=[rows[int(id)]["label"] for id in sheet["id"]]).to_csv(study / "rounds/01.csv")
+    share = run_steps(study := configured(study, report="full")).json("targets/pet/prevalence")
+    assert share["fish"]["estimate"] == pytest.approx(0.1, abs=0.03)
+
+
+def configured(study, **sections):
+    configure(study, **UNLABELLED | sections)
+    return study
+
+
+@pytest.mark.parametrize(
+    "split", [{}, {"group_column": "author"}, {"scheme": "cross_validation", "folds": 2}]
+)
+def test_chosen_rows_only_train_and_no_round_moves_an_earlier_row(study, split):
+    label(configured(study, split=split), 80)
+    before = run_steps(study).table("split").set_index("id")
+    chosen = label(study, 40, "--method", "uncertain")["id"]
+    label(study, 40)
+    outcome = run_steps(study)
+    after = outcome.table("split").set_index("id")
+    assert after["part"][before.index].equals(before["part"])
+    assert after.loc[chosen, ["part", "sampling"]].drop_duplicates().to_numpy().tolist() == [
+        ["train", "chosen"]
+    ]
+    trained = after.query("part == 'train' and not left_out")
+    assert "scheme" in split or not set(trained["group"]) & set(
+        after.query("part == 'test'")["group"]
+    )
+    assert outcome.metrics("pet")["n_test"] == pytest.approx(
+        120 if "scheme" in split else 30, abs=12
+    )
+    assert not outcome.findings("duplicate_across_split")
+    assert "No chosen label is tested; there are 40." in outcome.report
+
+
+def test_a_review_shows_the_guess_overrules_the_label_and_moves_no_row(study):
+    first = label(
+        configured(study, models=["svm"]),
+        200,
+        labels=TRUTH | dict.fromkeys(list(TRUTH)[::10], "dogs"),
+    )
+    before = run_steps(study).table("split")
+    wrong = {id for id in first["id"] if int(id) % 10 == 0 and TRUTH[id] != "dogs"}
+    sheet = label(study, 10, "--method", "review")
+    assert list(sheet)[:4] == ["id", "pet", "pet_given", "pet_predicted"]
+    assert len(set(sheet["id"]) & wrong) >= 7
+    assert not set(sheet["id"]) & set(before.query("part == 'test'")["id"])
+    outcome = run_steps(study)
+    assert outcome.table("predictions").set_index("id")["pet"][sheet["id"]].tolist() == [
+        TRUTH[id] for id in sheet["id"]
+    ]
+    assert outcome.table("split").equals(before)
+
+
+def test_blank_rows_of_a_random_round_are_reported(study):
+    sheet = label(study, 90)
+    sheet.assign(pet=sheet["id"][:60].map(TRUTH)).to_csv(study / "rounds/01.csv", index=False)
+    [finding] = run_steps(study).findings("blank_rows")
+    assert (finding["ids"], "30 in rounds/01.csv" in finding["message"]) == (
+        sheet["id"][60:].tolist(),
+        True,
+    )
+
+
+def test_a_round_as_a_spreadsheet_saves_it_reads_the_same(study):
+    sheet = label(study, 70)
+    expected = check(study).sheets.origins
+    (study / "rounds/01.csv").unlink()
+    saved = sheet.assign(pet=sheet["id"].map(TRUTH).str.upper(), probability=0.175)
+    saved.to_csv(
+        study / "rounds/01 final.csv", sep=";", decimal=",", encoding="utf-8-sig", index=False
+    )
+    (study / "rounds/~$01.xlsx").write_text("lock")
+    assert check(study).sheets.origins == expected
+
+
+def test_a_rounds_text_is_the_pages_fits_a_cell_and_is_no_formula(tmp_path):
+    study = make_study(
+        tmp_path, unlabelled=0, documents={"path": "."}, split={"group_column": "author"}
+    )
+    write_pages(
+        study / "pages", [{"id": "a.html", "text": "=1+1"}, {"id": "b.html", "text": "😀" * 20_000}]
+    )
+    sheet = pd.read_csv(corpusmill.Study(study).label(5).path).sort_values("id")
+    assert sheet["text"].iloc[0] == "'=1+1"
+    assert 32_000 < len(sheet["text"].iloc[1].encode("utf-16-le")) / 2 <= 32_767
+    assert sheet["author"].isna().all()
+    assert len(check(study).entries) == 62
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--size", "0"], "Give a number"),
+        (["--size", "9", "--method", "uncertain"], "Run it first"),
+        (["--size", "9", "--by", "parrty"], 'Did you mean "party"'),
+        (["--size", "9", "--by", "author"], "67 groups"),
+    ],
+)
+def test_a_round_that_cannot_be_drawn_writes_nothing(study, capsys, options, message):
+    assert main(["label", str(study), *options]) == 2
+    assert message in capsys.readouterr().err
+    assert not (study / "rounds").exists()
+
+
+def test_estimates_go_by_the_documents_own_columns(study):
+    estimate = {"by": ["party", "Party:year"], "regress": ["party + year"], "cluster": "author"}
+    label(configured(study, estimate=estimate), 120)
+    outcome, api = run_steps(study), corpusmill.Study(study)
+    table = api.estimates("pet")
+    assert list(table) == [
+        "by",
+        "value",
+        "class",
+        "counted",
+        "estimate",
+        "low",
+        "high",
+        "documents",
+        "labelled",
+    ]
+    assert table.query("by == 'party'").groupby("value")["documents"].first().to_dict() == {
+        "a": 360,
+        "b": 40,
+    }
+    assert "b, 2002" in set(table["value"])
+    assert api.regression("pet")["term"].tolist() == ["Intercept", "party[T.b]", "year"] * 3
+    predictions = api.predictions()
+    assert list(predictions)[4:] == [
+        "pet_p_cats",
+        "pet_p_dogs",
+        "pet_p_fish",
+        "party",
+        "year",
+        "author",
+    ]
+    assert predictions.iloc[:, 4:7].sum(axis=1).tolist() == pytest.approx([1] * 400)
+    assert {
+        "figures/pet-estimates-Party_year-1.svg",
+        "tables/pet-regression-1.tex",
+    } <= outcome.files().keys()
+    assert "more random labels would halve them" in outcome.report
