@@ -1,9 +1,9 @@
 """95% intervals of test scores, which hold for rare classes and for few groups too.
 
 An interval spans several: the percentile bootstrap's; the same with pseudo-counts in the confusion
-matrix, since resampling cannot find an error that the test happened to miss; the same without the
-least certain rows, where rounds have taken such documents out of the unlabelled rest; and, where
-few groups hold the test, a t interval from the jackknife over groups.
+matrix, since resampling cannot find an error that the test happened to miss; the same with fewer
+errors, where the saved model has an easier task on the unlabelled rest; and, where few groups hold
+the test, a t interval from the jackknife over groups.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpusmill.arrays import BoolArray, FloatArray, IntArray, descending
+from corpusmill.arrays import FloatArray, IntArray, descending, divide
 from corpusmill.evaluation.bootstrap import RESAMPLES, Bootstrap
 from corpusmill.models.predictions import Predictions
 from corpusmill.targets.metrics import Outcome
@@ -24,6 +24,8 @@ ENOUGH_GROUPS = 50
 _MOST_DELETED = 100
 # The pseudo-count of a class's hits, misses and false alarms: Jeffreys's prior.
 _PRIOR = 0.5
+# A text classifier's errors fall with about this power of the number of its labels.
+_LEARNING = 0.3
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Holdout:
     class_factors: FloatArray | None = None
     # The share of the corpus, apart from its sample, that has been chosen for labelling.
     chosen_share: float = 0
+    # The tested model's labels, as a share of those of the model that predicts the rest.
+    trained_share: float = 1
 
     @cached_property
     def effective_groups(self) -> float:
@@ -69,7 +73,7 @@ class Holdout:
         wider, chance = self._with_pseudo_rows(seen), np.random.default_rng(self.seed)
         prior = _PRIOR * (1 if of_each_class else min(1, 4 / max(len(self.classes), 1)))
         pseudo_counts = chance.gamma(prior, size=(RESAMPLES, 3 * len(self.classes)))
-        is_easy = np.append(self._is_easy(predicted), np.ones(pseudo_counts.shape[1]))
+        easing = np.append(self._easing(predicted), np.ones(pseudo_counts.shape[1]))
         resampled, smoothed, eased, start = [], [], [], 0
         for counts in Bootstrap.over(self.groups, self.seed).weights():
             batch, start = slice(start, start + len(counts)), start + len(counts)
@@ -79,8 +83,8 @@ class Holdout:
             resampled.append(measure(replace(seen, weights=weights[:, : len(self.truth)])))
             if len(self.classes):
                 smoothed.append(measure(replace(wider, weights=weights)))
-            if not is_easy.all():
-                eased.append(measure(replace(wider, weights=weights * is_easy)))
+            if easing.min() < 1:
+                eased.append(measure(replace(wider, weights=weights * easing)))
         scores = measure(seen)
         kept = self._without_each_group()
         jackknifed = (
@@ -118,17 +122,20 @@ class Holdout:
 
         return float(stdtrit(self._freedom, _ENDS[1]))
 
-    def _is_easy(self, predicted: Predictions) -> BoolArray:
-        """Whether each row would be left, if as large a share of the least certain were taken."""
-        certainty, values = predicted.certainty, predicted.values.astype(int)
-        doubt = (
-            -certainty[np.arange(len(values)), values]
-            if len(self.classes)
-            else np.ptp(certainty, axis=1)
-        )
-        order = descending(doubt, 9)
-        shares = self.weights[order].cumsum() / self.weights.sum()
-        return ~np.isin(np.arange(len(order)), order[shares <= min(self.chosen_share, 0.5)])
+    def _easing(self, predicted: Predictions) -> FloatArray:
+        """A factor on each row's weight that gives the best case for the unlabelled rest.
+
+        Each chosen document took an error with it, or for a number one of the widest ranges, and
+        the saved model gained from the test rows' labels.
+        """
+        shares = self.weights / self.weights.sum()
+        if not len(self.classes):
+            order = descending(np.ptp(predicted.certainty, axis=1), 9)
+            taken = order[shares[order].cumsum() <= min(self.chosen_share, 0.5)]
+            return 1.0 - np.isin(np.arange(len(order)), taken)
+        is_wrong = predicted.values != self.truth
+        left = self.trained_share**_LEARNING - divide(self.chosen_share, shares @ is_wrong)
+        return np.where(is_wrong, max(left, 0), 1.0)
 
     def _without_each_group(self) -> FloatArray:
         distinct, units, sizes = np.unique(self.groups, return_inverse=True, return_counts=True)

@@ -1,7 +1,7 @@
 """Scores every model on the test rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -85,6 +85,7 @@ def evaluate(
     tests = {model: _tested(own, weighting) for model, own in fits.items()}
     rows = tests[chosen].rows
     sizes = task.target.type.outcomes(task.truth).sum(axis=0)[: len(task.target.classes)]
+    n_train = round(float(np.mean([len(task.training(fold.train)) for fold in split.outer])))
     holdout = Holdout(
         task.truth[rows],
         weighting.weights[rows],
@@ -92,8 +93,13 @@ def evaluate(
         np.flatnonzero(sizes),
         task.seed,
         weighting.class_factors,
-        0 if weighting.is_own_split else weighting.basis.chosen_share,
     )
+    if weighting.basis.n_unlabelled and not weighting.is_own_split:
+        holdout = replace(
+            holdout,
+            chosen_share=weighting.basis.chosen_share,
+            trained_share=n_train / len(task.training(np.arange(len(task.truth)))),
+        )
     withheld = _reason_to_withhold(holdout, weighting) if len(rows) else None
 
     def measure(outcome: Outcome) -> FloatArray:
@@ -128,7 +134,7 @@ def evaluate(
             task.target.name,
             task.target.kind,
             task.target.metric,
-            round(float(np.mean([len(task.training(fold.train)) for fold in split.outer]))),
+            n_train,
             len(rows),
             chosen,
             {model: own for model, own in models.items() if model not in COMPARISONS},

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.arrays import FloatArray, IntArray, divide
 
 COVERAGE = 0.9
 _ROWS_PER_BAND = 100
@@ -104,11 +104,14 @@ def learn_ranges(scores: FloatArray, truth: FloatArray) -> Ranges:
         [np.quantile(relative[band == each], tails, method="weibull") for each in range(bands)]
     )
     steps = np.arange(1, _STEPS) / _STEPS
-    edges = np.unique([*borders, *np.quantile(distinct, steps), *(ends[0] + steps * np.ptp(ends))])
-    middles = (np.append(ends[0], edges) + np.append(edges, ends[1])) / 2
-    offsets = (
-        quantiles[np.searchsorted(borders, middles)] * np.interp(middles, ends, sizes)[:, None]
+    # The line runs on a little past the scores seen, since new ones will too.
+    places = ends[0] + np.ptp(ends) * np.append(steps, [1, 1.5, 2, 3])
+    edges = np.unique([*borders, *np.quantile(distinct, steps), *places])
+    middles = (np.append(ends[0], edges) + np.append(edges, edges[-1])) / 2
+    typical = np.maximum(
+        sizes[0] + np.diff(sizes) * divide(middles - ends[0], np.ptp(ends)), sizes.min()
     )
+    offsets = quantiles[np.searchsorted(borders, middles)] * typical[:, None]
     return Ranges(edges, offsets)
 
 
@@ -122,5 +125,5 @@ def _sizes_at_ends(scores: FloatArray, sizes: FloatArray) -> FloatArray:
     shares, found = np.column_stack([1 - along, along]), np.full(2, sizes.mean())
     for _ in range(5):  # each row counts by its own size, as in a gamma regression
         typical = shares @ found
-        found = np.maximum(nnls(shares / typical[:, None], sizes / typical)[0], sizes.mean() / 20)
+        found = np.maximum(nnls(shares / typical[:, None], sizes / typical)[0], sizes.mean() / 100)
     return found
