@@ -1,4 +1,4 @@
-"""Refit the chosen model once for each fold of the corpus, without that fold's labels."""
+"""Refit the chosen model without each fold of the corpus in turn, and without the test rows."""
 
 from pathlib import Path
 
@@ -14,6 +14,7 @@ def main(
     task: Path,
     labels: Path,
     features: list[Path],
+    split: Path,
     preprocessing: list[Path],
     choice: Path,
     settings: Path,
@@ -24,10 +25,10 @@ def main(
     own = cache.read_task(
         task, labels, cache.read_features(features if is_needed else features[:1])
     )
-    models = CrossFitted(own.target, [], own.seed)
+    models = CrossFitted(own.target, [], None, own.seed)
     if is_needed:
-        fit = read_bundle(choice, Choice).fit
-        models = cross_fit(own, cache.read_preprocessing(preprocessing), fit)
+        fit, training = read_bundle(choice, Choice).fit, cache.read_split(split).described
+        models = cross_fit(own, cache.read_preprocessing(preprocessing), fit, training)
     write_bundle(cross_fitted, models)
     write_bundle(expected, models.expect(own.features), FloatArray)
 

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from corpusmill.evaluation.gathering import Scored, gather, predict_labelled, read_scored
+from corpusmill.evaluation import gathering
 from corpusmill.io.bundle import read_bundle
 from corpusmill.io.tables import write_csv, write_parquet
+from corpusmill.models.cross_fitting import CrossFitted
 from corpusmill.models.saved.file import read_model
 from corpusmill.workflow import cache, stamps
 from corpusmill.workflow.script import run_step
@@ -15,19 +16,23 @@ def main(
     features: list[Path],
     evaluations: list[Path],
     saved: list[Path],
+    cross_fitted: list[Path],
     settings: Path,
     columns: Path,
     parquet: Path,
     csv: Path,
+    uncertainty: Path,
 ) -> None:
     models, found = list(map(read_model, saved)), list(map(cache.read_evaluation, evaluations))
-    labelled = predict_labelled(models, found, cache.read_features(features))
-    rest = [read_scored(models, read_bundle(file, Scored)) for file in new]
-    table = gather(
-        [labelled, *rest], stamps.GATHERING.read(settings), stamps.ESTIMATED.read(columns)
-    )
+    labelled, given = cache.read_features(features), stamps.GATHERING.read(settings)
+    scored = [read_bundle(file, gathering.Scored) for file in new]
+    parts = [gathering.predict_labelled(models, found, labelled)]
+    parts += [gathering.read_scored(models, each) for each in scored]
+    table = gathering.gather(parts, given, stamps.ESTIMATED.read(columns))
     write_parquet(parquet, table)
     write_csv(csv, table)
+    others = [read_bundle(file, CrossFitted) for file in cross_fitted]
+    write_parquet(uncertainty, gathering.gather_uncertainty(others, given, labelled, scored))
 
 
 if __name__ == "__main__":

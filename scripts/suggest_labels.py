@@ -19,7 +19,7 @@ def main(
     texts: list[Path],
     words: list[Path],
     evaluation: Path,
-    predictions: Path,
+    uncertainty: Path,
     settings: Path,
     review: Path,
     label_next: Path,
@@ -31,7 +31,7 @@ def main(
         own, cache.read_evaluation(evaluation).unseen, config.ties, lookup.texts
     )
     sheet = label_next_sheet(
-        own.target, read_parquet(predictions), config, lookup.words, lookup.texts
+        own.target, read_parquet(uncertainty), config, lookup.words, lookup.texts
     )
     write_csv(review, doubtful)
     write_csv(label_next, sheet)

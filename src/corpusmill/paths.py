@@ -33,6 +33,7 @@ SCALED = STAGED / "scaled.parquet"
 SPLIT = STAGED / "split.parquet"
 PREDICTIONS = STAGED / "predictions.parquet"
 PREDICTIONS_CSV = STAGED / "predictions.csv"
+UNCERTAINTY = STAGED / "uncertainty.parquet"
 EDGES = STAGED / "edges.parquet"
 CLUSTERS = STAGED / "clusters.parquet"
 FINDINGS = STAGED / "findings.json"
@@ -219,7 +220,7 @@ def of_target(target: str) -> list[Path]:
 # Every result that a study can have, apart from those in the folders.
 OF_STUDY = (
     *(REPORT, SUMMARY, FINDINGS, METHODS, PROVENANCE, DOCUMENTS, FEATURES, SCALED, SPLIT),
-    *(PREDICTIONS, PREDICTIONS_CSV, EDGES, CLUSTERS),
+    *(PREDICTIONS, PREDICTIONS_CSV, UNCERTAINTY, EDGES, CLUSTERS),
 )
 # The files and folders that a run writes in.
 WRITTEN = (*map(published, (*OF_STUDY, FIGURES, TABLES, TARGETS)), MANIFEST, LOGS, WORK)

@@ -90,6 +90,21 @@ def test_chosen_rows_only_train_and_no_round_moves_an_earlier_row(study, split):
     assert "No chosen label is tested; there are 40." in outcome.report
 
 
+def test_no_test_label_has_a_say_in_what_is_uncertain(study):
+    configured(study, labels={"path": "labels.csv"}, split={"column": "part"})
+    training = [{"id": id, "pet": TRUTH[id], "part": "train"} for id in list(TRUTH)[:80]]
+    outcomes = []
+    for labels in (TRUTH, dict.fromkeys(TRUTH, "fish")):
+        tested = [{"id": id, "pet": labels[id], "part": "test"} for id in list(TRUTH)[80:120]]
+        write_sheet(study / "labels.csv", training + tested)
+        outcome = run_steps(study)
+        outcomes.append((outcome.table("uncertainty"), outcome.table("predictions")[120:]))
+    (first, predicted), (second, swayed) = outcomes
+    assert first.equals(second)
+    assert (first["pet"].isna().sum(), first["pet"].max()) == (120, 1)
+    assert not predicted.equals(swayed)
+
+
 def test_a_review_shows_the_guess_overrules_the_label_and_moves_no_row(study):
     first = label(
         configured(study, models=["svm"]),

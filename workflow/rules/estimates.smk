@@ -78,11 +78,13 @@ rule gather_results:
         features=plan.features(),
         evaluations=plan.each_target(paths.evaluation),
         saved=plan.each_target(paths.model),
+        cross_fitted=plan.each_target(paths.cross_fitted),
         settings=stamps.GATHERING.path(),
         columns=stamps.ESTIMATED.path(),
     output:
         parquet=paths.PREDICTIONS,
         csv=paths.PREDICTIONS_CSV,
+        uncertainty=paths.UNCERTAINTY,
     log:
         "results/logs/gather_results.log",
     resources:

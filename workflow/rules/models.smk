@@ -144,11 +144,12 @@ rule save_model:
 
 
 rule cross_fit_model:
-    """Refit the chosen model once for each fold of the corpus, without that fold's labels."""
+    """Refit the chosen model without each fold of the corpus in turn, and without the test rows."""
     input:
         task=stamps.TASK.path("{target}"),
         labels=paths.LABELS,
         features=plan.features(),
+        split=paths.FOLDS,
         preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
         choice=paths.choice("{target}"),
         settings=stamps.CROSS_FITTING.path("{target}"),

@@ -95,7 +95,7 @@ rule suggest_labels:
         texts=plan.texts(plan.shards),
         words=plan.extracted_files(plan.shards, plan.among_extracted(["words"])),
         evaluation=paths.evaluation("{target}"),
-        predictions=paths.PREDICTIONS,
+        uncertainty=paths.UNCERTAINTY,
         settings=stamps.SUGGESTION.path("{target}"),
     output:
         review=paths.review("{target}"),

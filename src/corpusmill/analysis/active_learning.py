@@ -21,17 +21,16 @@ _CANDIDATES_PER_PICK = 5
 
 def label_next_sheet(
     target: Target,
-    table: pa.Table,
+    uncertainty: pa.Table,
     settings: SuggestionSettings,
     words_of: Callable[[Sequence[str]], FeatureSet],
     texts: Texts,
 ) -> pa.Table:
     """A sheet to fill in. It shows no prediction, which would sway whoever labels."""
     barred = pa.array([*settings.reserved, *settings.ties], pa.string())
-    table = table.filter(
-        pc.and_(table[target.name].is_null(), pc.invert(pc.is_in(table["id"], barred)))
-    )
-    ids = most_uncertain(table["id"], target.type.uncertainty(table), MOST_TO_LABEL, words_of)
+    table = uncertainty.select(["id", target.name]).drop_null()
+    table = table.filter(pc.invert(pc.is_in(table["id"], barred)))
+    ids = most_uncertain(table["id"], table[target.name].to_numpy(), MOST_TO_LABEL, words_of)
     found, named = texts(ids), [settings.stand_ins.get(id, id) for id in ids]
     columns: dict[str, Any] = dict.fromkeys(["id", *settings.id_columns], named)
     columns[target.name] = [""] * len(ids)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpusmill.arrays import Column, FloatArray
+from corpusmill.arrays import Column, FloatArray, divide
 from corpusmill.corpus.columns import SheetColumn
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet
@@ -33,6 +33,7 @@ class Scored:
     scores: dict[str, FloatArray]
     # From the cross-fitted models.
     expected: dict[str, FloatArray]
+    uncertainty: dict[str, FloatArray]
 
 
 def score_new(
@@ -42,6 +43,7 @@ def score_new(
         features.ids,
         {model.target.name: model.predict(features).scores for model in models},
         {each.target.name: each.expect(features) for each in cross_fitted},
+        {each.target.name: each.uncertainty(features) for each in cross_fitted},
     )
 
 
@@ -63,6 +65,25 @@ def predict_labelled(
         new = replace(model.predict(features.take(rest)), rows=rest)
         columns |= pool([evaluation.unseen, new]).columns(model.target)
     return pa.table(columns)
+
+
+def gather_uncertainty(
+    cross_fitted: Sequence[CrossFitted],
+    given: Sequence[TargetLabels],
+    labelled: FeatureSet,
+    scored: Sequence[Scored],
+) -> pa.Table:
+    """In order of id. Each target's column runs up to 1, and is null where there is a label."""
+    ids = labelled.ids + [id for each in scored for id in each.ids]
+    columns = {"id": pa.array(ids, pa.string())}
+    for models, labels in zip(cross_fitted, given, strict=True):
+        name, own = labels.target.name, np.full(len(labelled.ids), np.nan)
+        rest = np.flatnonzero([id not in labels.values for id in labelled.ids])
+        own[rest] = models.uncertainty(labelled.take(rest))
+        values = np.concatenate([own, *(each.uncertainty[name] for each in scored)])
+        shares = divide(values, np.nanmax(values, initial=0))
+        columns[name] = pa.array(shares, mask=np.isnan(values))
+    return pa.table(columns).sort_by("id")
 
 
 def gather(

@@ -132,7 +132,7 @@ class Holdout:
         if not len(self.classes):
             order = descending(np.ptp(predicted.certainty, axis=1), 9)
             taken = order[shares[order].cumsum() <= min(self.chosen_share, 0.5)]
-            return 1.0 - np.isin(np.arange(len(order)), taken)
+            return np.where(np.isin(np.arange(len(order)), taken), 0.0, 1.0)
         is_wrong = predicted.values != self.truth
         left = self.trained_share**_LEARNING - divide(self.chosen_share, shares @ is_wrong)
         return np.where(is_wrong, max(left, 0), 1.0)

@@ -95,10 +95,12 @@ def evaluate(
         weighting.class_factors,
     )
     if weighting.basis.n_unlabelled and not weighting.is_own_split:
+        # Where every row is tested, picks depend on the test rows, which then gain nothing by them.
+        n_useful = n_train - (0 if split.is_holdout else weighting.basis.n_chosen)
         holdout = replace(
             holdout,
             chosen_share=weighting.basis.chosen_share,
-            trained_share=n_train / len(task.training(np.arange(len(task.truth)))),
+            trained_share=max(n_useful, 0) / len(task.training(np.arange(len(task.truth)))),
         )
     withheld = _reason_to_withhold(holdout, weighting) if len(rows) else None
 

@@ -1,7 +1,11 @@
-"""The chosen model, fitted once for each fold of the whole corpus without that fold's labels.
+"""The chosen model, fitted again without the labels that a use of it must not depend on.
 
 Estimates compare predictions for labelled and unlabelled documents. That is fair only if both come
-from the same models, and none from a model that saw the document's label.
+from the same models, and none from a model that saw the document's label. So there is one for each
+fold of the whole corpus.
+
+Rounds by uncertainty go by a model that saw no test label. One that did would pick the documents
+that contradict the test rows, and training on those lowers the test score.
 """
 
 from dataclasses import dataclass, replace
@@ -12,6 +16,7 @@ from corpusmill.arrays import Column, FloatArray, IntArray
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import stable_hash
 from corpusmill.models.fits import Fit
+from corpusmill.models.predictions import Predictions
 from corpusmill.models.refitting import Refitter
 from corpusmill.models.saved.model import Model
 from corpusmill.preprocessing.scaling import Preprocessing, lenient
@@ -29,12 +34,16 @@ class FoldModel:
     vocabularies: dict[str, Column]
     model: Model
 
+    def predict(self, features: FeatureSet) -> Predictions:
+        return self.model.predict(features.aligned(self.vocabularies))
+
 
 @dataclass(frozen=True)
 class CrossFitted:
     target: Target
-    # None if every document is labelled, or if one fold holds all the labels.
+    # Neither is fitted if every document is labelled; nor are folds, if one holds all the labels.
     folds: list[FoldModel]
+    without_test: FoldModel | None
     seed: int
 
     def expect(self, features: FeatureSet) -> FloatArray:
@@ -43,22 +52,31 @@ class CrossFitted:
         places = _folds_of(features.ids, len(self.folds), self.seed) if self.folds else None
         for place, fold in enumerate(self.folds):
             if len(rows := np.flatnonzero(places == place)):
-                found = fold.model.predict(features.take(rows).aligned(fold.vocabularies))
+                found = fold.predict(features.take(rows))
                 expected[rows] = self.target.type.expected(found.values, found.certainty)
         return expected
 
+    def uncertainty(self, features: FeatureSet) -> FloatArray:
+        if self.without_test is None or not features.ids:
+            return np.zeros(len(features.ids))
+        found = self.without_test.predict(features)
+        return self.target.type.uncertainty(found.values, found.certainty)
 
-def cross_fit(task: Task, preprocessing: Preprocessing, fit: Fit) -> CrossFitted:
+
+def cross_fit(
+    task: Task, preprocessing: Preprocessing, fit: Fit, training: IntArray
+) -> CrossFitted:
     labelled = task.labelled(np.arange(len(task.truth)))
     count = int(np.clip(_LABELS_TIMES_FOLDS // len(labelled), _FEWEST_FOLDS, _MOST_FOLDS))
     places, fit = _folds_of(task.features.ids, count, task.seed)[labelled], _linear_part(fit)
-    folds = []
-    for place in range(count) if np.ptp(places) else ():
-        rows = labelled[places != place]
+
+    def refit(rows: IntArray) -> FoldModel:
         own = replace(task, features=task.features.take(rows), truth=task.truth[rows])
         refitter = Refitter(own, lenient(preprocessing, preprocessing))
-        folds.append(FoldModel(refitter.vocabularies, refitter.model(fit)))
-    return CrossFitted(task.target, folds, task.seed)
+        return FoldModel(refitter.vocabularies, refitter.model(fit))
+
+    folds = [refit(labelled[places != place]) for place in range(count) if np.ptp(places)]
+    return CrossFitted(task.target, folds, refit(task.labelled(training)), task.seed)
 
 
 def _folds_of(ids: list[str], count: int, seed: int) -> IntArray:

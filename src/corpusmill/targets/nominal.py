@@ -132,8 +132,8 @@ class NominalTarget(TargetType):
     def expected(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
         return certainty
 
-    def uncertainty(self, predictions: pa.Table) -> FloatArray:
-        return 1 - predictions[f"{self.name}_confidence"].to_numpy()
+    def uncertainty(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
+        return 1 - certainty[np.arange(len(values)), values.astype(int)]
 
     def label_issue_scores(
         self, values: FloatArray, certainty: FloatArray, truth: FloatArray

@@ -66,9 +66,8 @@ class NumberTarget(TargetType):
     def expected(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
         return values[:, None]
 
-    def uncertainty(self, predictions: pa.Table) -> FloatArray:
-        low, high = self.read_columns(predictions)[1].T
-        return divide(high - low, (high - low).max(initial=0))
+    def uncertainty(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
+        return np.ptp(certainty, axis=1)
 
     def label_issue_scores(
         self, values: FloatArray, certainty: FloatArray, truth: FloatArray

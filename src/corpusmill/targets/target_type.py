@@ -117,8 +117,8 @@ class TargetType(ABC):
         """The `outcomes` that predictions lead one to expect."""
 
     @abstractmethod
-    def uncertainty(self, predictions: pa.Table) -> FloatArray:
-        """How unsure each prediction is, from 0 to 1, in a table that has this target's columns."""
+    def uncertainty(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
+        """How unsure each prediction is, from 0 upward."""
 
     @abstractmethod
     def label_issue_scores(

@@ -1,8 +1,9 @@
 """Draws a study's next round of documents to label, and writes its sheet."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, get_args
@@ -24,7 +25,7 @@ from corpusmill.io.tables import read_parquet
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import read_config
 from corpusmill.targets.labels import read_parts
-from corpusmill.targets.target import TargetLabels, read_target
+from corpusmill.targets.target import Target, TargetLabels, read_target
 from corpusmill.workflow.corpus import Corpus, read_corpus
 from corpusmill.workflow.round_sheets import Reader, check_titles, round_sheet, write_new
 
@@ -110,17 +111,11 @@ class _Pool:
 
     @cached_property
     def predictions(self) -> pa.Table:
-        path = self.study / paths.published(paths.PREDICTIONS)
-        table = read_parquet(path) if path.exists() else pa.table({})
-        try:
-            for each in self.labels:
-                each.target.type.read_columns(table.slice(0, 1))
-        except KeyError:
-            raise UserError(
-                "This round goes by the model, but the study has no predictions for its targets as "
-                "they are now.\nRun it first. A first round is drawn with --method random."
-            ) from None
-        return table
+        return self._result(paths.PREDICTIONS, lambda target: target.type.read_columns)
+
+    @cached_property
+    def uncertainty(self) -> pa.Table:
+        return self._result(paths.UNCERTAINTY, lambda target: itemgetter(target.name))
 
     def random(self, size: int, by: str | None) -> dict[str, float]:
         ids = self.unlabelled
@@ -131,11 +126,11 @@ class _Pool:
         return by_stratum(self._strata(ids, by, size), size, pick)
 
     def uncertain(self, size: int, by: str | None) -> dict[str, float]:
-        table = self._predicted(set(self.unlabelled) - self._reserved())
+        table = _rows_of(self.uncertainty, set(self.unlabelled) - self._reserved())
         ids, doubt = table["id"].combine_chunks(), np.zeros(len(table))
         for each in self.labels:
             is_open = [id not in each.values for id in ids.to_pylist()]
-            doubt = np.maximum(doubt, each.target.type.uncertainty(table) * is_open)
+            doubt = np.maximum(doubt, table[each.target.name].fill_null(0).to_numpy() * is_open)
 
         def pick(rows: IntArray, count: int) -> list[str]:
             return most_uncertain(ids.take(rows), doubt[rows], count, self.reader.words)
@@ -145,7 +140,7 @@ class _Pool:
     def review(self, size: int, by: str | None) -> dict[str, float]:
         """Ties first. No test row is offered: to mend only the model's errors would flatter it."""
         known = {id for each in self.labels for id in (*each.values, *each.coded.ties)}
-        table = self._predicted(known - self._listed_in("review"))
+        table = _rows_of(self.predictions, known - self._listed_in("review"))
         if self.config.split.scheme == "holdout":
             split = read_parquet(self.study / paths.published(paths.SPLIT))
             tested = split.filter(pc.equal(split["part"], "test"))["id"].combine_chunks()
@@ -169,13 +164,18 @@ class _Pool:
         parts = read_parts(self.corpus.records, self.config.split) or {}
         return {id for id, is_test in parts.items() if is_test}
 
-    def _predicted(self, ids: Collection[str]) -> pa.Table:
-        table = self.predictions
-        table = table.filter(pc.is_in(table["id"], pa.array(list(ids), pa.string())))
-        if not len(table):
+    def _result(self, staged: Path, reader: Callable[[Target], Callable[..., object]]) -> pa.Table:
+        """`reader` gives what reads a target's columns, to see that the table has them."""
+        path = self.study / paths.published(staged)
+        table = read_parquet(path) if path.exists() else pa.table({})
+        try:
+            for each in self.labels:
+                reader(each.target)(table.slice(0, 1))
+        except KeyError:
             raise UserError(
-                "No document that this round could take has a prediction.\nRun the study first."
-            )
+                "This round goes by the model, but the study has no predictions for its targets as "
+                "they are now.\nRun it first. A first round is drawn with --method random."
+            ) from None
         return table
 
     def _strata(self, ids: Sequence[str], by: str | None, size: int) -> IntArray:
@@ -207,6 +207,15 @@ class _Pool:
                 "Raise --size, or draw by a column with fewer values."
             )
         return strata
+
+
+def _rows_of(table: pa.Table, ids: Collection[str]) -> pa.Table:
+    table = table.filter(pc.is_in(table["id"], pa.array(list(ids), pa.string())))
+    if not len(table):
+        raise UserError(
+            "No document that this round could take has a prediction.\nRun the study first."
+        )
+    return table
 
 
 def _doubt(labels: TargetLabels, table: pa.Table, ids: list[str]) -> FloatArray:

@@ -123,6 +123,7 @@ class Plan:
         files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
         if self.targets:
             files += [paths.SPLIT, paths.SCALED, paths.PREDICTIONS, paths.PREDICTIONS_CSV]
+            files += [paths.UNCERTAINTY]
         per_target = [paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients]
         if self.is_full:
             per_target += [paths.review, paths.label_next]
