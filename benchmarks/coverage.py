@@ -59,7 +59,7 @@ def row(record: Record) -> list[str]:
 
 
 if __name__ == "__main__":
-    bench, misplaced = Bench(__doc__, seeds=40), 0.0
+    bench, misplaced = Bench(__doc__, seeds=30), 0.0
     for name, corpus in corpora(bench):
         ways = defaultdict[str, Record](lambda: defaultdict(list))
         for played in Parallel(2)(

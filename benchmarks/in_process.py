@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+import sklearn  # noqa: F401  (it loads the thread pools that are limited below)
 from snakemake.api import SnakemakeApi
 from snakemake.settings.types import OutputSettings, ResourceSettings
+from threadpoolctl import threadpool_limits
 
 from corpusmill import paths
 from corpusmill.features import opened_files
@@ -30,6 +32,7 @@ def run_in_process(study: Path, goal: Path = paths.RECEIPT) -> None:
     }
     with (
         contextlib.chdir(study),
+        threadpool_limits(1),
         mock.patch.multiple(hooks, **for_hooks),
         mock.patch.multiple(startup, **for_startup),
     ):

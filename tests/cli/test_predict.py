@@ -129,7 +129,8 @@ def test_a_model_saved_by_a_release_still_predicts_the_same(predict, model):
         need_encoder(config.features.embeddings.model)
     expected = pd.read_csv(model.with_suffix(".csv"), dtype={"id": str}).set_index("id")
     edges = [option for path in model.parent.glob("edges.csv") for option in ("--edges", path)]
-    pd.testing.assert_frame_equal(predict(model, model.with_name("new.csv"), *edges), expected)
+    found = predict(model, model.with_name("new.csv"), *edges)
+    pd.testing.assert_frame_equal(found.filter(regex="^(?!.*_p_)"), expected)
 
 
 def test_a_model_from_the_future_or_a_damaged_one_is_refused(tmp_path, predict):

@@ -68,3 +68,18 @@ def test_about_nine_spams_that_are_seldom_missed():
 @pytest.mark.parametrize("n_groups", [5, 10, 19, 20])
 def test_few_groups(n_groups):
     assert coverage(300, [0.5, 0.5], [0.6, 0.6], n_groups) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("easier", "best"), [({"chosen_share": 0.05}, 0.8 / 0.95), ({"trained_share": 0.5}, 0.831)]
+)
+def test_only_the_upper_end_allows_for_an_easier_rest(easier, best):
+    size = 40_000
+    truth = np.arange(size) % 2
+    predicted = np.where(np.arange(size) % 10 < 2, 1 - truth, truth)
+    test = Predictions(np.arange(size), np.eye(2)[predicted], predicted, np.eye(2)[predicted])
+    holdout = Holdout(truth * 1.0, np.ones(size), np.arange(size), np.arange(2), 0, **easier)
+    varied = holdout.vary(
+        lambda outcome: score_weighted("accuracy", outcome)[:, None], test, of_each_class=False
+    )
+    assert holdout.intervals(varied)[0] == pytest.approx([0.8 - 0.004, best + 0.004], abs=0.002)

@@ -67,11 +67,11 @@ def sections(outcome):
 
 def test_a_full_report_has_every_part_and_a_brief_one_skips_the_work(outcome, tmp_path):
     assert sections(outcome) == [
+        "What the corpus holds",
         "The corpus",
         "The network",
         "What the model learned",
         "Errors",
-        "What the corpus holds",
         "What to do next",
         "Methods",
     ]

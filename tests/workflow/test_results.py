@@ -27,7 +27,10 @@ def test_every_file_has_a_row_and_every_readable_one_a_prediction(tmp_path):
         "zero.txt": "empty",
     }
     predictions = outcome.table("predictions")
-    assert list(predictions.columns) == ["id", "label", "label_predicted", "label_confidence"]
+    assert list(predictions.columns) == [
+        *("id", "label", "label_predicted", "label_confidence"),
+        *("label_p_cats", "label_p_dogs", "label_p_fish"),
+    ]
     assert list(predictions["id"]) == list(statuses[statuses.isin(["ok", "empty"])].index)
     assert predictions["label_predicted"].notna().all()
     assert outcome.findings("unreadable")[0]["ids"] == ["gone.html"]

@@ -54,7 +54,8 @@ def _is_grouping(column: SheetColumn) -> bool:
 def _is_comparable(column: SheetColumn) -> bool:
     """Dates, years, and categories of a few values."""
     distinct = {str(value): value for value in column.values.values()}.values()
-    if column.kind == "number":
-        return len(distinct) > 1 and all(value in _YEARS for value in distinct)
-    most = min(_MOST_LEVELS, len(column.values) / 5) if column.kind == "category" else 0
-    return len(distinct) > 1 and (column.kind == "date" or len(distinct) <= most)
+    if len(distinct) < 2:
+        return False
+    if column.is_numeric:
+        return column.kind == "date" or all(value in _YEARS for value in distinct)
+    return column.kind == "category" and len(distinct) <= min(_MOST_LEVELS, len(column.values) / 5)

@@ -23,6 +23,10 @@ class SheetColumn:
     kind: ColumnKind
     values: dict[str, Value]
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("number", "date")
+
     def as_array(self, ids: Sequence[str]) -> Column:
         values = [self.values.get(id) for id in ids]
         if self.kind == "date":

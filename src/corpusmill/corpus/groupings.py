@@ -33,7 +33,7 @@ def group_by(column: SheetColumn, ids: Sequence[str]) -> Grouping:
     """The groups are in order, with the documents that have no value last."""
     cells = [_hashable(column.values.get(id)) for id in ids]
     present = [cell for cell in cells if cell is not None]
-    if column.kind in ("number", "date"):
+    if column.is_numeric:
         distinct = sorted(set(map(float, present)))
         level_of = _periods(distinct) if column.kind == "date" else _ranges(distinct)
         levels: dict[float | str | None, _Level] = {each: level_of(each) for each in distinct}

@@ -71,7 +71,9 @@ def _by_class(results: TargetResults, counts: IntArray, which: str) -> Table:
             [title, own.documents, own.precision, own.recall, own.f1, span(own.interval)]
             for title, own in tested.items()
         ]
-        return Table(name, f"Scores by class on the {which}.", [*header, "95% interval"], rows)
+        weighted = "" if results.evaluation.weighting.is_even else ", weighted to the corpus"
+        caption = f"Scores by class on the {which}{weighted}."
+        return Table(name, caption, [*header, "95% interval"], rows)
     right, true, predicted = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
     shares = [
         divide(2 * right, total, np.nan) for total in (2 * predicted, 2 * true, true + predicted)

@@ -85,8 +85,10 @@ def _score(metrics: Metrics) -> str:
 
 
 def _test_basis(target: TargetResults) -> str:
-    if target.evaluation.weighting.is_own_split:
+    if (weighting := target.evaluation.weighting).is_own_split:
         return "They are those that the config sets apart."
+    if target.basis.method == "by_class" and weighting.is_even:
+        return "They look like a random sample of each class, in about the corpus's mix."
     weighted = ", and are weighted by their chance of that" * target.basis.is_weighted
     return {
         "counted": "The whole corpus is labelled.",

@@ -12,6 +12,8 @@ from corpusmill.targets.calibration import Probabilities, learn_probabilities
 
 _FEWEST_TO_RECALIBRATE = 30
 _MIXES = 1000
+# A class that is within this part of its labelled share counts as having that share.
+_SLIGHT = 0.1
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Weighting:
     # Turns the probabilities of the labelled mix into those of the corpus.
     recalibration: Probabilities | None
     is_own_split: bool
+
+    @property
+    def is_even(self) -> bool:
+        return bool(np.isin(self.weights, (0, 1)).all())
 
     def calibrated(self, predictions: Predictions) -> Predictions:
         if self.recalibration is None:
@@ -47,7 +53,9 @@ def weigh_labels(
     """
     weights = sample.weights[places]
     recalibration = None
-    if sample.target.classes and (basis.is_weighted or basis.n_chosen or basis.n_set_aside):
+    if sample.target.type.has_classes and (
+        basis.is_weighted or basis.n_chosen or basis.n_set_aside
+    ):
         own = out_of_fold.only(weights[out_of_fold.rows] > 0)
         if len(own.rows) >= _FEWEST_TO_RECALIBRATE and basis.n_unlabelled:
             recalibration = learn_probabilities(
@@ -59,12 +67,15 @@ def weigh_labels(
             )
     if is_own_split or basis.method in ("none", "counted"):
         return Weighting(basis, (~is_chosen).astype(float), None, recalibration, is_own_split)
-    weights = weights / weights.max() if basis.is_weighted else np.sign(weights)
-    factors = _class_factors(sample, seed) if sample.is_by_class else None
+    factors, is_weighted = None, basis.is_weighted
+    if sample.is_by_class:
+        factors, is_weighted = _class_factors(sample, seed)
+    weights = weights / weights.max() if is_weighted else np.sign(weights)
     return Weighting(basis, weights, factors, recalibration, is_own_split)
 
 
-def _class_factors(sample: Sample, seed: int) -> FloatArray:
+def _class_factors(sample: Sample, seed: int) -> tuple[FloatArray, bool]:
+    """And whether to weigh the classes at all: not where the corpus may have the labels' mix."""
     members, expected = sample.outcomes[sample.rows], sample.expected[sample.rows]
     errors = (expected - members @ (sample.class_means @ expected)) @ sample.unmixing
     totals, covariance = (
@@ -74,4 +85,8 @@ def _class_factors(sample: Sample, seed: int) -> FloatArray:
     drawn = np.random.default_rng(seed).multivariate_normal(
         totals, covariance, _MIXES, check_valid="ignore"
     )
-    return divide(np.maximum(drawn, members.sum(axis=0)), totals, 1.0)
+    counts = members.sum(axis=0)
+    even = counts * totals.sum() / counts.sum()
+    margins = np.maximum(2 * np.sqrt(np.maximum(covariance.diagonal(), 0)), _SLIGHT * even)
+    is_weighted = bool((np.abs(totals - even) > margins).any())
+    return divide(np.maximum(drawn, counts), totals if is_weighted else even, 1.0), is_weighted

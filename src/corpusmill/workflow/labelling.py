@@ -236,8 +236,9 @@ def _notes(path: Path, drawn: int, size: int, method: Method, pool: _Pool) -> li
     if waiting := pool.in_rounds - pool.labelled:
         notes.append(f"Earlier rounds still have {counted(len(waiting), 'blank row')}.")
     for each in pool.labels:
-        classes = f" with one of: {listed(each.target.classes, 12)}" * bool(each.target.classes)
-        notes.append(f"Fill in the column {each.target.name}{classes}.")
+        classes = listed(each.target.classes, 12)
+        choice = f" with one of: {classes}" if classes else ""
+        notes.append(f"Fill in the column {each.target.name}{choice}.")
     if method == "review":
         notes.append("What you write replaces the label that was given; a blank cell keeps it.")
     return [*notes, "Then save it under the same name, and run the study."]

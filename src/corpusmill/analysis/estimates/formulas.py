@@ -116,7 +116,7 @@ def build_terms(formula: str, columns: Mapping[str, SheetColumn], ids: Sequence[
 
 
 def _values(column: SheetColumn, ids: Sequence[str]) -> list[object]:
-    if column.kind in ("number", "date"):
+    if column.is_numeric:
         numbers = np.array([column.values.get(id, np.nan) for id in ids], dtype=float)
         numbers = in_years(numbers) if column.kind == "date" else numbers
         # Whole numbers name their levels as 1997, and not as 1997.0.

@@ -40,14 +40,14 @@ def estimate_means(sample: Sample, groups: IntArray) -> Means:
         totals = corrected.totals
     else:
         totals = counted + members @ (sample.expected * ~sample.is_labelled[:, None])
-    if sample.target.classes:
+    if sample.target.type.has_classes:
         # No class can have fewer documents than are labelled with it.
         rest = np.maximum(totals - counted, 0)
         totals = counted + unlabelled * divide(rest, rest.sum(axis=1, keepdims=True))
     estimates = np.where(unlabelled > 0, totals, counted) / sizes
     below, above = corrected.margins(estimates) if len(sample.rows) else (np.nan, np.nan)
     lows, highs = estimates - below, estimates + above
-    if sample.target.classes:
+    if sample.target.type.has_classes:
         lows = np.maximum(lows, counted / sizes)
         highs = np.minimum(highs, (counted + unlabelled) / sizes)
     return Means(estimates, *(np.where(unlabelled > 0, end, estimates) for end in (lows, highs)))
@@ -91,7 +91,7 @@ class _Correction:
         )
         # The size of a simple random sample from an endless corpus that would tell as much.
         sizes = divide(1, self._scales * (sampled @ sample.variance_factors)[:, None], np.nan)
-        margins = self._of_shares if sample.target.classes else self._of_means
+        margins = self._of_shares if sample.target.type.has_classes else self._of_means
         return margins(estimates, variances, sizes)
 
     def _of_shares(

@@ -89,7 +89,9 @@ class _Fit:
         # leverages (HC2), and with half an error more for each term than the sample shows.
         unsure = np.maximum(1 - 1 / weights, 0)[:, None]
         leverages = self._leverages[:, None] * unsure
-        unseen = 0.5 * (1 if sample.target.classes else np.average(residuals**2, 0, weights))
+        unseen = 0.5 * (
+            1 if sample.target.type.has_classes else np.average(residuals**2, 0, weights)
+        )
         plain = sample.variance_factors @ self._at_sample(pulls * residuals) ** 2
         inflated = self._at_sample(pulls * residuals / np.sqrt(1 - leverages))
         padding = self._at_sample(pulls**2 * leverages * unseen)

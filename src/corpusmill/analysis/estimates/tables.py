@@ -142,7 +142,7 @@ def shares_of(estimates: Estimates, target: Target, basis: Basis) -> dict[str, S
             row["counted"], row["estimate"], row["low"], row["high"], _METHODS[basis.method]
         )
         for row in _rows(estimates.whole, target).to_pylist()
-        if target.classes
+        if target.type.has_classes
     }
 
 

@@ -66,7 +66,7 @@ def blank_rows(results: Results) -> Iterator[Finding]:
 def miscalibrated(results: TargetResults) -> Iterator[Finding]:
     test, target = results.evaluation.test, results.target
     truth, weights = results.truth[test.rows], results.evaluation.weighting.weights[test.rows]
-    if target.classes:
+    if target.type.has_classes:
         stated, came_true = (
             test.certainty[np.arange(len(truth)), test.values.astype(int)],
             test.values == truth,
@@ -75,6 +75,7 @@ def miscalibrated(results: TargetResults) -> Iterator[Finding]:
             f"predicts {name}": test.values == place for place, name in enumerate(target.classes)
         }
         sets |= {"is over 90% sure": stated > 0.9, "predicts any class": stated >= 0}
+        promises, claim = "probabilities", "its mean confidence is {:.0%}, but it is right"
     else:
         stated = np.full(len(truth), COVERAGE)
         came_true = (test.certainty[:, 0] <= truth) & (truth <= test.certainty[:, 1])
@@ -84,6 +85,7 @@ def miscalibrated(results: TargetResults) -> Iterator[Finding]:
             for place, name in enumerate(("low", "middling", "high"))
         }
         sets |= {"predicts any value": thirds >= 0}
+        promises, claim = "ranges", "its range should hold {:.0%} of values, but does"
     gaps = {
         where: found
         for where, own in sets.items()
@@ -91,19 +93,14 @@ def miscalibrated(results: TargetResults) -> Iterator[Finding]:
     }
     if gaps:
         where, (claimed, actual) = max(gaps.items(), key=lambda each: abs(each[1][0] - each[1][1]))
-        claim = (
-            "its mean confidence is {:.0%}, but it is right"
-            if target.classes
-            else "its range should hold {:.0%} of values, but does"
-        )
         yield Finding(
             "miscalibrated",
             "serious" if claimed - actual >= _FAR_OFF else "warning",
             target.name,
             f"Where the model of {target.name} {where}, {claim.format(claimed)} for {actual:.0%} "
             "of the test documents. Do not take its "
-            f"{'probabilities' if target.classes else 'ranges'} at their word for documents like "
-            "these. Label more such documents, and train on them.",
+            f"{promises} at their word for documents like these. Label more such documents, and "
+            "train on them.",
             [],
         )
 
