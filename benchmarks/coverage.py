@@ -33,15 +33,15 @@ def corpora(bench: Bench) -> Iterator[tuple[str, Hidden]]:
         # A column that has nothing to do with the labelling: whether the text's length is even.
         return own.assign(length=own["text"].str.len().mod(2).map({0: "even", 1: "odd"}))
 
+    manifestos = bench.labels("uk-manifestos")[["id", "text", "label", "party", "year"]]
+    manifestos = manifestos.astype({"year": int})
+    yield "uk-manifestos", Hidden(manifestos, 600, 100, r"\btax", _BY_PARTY, "year <= 1997")
+    yield "ag-news", Hidden(table("ag-news"), 1000, 100, r"(?i)\b(?:oil|win)\b", _BY_LENGTH)
     yield (
         "financial-phrasebank",
         Hidden(table("financial-phrasebank"), 400, 100, r"\b(?:rose|fell)\b", _BY_LENGTH),
     )
     yield "sms-spam", Hidden(table("sms-spam"), 400, 100, r"(?i)\bfree\b", _BY_LENGTH)
-    manifestos = bench.labels("uk-manifestos")[["id", "text", "label", "party", "year"]]
-    manifestos = manifestos.astype({"year": int})
-    yield "uk-manifestos", Hidden(manifestos, 600, 100, r"\btax", _BY_PARTY, "year <= 1997")
-    yield "ag-news", Hidden(table("ag-news"), 1000, 100, r"(?i)\b(?:oil|win)\b", _BY_LENGTH)
 
 
 def play(corpus: Hidden, work: Path, seed: int) -> list[tuple[str, Record]]:

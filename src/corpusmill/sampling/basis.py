@@ -18,7 +18,7 @@ Method = Literal["counted", "random", "checked", "by_class", "none"]
 # The p-values below which labels are taken for no random sample: if they are declared one, and if
 # nothing is known. Reweighting the classes needs a better fit, unless their sizes speak for it.
 _IF_DECLARED, _IF_UNKNOWN, _IF_REWEIGHTED, _IF_BALANCED = 1e-6, 0.02, 0.1, 0.002
-_LARGEST_ERROR = 0.06
+_LARGEST_ERROR = 0.07
 
 
 @dataclass(frozen=True)
@@ -109,10 +109,13 @@ def _readings(
     if is_balanced:
         yield "by_class", sample.by_class(), _IF_BALANCED
     elif may_reweigh:
-        # A model that cannot tell the mix could blame any difference on it.
+        # A model that cannot tell the mix could blame any difference on it, and a class that is
+        # weighted down to nothing hides how its documents differ.
         weighted = sample.by_class()
-        errors = np.sqrt(weighted.variance(sample.outcomes[sample.rows])) / len(sample.truth)
-        if errors.max() < _LARGEST_ERROR:
+        members = sample.outcomes[sample.rows][:, sizes > 0]
+        errors = np.sqrt(weighted.variance(members))
+        in_rest = (weighted.weights[sample.rows] - 1) @ members
+        if errors.max() < _LARGEST_ERROR * len(sample.truth) and (in_rest > 2 * errors).all():
             yield "by_class", weighted, _IF_REWEIGHTED
 
 

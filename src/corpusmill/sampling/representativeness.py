@@ -6,7 +6,7 @@ a wild bootstrap of the same documents.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -34,6 +34,9 @@ _MOST_LEVELS = 100
 _DRAWS = 300
 # How often a feature must be expected on the smaller side: to count at all, and to count alone.
 _RAREST, _RAREST_ALONE = 1, 5
+# Documents chosen by a model of the sample make the next model treat the sample a little otherwise
+# than the rest. Its evidence then has to be so many times as strong.
+_AFTER_CHOOSING = 20
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class _Family:
     names: list[str]
     # Whether each document has each feature, or the probability that it has.
     marks: Sparse
+    # A factor on its p-value.
+    discount: float = 1
 
 
 class Comparison:
@@ -75,7 +80,9 @@ class Comparison:
         self._words: Sparse | None = None
         self._families: list[_Family] = []
         if self._smaller >= _FEWEST_A_SIDE:
-            self._families += _of_the_model(sample, self._rows)
+            discount = _AFTER_CHOOSING if sample.is_labelled[is_rest].any() else 1
+            of_model = _of_the_model(sample, self._rows)
+            self._families += (replace(family, discount=discount) for family in of_model)
             self._families += _of_columns(columns, self._rows)
             self._families += self._of_words(words_of([ids[row] for row in self._rows]))
 
@@ -160,7 +167,8 @@ class Comparison:
         top = int(alone.argmax())
         sides = (np.maximum(sign * contrast, 0) for sign in (1, -1))
         sampled, rest = (float((side @ marks[:, [top]])[0] / side.sum()) for side in sides)
-        return Difference(2 * min(p_alone, p_together), family.names[kept[top]], sampled, rest)
+        p = 2 * family.discount * min(p_alone, p_together)
+        return Difference(p, family.names[kept[top]], sampled, rest)
 
 
 def _of_the_model(sample: Sample, rows: IntArray) -> Iterator[_Family]:

@@ -11,6 +11,10 @@ from corpusmill.arrays import BoolArray, FloatArray, IntArray, Sparse, divide
 from corpusmill.targets.origins import Draw
 from corpusmill.targets.target import Target
 
+# A label also trains the models that predict the others. That ties the cross-fitted predictions
+# together, and can as much as double the variance of the error rates that they show.
+CROSS_FITTING = 1.5
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -76,7 +80,7 @@ class Sample:
         weighted = expected.T * factors
         slopes = (self.unmixing @ self.class_means) @ influences
         explained = slopes * (weighted @ expected @ slopes - 2 * (weighted @ influences))
-        return np.maximum(plain + explained.sum(axis=0), 0)
+        return CROSS_FITTING * np.maximum(plain + explained.sum(axis=0), 0)
 
     def with_draws(self, draws: Sequence[Draw], places: dict[str, int]) -> "Sample":
         """Each draw, with the labels that came before it, gives an estimate of the whole corpus.

@@ -7,7 +7,7 @@ import numpy as np
 from corpusmill.arrays import BoolArray, FloatArray, IntArray, divide
 from corpusmill.models.predictions import Predictions
 from corpusmill.sampling.basis import Basis
-from corpusmill.sampling.sample import Sample
+from corpusmill.sampling.sample import CROSS_FITTING, Sample
 from corpusmill.targets.calibration import Probabilities, learn_probabilities
 
 _FEWEST_TO_RECALIBRATE = 30
@@ -80,7 +80,7 @@ def _class_factors(sample: Sample, seed: int) -> tuple[FloatArray, bool]:
     errors = (expected - members @ (sample.class_means @ expected)) @ sample.unmixing
     totals, covariance = (
         sample.weights[sample.rows] @ members,
-        (errors.T * sample.variance_factors) @ errors,
+        CROSS_FITTING * (errors.T * sample.variance_factors) @ errors,
     )
     drawn = np.random.default_rng(seed).multivariate_normal(
         totals, covariance, _MIXES, check_valid="ignore"
