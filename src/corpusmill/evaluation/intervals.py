@@ -73,17 +73,19 @@ class Holdout:
         wider, chance = self._with_pseudo_rows(seen), np.random.default_rng(self.seed)
         prior = _PRIOR * (1 if of_each_class else min(1, 4 / max(len(self.classes), 1)))
         pseudo_counts = chance.gamma(prior, size=(RESAMPLES, 3 * len(self.classes)))
-        easing = np.append(self._easing(predicted), np.ones(pseudo_counts.shape[1]))
+        size = len(self.truth)
+        # The best case has the pseudo-hits, but no pseudo-error to undo its allowance.
+        easing = np.append(self._easing(predicted), (wider.truth == wider.prediction)[size:])
         resampled, smoothed, eased, start = [], [], [], 0
         for counts in Bootstrap.over(self.groups, self.seed).weights():
             batch, start = slice(start, start + len(counts)), start + len(counts)
             weights = np.hstack([counts, pseudo_counts[batch]]) * wider.weights
             if self.class_factors is not None:
                 weights *= self.class_factors[batch, wider.truth.astype(int)]
-            resampled.append(measure(replace(seen, weights=weights[:, : len(self.truth)])))
+            resampled.append(measure(replace(seen, weights=weights[:, :size])))
             if len(self.classes):
                 smoothed.append(measure(replace(wider, weights=weights)))
-            if easing.min() < 1:
+            if self.chosen_share or self.trained_share < 1:
                 eased.append(measure(replace(wider, weights=weights * easing)))
         scores = measure(seen)
         kept = self._without_each_group()
