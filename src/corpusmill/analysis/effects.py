@@ -54,7 +54,11 @@ def find_effects(
     bar = -stdtrit(max(len(rows) - len(picked) - 1, 1), 0.025 / len(places))
     is_clear = np.abs(estimates) > bar * errors
     is_clear &= (values != np.median(values, axis=0)).sum(axis=0) >= _FEWEST_DOCUMENTS
-    return {picked[each]: (float(estimates[each]), pers[each]) for each in np.flatnonzero(is_clear)}
+    if not len(clear := np.flatnonzero(is_clear)):
+        return {}
+    # Without the others, a word no longer shares its effect with the phrases that hold it.
+    estimates = _least_squares(values[:, clear], truth[rows])[0].tolist()
+    return {picked[each]: (own, pers[each]) for each, own in zip(clear, estimates, strict=True)}
 
 
 def _in_own_units(scaling: Scaling, features: FeatureSet) -> tuple[Sparse, list[str]]:

@@ -25,7 +25,7 @@ def headline(results: Results, target: TargetResults) -> str:
     if results.labelled and (groups := tested_groups(results, target, results.labelled)):
         sentences.append(f"The test documents are {groups}.")
     if (basis := target.basis).n_chosen:
-        sentences.append(f"No chosen label is tested; there are {basis.n_chosen:,}.")
+        sentences.append(f"The {counted(basis.n_chosen, 'chosen label')} served for training only.")
     return " ".join(sentences)
 
 
@@ -89,7 +89,7 @@ def _test_basis(target: TargetResults) -> str:
         return "They are those that the config sets apart."
     if target.basis.method == "by_class" and weighting.is_even:
         return "They look like a random sample of each class, in about the corpus's mix."
-    weighted = ", and are weighted by their chance of that" * target.basis.is_weighted
+    weighted = ", and are weighted by their chance of being drawn" * target.basis.is_weighted
     return {
         "counted": "The whole corpus is labelled.",
         "random": f"They were drawn at random from the corpus{weighted}.",

@@ -153,18 +153,29 @@ def _models(results: TargetResults) -> Iterator[str]:
     if metrics.withheld:
         yield f"Its score has no interval, since {metrics.withheld}."
     elif metrics.n_test:
-        is_grouped = evaluation.effective_groups < metrics.n_test
-        yield (
-            f"Its 95% intervals span the percentile interval of {RESAMPLES:,} bootstrap resamples "
-            "of the test documents"
-            + ", with groups and copies kept whole where there were enough" * is_grouped
-            + ", the same with pseudo-counts in the confusion matrix" * bool(results.target.classes)
-            + ", and a jackknife t interval over the groups"
-            * (evaluation.effective_groups < ENOUGH_GROUPS)
-            + "."
-        )
+        yield from _intervals(results)
     if agreement := results.agreement:
         yield f"Krippendorff's alpha among the coders was {agreement.among_coders:.2f}."
+
+
+def _intervals(results: TargetResults) -> Iterator[str]:
+    evaluation, has_classes = results.evaluation, bool(results.target.classes)
+    is_grouped = evaluation.effective_groups < evaluation.metrics.n_test
+    yield (
+        f"Its 95% intervals are from the percentiles of {RESAMPLES:,} bootstrap resamples of the "
+        "test documents"
+        + ", with groups and copies kept whole where there were enough" * is_grouped
+        + "."
+    )
+    has_rest = results.basis.n_unlabelled and not evaluation.weighting.is_own_split
+    wider = {
+        "resamples with pseudo-counts in the confusion matrix": has_classes,
+        "the saved model's best case on the unlabelled documents": has_rest
+        and (has_classes or results.basis.chosen_share),
+        "a jackknife t interval over the groups": evaluation.effective_groups < ENOUGH_GROUPS,
+    }
+    if spanned := [phrase for phrase, applies in wider.items() if applies]:
+        yield f"They were widened to span {_joined(spanned)}."
 
 
 def _sampling(results: TargetResults) -> Iterator[str]:
