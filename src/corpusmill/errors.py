@@ -12,12 +12,19 @@ class RunError(Exception):
     """A run that was stopped, or that failed for a reason other than the user's mistake."""
 
 
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one may be a slip for."""
+    by_folded = {name.casefold(): name for name in known}
+    found = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    return by_folded[found[0]] if found else None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Offer the known word nearest to a wrong one, or else all of them."""
-    by_folded = {name.casefold(): name for name in known}
-    if nearest := difflib.get_close_matches(word.casefold(), by_folded, n=1):
-        return f'Did you mean "{by_folded[nearest[0]]}"?'
-    return f"Use one of: {listed(by_folded.values(), limit=30)}."
+    names = list({name.casefold(): name for name in known}.values())
+    if meant := nearest(word, names):
+        return f'Did you mean "{meant}"?'
+    return f"Use one of: {listed(names, limit=30)}."
 
 
 def listed(items: Iterable[object], limit: int = 3) -> str:

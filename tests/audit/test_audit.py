@@ -52,6 +52,16 @@ def test_a_term_or_a_name_that_gives_the_label_is_reported(tmp_path):
     assert '"cats" marks cats' in findings[0]["message"]
 
 
+def test_a_rare_class_may_be_a_slip_or_an_amount(tmp_path):
+    rows = invent_rows(60)
+    rows[3] |= {"label": "ctas"}
+    rows = [row | {"price": f"3.{n % 20}"} for n, row in enumerate(rows)]
+    outcome = run_steps(make_study(tmp_path, rows, targets={"label": {}, "price": {}}))
+    said = " ".join(finding["message"] for finding in outcome.findings("rare_class"))
+    assert 'If "ctas", as for 003.html, is a slip for "cats"' in said
+    assert "set its kind to number" in said
+
+
 def test_outliers_gaps_conflicts_and_shift_are_found(tmp_path):
     rows = [row | {"gap": n if n % 3 else ""} for n, row in enumerate(invent_rows(90))]
     rows[4] |= {"price": 9e7}
@@ -65,9 +75,18 @@ def test_outliers_gaps_conflicts_and_shift_are_found(tmp_path):
     )
     outcome = run_steps(study)
     assert outcome.findings("outlier")[0]["ids"] == ["004.html"]
+    assert outcome.findings("outlier")[0]["severity"] == "note"
     assert outcome.findings("conflicting_labels")[0]["ids"] == ["006.html", "007.html"]
     assert "gap (54%)" in outcome.findings("missing_values")[0]["message"]
     assert outcome.findings("shift")
+
+
+def test_a_label_that_is_far_out_is_a_warning(tmp_path):
+    rows = invent_rows(60)
+    rows[4] |= {"price": 9e7}
+    study = make_study(tmp_path, rows, targets={"price": {"kind": "number"}}, models=["ridge"])
+    [finding] = run_steps(study).findings("outlier")
+    assert (finding["severity"], finding["ids"]) == ("warning", ["004.html"])
 
 
 def test_flipped_labels_head_the_review(tmp_path):

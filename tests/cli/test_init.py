@@ -52,6 +52,13 @@ def test_a_misspelt_target_writes_nothing(data, capsys):
     assert not (data / "study").exists()
 
 
+def test_a_sheet_of_columns_needs_no_labels_yet(data, capsys):
+    assert init(data, "--target", "worth") == 0
+    said = capsys.readouterr().out
+    assert "worth has no labels yet" in said and "then: corpusmill label" in said
+    assert main(["label", str(data / "study"), "--size", "5"]) == 0
+
+
 def test_init_proposes_a_group_that_decides_the_label_and_columns_to_estimate_by(tmp_path):
     rows = [
         {

@@ -122,6 +122,19 @@ def test_a_review_shows_the_guess_overrules_the_label_and_moves_no_row(study):
         TRUTH[id] for id in sheet["id"]
     ]
     assert outcome.table("split").equals(before)
+    assert "Labels that the model doubted (10) were reviewed" in outcome.report
+
+
+def test_a_round_by_group_that_was_stopped_halfway_is_said_to_be_weighted(study):
+    sheet = label(configured(study, estimate={"by": ["party"]}), 160, "--by", "party")
+    sheet.assign(pet=sheet["id"][:80].map(TRUTH)).to_csv(study / "rounds/01.csv", index=False)
+    assert "once weighted by the inverse of their probability" in run_steps(study).report
+
+
+def test_a_misspelt_column_is_looked_for_in_the_table_that_has_its_like(study):
+    label(study, 60)
+    with pytest.raises(corpusmill.UserError, match=r'texts\.csv has none.\nDid you mean "year"'):
+        check(configured(study, estimate={"by": ["yaer"]}))
 
 
 def test_blank_rows_of_a_random_round_are_reported(study):

@@ -47,6 +47,7 @@ class Intake:
     coded: dict[str, Coded]
     # By target and sheet, the documents that were drawn at random and left blank.
     blank: dict[str, dict[str, list[str]]]
+    n_reviewed: dict[str, int]
     likely_groups: list[LikelyGroup]
 
 

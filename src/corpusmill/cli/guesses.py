@@ -11,7 +11,7 @@ from corpusmill.corpus.cells import natural_order
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.records import MatchedSheet, Records, match_sheet
 from corpusmill.corpus.sources import list_source
-from corpusmill.errors import UserError, listed
+from corpusmill.errors import UserError, listed, nearest
 from corpusmill.io.formats.registry import READABLE
 from corpusmill.io.sheet_files import is_table
 from corpusmill.io.sheets import Sheet, fold, read_sheet
@@ -29,6 +29,8 @@ class Guesses:
     labels: Path | None = None
     id_column: str = "id"
     targets: dict[str, Kind] = field(default_factory=dict)
+    # The targets that have no label yet, and are to be labelled in rounds.
+    to_come: list[str] = field(default_factory=list)
     split_column: str | None = None
     group_column: str | None = None
     by: list[str] = field(default_factory=list)
@@ -64,10 +66,9 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
         with suppress(UserError):  # the run will say what is wrong with its ids
             matched.append(match_sheet(sheet, guesses.id_column, matcher))
     else:
-        # A target without a column is one to be labelled in rounds.
-        guesses = replace(guesses, targets=dict.fromkeys(targets, "class"))
+        guesses = replace(guesses, targets=dict.fromkeys(targets, "class"), to_come=targets)
     taken = [*columns.values(), guesses.id_column, *filter(None, [guesses.split_column])]
-    known = guesses.targets if labels else {}
+    known = {name: kind for name, kind in guesses.targets.items() if name not in guesses.to_come}
     found = propose(Records(matched, LabelSheets()), known, taken, len(source.items))
     return replace(guesses, group_column=found.group, by=found.by)
 
@@ -98,6 +99,11 @@ def _table_columns(sheet: Sheet) -> dict[str, str]:
     return {"id_column": (named or unique)[0], "text_column": text}
 
 
+def _is_to_come(target: str, sheet: Sheet) -> bool:
+    """Whether the sheet has no label for it, and no column for which it could be a slip."""
+    return not any(sheet.column(target)) if sheet.has(target) else not nearest(target, sheet.header)
+
+
 def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[str]) -> Guesses:
     cells = _filled(sheet)
     matches = {
@@ -121,8 +127,9 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
             "Name it with --target COLUMN."
         )
     notes = [*guesses.notes, f"The column {id_column} names {matches[id_column]:,} of them."]
-    targets: dict[str, Kind] = {}
-    for name in names or others:
+    to_come = [name for name in asked if _is_to_come(name, sheet)]
+    targets: dict[str, Kind] = dict.fromkeys(names or others, "class")
+    for name in (name for name in targets if name not in to_come):
         values = sorted({cell for cell in sheet.column(name) if cell}, key=natural_order)
         targets[name] = guess_kind(values)
         notes.append(
@@ -138,5 +145,6 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
         labels=sheet.path,
         id_column=id_column,
         targets=targets,
+        to_come=to_come,
         split_column=splits[-1] if splits else None,
     )

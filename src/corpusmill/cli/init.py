@@ -14,6 +14,7 @@ from corpusmill.io.files import write_text
 from corpusmill.terminal import printable
 from corpusmill.workflow.inputs import check_inputs
 
+_LIST_CLASSES = "  # list its classes, as in {classes: [for, against]}"
 _MORE = """
 # More that you can ask for; docs/config.md lists every key.
 # features:
@@ -44,11 +45,16 @@ def main(
         write_text(config, _config_text(guesses, study))
         notes = [f"Found {counted(guesses.n_documents, 'document')}.", *guesses.notes]
         notes += _notes(guesses, study)
-        then = f"corpusmill label {study} --size 300" if targets and not guesses.labels else then
+        then = f"corpusmill label {study} --size 300" if guesses.to_come else then
     print(printable("\n".join([*notes, f"Wrote {config}. Check it, then: {then}"])))
 
 
 def _notes(guesses: Guesses, study: Path) -> Iterator[str]:
+    for name in guesses.to_come:
+        yield (
+            f"{name} has no labels yet. List its classes in the config, or if it is an amount, set "
+            "its kind to number."
+        )
     if guesses.group_column:
         yield (
             f"Guessed that {guesses.group_column} is a group, to be kept on one side of the split "
@@ -83,7 +89,7 @@ def _config_text(guesses: Guesses, study: Path) -> str:
     if guesses.targets:
         lines.append("targets:")
         for name, kind in guesses.targets.items():
-            hint = "" if guesses.labels else "  # list its classes, as in {classes: [for, against]}"
+            hint = _LIST_CLASSES if name in guesses.to_come else ""
             lines.append(f"  {quoted(name)}: {{kind: {kind}}}{hint}")
     else:
         lines += ["# targets:", "#   topic: {kind: class, classes: [economy, health, other]}"]

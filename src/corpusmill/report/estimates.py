@@ -86,7 +86,7 @@ def _whole(target: TargetResults, estimates: Estimates) -> Table:
     return Table(
         f"{target.key}-prevalence",
         f"{'Per cent' if classes else 'The mean'} of all {estimates.whole.documents[0]:,} readable "
-        "documents. Predicted is before the correction.",
+        "documents. Predicted is from counting the model's predictions.",
         ["Class" if classes else "", *_ENDS, "Predicted"],
         [
             [name, *_figures(estimates.whole, 0, place, target)]
@@ -112,6 +112,8 @@ def _by_group(name: str, breakdown: Breakdown, target: TargetResults) -> Table:
     return Table(
         name,
         f"{'Per cent' if classes else f'The mean {target.target.name}'} of each group's documents."
+        + " Labelled includes the labels that only train."
+        * bool(target.basis.n_chosen + target.basis.n_set_aside)
         + " A group with too few random labels has no interval: draw a round with --by." * lacks,
         [*["Class"] * bool(classes), str(breakdown.by), *_ENDS, "Documents", "Labelled"],
         rows,
@@ -125,12 +127,13 @@ def _how_to_read(regression: Regression, target: TargetResults) -> str:
         "the class's share, in percentage points," if target.target.classes else target.target.name
     )
     levels = (
-        " A term such as x[T.b] is the difference between b and the first value of x, which has no "
-        "row of its own."
+        " A term such as x[T.b] is the difference between b and the value of x that is first in "
+        "the alphabet, and has no row of its own."
     )
     return (
         f"An estimate is the change in {what} that goes with one unit more of a term, the other "
-        "terms being equal. The intercept is the value where all terms are 0."
+        "terms being equal. A date counts in years. The intercept is the value where all terms are "
+        "0, which means nothing if one is a year: write center(year) for the value at its mean."
         + levels
         * any("[T." in term for term in regression.terms)
     )

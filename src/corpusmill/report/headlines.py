@@ -26,6 +26,11 @@ def headline(results: Results, target: TargetResults) -> str:
         sentences.append(f"The test documents are {groups}.")
     if (basis := target.basis).n_chosen:
         sentences.append(f"The {counted(basis.n_chosen, 'chosen label')} served for training only.")
+    if basis.n_set_aside and basis.n_sampled:
+        sentences.append(
+            "Left out of the score and the estimates, as unlike the corpus: "
+            f"{counted(basis.n_set_aside, 'earlier or undeclared label')}."
+        )
     return " ".join(sentences)
 
 

@@ -37,7 +37,9 @@ def methods_paragraph(results: Results) -> str:
     if results.labelled:
         sentences += _split(results.config, results.labelled)
     for each in results.targets:
-        sentences += [*_models(each), *_sampling(each), *_estimates(results.config, each)]
+        sentences += _models(each)
+        sentences += _sampling(each, results.intake.n_reviewed[each.target.name])
+        sentences += _estimates(results.config, each)
     if results.clustering:
         count = len(results.clustering.clusters)
         chosen = (
@@ -162,8 +164,8 @@ def _intervals(results: TargetResults) -> Iterator[str]:
     evaluation, has_classes = results.evaluation, bool(results.target.classes)
     is_grouped = evaluation.effective_groups < evaluation.metrics.n_test
     yield (
-        f"Its 95% intervals are from the percentiles of {RESAMPLES:,} bootstrap resamples of the "
-        "test documents"
+        f"The scores' 95% intervals are from the percentiles of {RESAMPLES:,} bootstrap resamples "
+        "of the test documents"
         + ", with groups and copies kept whole where there were enough" * is_grouped
         + "."
     )
@@ -178,27 +180,32 @@ def _intervals(results: TargetResults) -> Iterator[str]:
         yield f"They were widened to span {_joined(spanned)}."
 
 
-def _sampling(results: TargetResults) -> Iterator[str]:
+def _sampling(results: TargetResults, n_reviewed: int) -> Iterator[str]:
     basis = results.basis
-    size, compared = f"{basis.n_sampled:,}", "in words, columns or the model's predictions"
+    labels = f"Of the labels for {results.target.name}, {basis.n_sampled:,}"
+    alike = "their documents did not differ from the rest in words, columns or predictions"
+    weighted = "weighted by the inverse of their probability of being drawn"
     yield {
         "counted": "Every document was labelled.",
-        "random": f"Of its labels, {size} were drawn at random"
-        + ", and were weighted by the inverse of their probability" * basis.is_weighted
+        "random": f"{labels} were drawn at random" + f", and {weighted}" * basis.is_weighted + ".",
+        "checked": f"{labels} were treated as a random sample, since {alike}"
+        + f" once {weighted}" * basis.is_weighted
         + ".",
-        "checked": f"Of its labels, {size} were treated as a random sample, since their documents "
-        f"did not differ from the rest {compared}.",
-        "by_class": f"Of its labels, {size} were treated as a random sample of each class, since "
-        f"their documents did not differ from the rest {compared} once the classes were "
-        "reweighted.",
-        "none": "Its labels were no random sample of the corpus.",
+        "by_class": f"{labels} were treated as a random sample of each class, since {alike} once "
+        "the classes were reweighted.",
+        "none": "The labels were no random sample of the corpus.",
     }[basis.method]
     if basis.n_chosen:
-        yield f"The {counted(basis.n_chosen, 'chosen label')} served for training only."
+        yield (
+            "Labels of documents that were picked, as by a model's uncertainty or a search "
+            f"({basis.n_chosen:,}), served for training only."
+        )
     if basis.n_set_aside and basis.n_sampled:
         yield f"Another {basis.n_set_aside:,} differed from the rest, and were not scored."
+    if n_reviewed:
+        yield f"Labels that the model doubted ({n_reviewed:,}) were reviewed beside its guess."
     if results.evaluation.weighting.recalibration:
-        yield "Probabilities were calibrated on the sampled training documents, so weighted."
+        yield "Probabilities were recalibrated to the corpus on the sampled training documents."
 
 
 def _estimates(config: Config, results: TargetResults) -> Iterator[str]:

@@ -35,6 +35,8 @@ class Origins:
     draws: list[Draw]
     # The documents that were drawn at random and left blank, by the sheet.
     blank: dict[str, list[str]]
+    # How many were given again in a round of review.
+    n_reviewed: int
 
     def by_document(self) -> dict[str, LabelOrigin]:
         drawn = {id: _ORIGINS["random"] for draw in self.draws for id in draw.weights}
@@ -85,7 +87,10 @@ def read_origins(
         if any(id in own for id in sample)
     ]
     unknown = [id for id in unstated if default == "unknown" or id in is_unknown]
-    return Origins(sorted(unknown), draws, blank)
+    reviewed = records.without("documents", "labels", "round").by_document(
+        target, lambda cells: [True if cell else None for cell in cells.values]
+    )
+    return Origins(sorted(unknown), draws, blank, len(reviewed))
 
 
 def _rows(

@@ -12,7 +12,7 @@ from corpusmill.corpus.records import MatchedSheet, Records, Role, match_sheet
 from corpusmill.corpus.rounds import is_review
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source, list_source
-from corpusmill.errors import listed, suggest
+from corpusmill.errors import listed, nearest, suggest
 from corpusmill.io.formats.registry import READABLE
 from corpusmill.io.sheets import read_sheet
 from corpusmill.study_config.model import Config
@@ -48,7 +48,9 @@ def check_column(records: Records, name: str, key: Key, origin: Origin) -> None:
             "names a column, but there is no label sheet.\n"
             f"Add labels: {{path: labels.csv}}.{first_round}",
         )
-    path = (records.without("documents").matched or records.matched)[0].sheet.path
+    meant = nearest(name, records.titles)
+    likely = records.having(meant) if meant else records.without("documents", "round").matched
+    path = (likely or records.matched)[0].sheet.path
     raise origin.mistake(
         key,
         f'needs a column "{name}", but {path} has none.\n'

@@ -72,7 +72,7 @@ def draw_round(study: Path, size: int, method: Method, by: str | None) -> Round:
                 pool.predictions if method == "review" else None,
             ),
         )
-    return Round(path, len(ids), method, _notes(path, len(ids), size, method, pool))
+    return Round(path, len(ids), method, _notes(path, len(ids), size, method, by, pool))
 
 
 @dataclass(frozen=True)
@@ -225,13 +225,16 @@ def _doubt(labels: TargetLabels, table: pa.Table, ids: list[str]) -> FloatArray:
     return np.where(is_tied, np.finfo(np.float32).max, doubt * ~np.isnan(truth))
 
 
-def _notes(path: Path, drawn: int, size: int, method: Method, pool: _Pool) -> list[str]:
+def _notes(
+    path: Path, drawn: int, size: int, method: Method, by: str | None, pool: _Pool
+) -> list[str]:
     how = {
         "random": "drawn at random",
         "uncertain": "that the model is unsure of",
         "review": "whose labels the model doubts",
     }
     notes = [f"Wrote {path}: {counted(drawn, 'document')} {how[method]}."]
+    notes += [f"Each group of {by} gave equally many, as far as it had them."] * bool(by)
     notes += ["There were no more to take."] * (drawn < size)
     if waiting := pool.in_rounds - pool.labelled:
         notes.append(f"Earlier rounds still have {counted(len(waiting), 'blank row')}.")

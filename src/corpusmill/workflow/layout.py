@@ -103,9 +103,10 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
         yield stamps.SAMPLING.file(SamplingSettings(sheets.origins[name], is_own_split), key)
         yield stamps.SUGGESTION.file(_suggestion_settings(inputs, coded[name].ties), key)
     blank = {name: origins.blank for name, origins in sheets.origins.items()}
+    reviewed = {name: origins.n_reviewed for name, origins in sheets.origins.items()}
     provenance = _provenance(inputs, entries)
     yield stamps.REPORT.file(
-        Intake(provenance, sheets.unmatched, coded, blank, sheets.likely_groups)
+        Intake(provenance, sheets.unmatched, coded, blank, reviewed, sheets.likely_groups)
     )
 
 

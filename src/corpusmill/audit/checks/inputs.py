@@ -132,13 +132,15 @@ def outliers(results: Results) -> Iterator[Finding]:
     for name, values, owners in named:
         if np.isfinite(values).sum() >= 20 and len(rows := far_out(values)):
             worst = rows[np.abs(values[rows]).argmax()]
+            is_label = any(values is each.truth for each in results.targets)
+            swayed = "the model and every estimate" if is_label else "a model"
             yield Finding(
                 "outlier",
-                "note",
+                "warning" if is_label else "note",
                 None,
                 f"{name} is far out for {counted(len(rows), 'document')}: {values[worst]:,.10g} "
                 "for "
                 f"{owners[worst]}, where the median is {np.nanmedian(values):,.6g}. Nothing was "
-                "dropped, but one such value can sway a model. Check that it is real.",
+                f"dropped, but one such value can sway {swayed}. Check that it is real.",
                 owners[rows].tolist(),
             )

@@ -7,7 +7,8 @@ import pandas as pd
 
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Labelled, TargetResults
-from corpusmill.errors import counted, listed
+from corpusmill.corpus.cells import is_number
+from corpusmill.errors import counted, listed, nearest
 from corpusmill.targets.metrics import NAMES
 
 _RARE = 10
@@ -25,9 +26,24 @@ def rare_classes(results: TargetResults) -> Iterator[Finding]:
             "warning",
             target.name,
             f"{target.name} has fewer than {_RARE} labelled documents of {listed(names, 8)}. "
-            "So few can be neither learned nor scored well. Label more, or merge them with others.",
+            f"So few can be neither learned nor scored well. {_advice(results, rare)}",
             [ids[row] for row in np.flatnonzero(np.isin(results.truth, rare))],
         )
+
+
+def _advice(results: TargetResults, rare: list[int]) -> str:
+    classes = results.target.classes
+    if 2 * len(rare) > len(classes) and all(map(is_number, classes)):
+        return "Its classes are all numbers. If they are amounts, set its kind to number."
+    common = [name for place, name in enumerate(classes) if place not in rare]
+    for place in rare:
+        if not is_number(classes[place]) and (meant := nearest(classes[place], common)):
+            id = results.task.features.ids[int((results.truth == place).argmax())]
+            return (
+                f'If "{classes[place]}", as for {id}, is a slip for "{meant}", correct it. If not, '
+                "label more, or merge them with others."
+            )
+    return "Label more, or merge them with others."
 
 
 def barely_tested(results: TargetResults) -> Iterator[Finding]:
@@ -93,7 +109,8 @@ def no_better_than_baseline(results: TargetResults) -> Iterator[Finding]:
             results.target.name,
             f"The model for {results.target.name} is not clearly better than a guess that ignores "
             f"the documents. On {counted(tested, 'document')}, its {NAMES[results.target.metric]} "
-            "could be chance. Label more, above all of the rare classes; check the labels; or add "
-            "features that bear on them. With few labels, try split: {scheme: cross_validation}.",
+            "could be that of the baseline, or of guessing at random. Label more, check the "
+            "labels, or add features that bear on them. With few labels, try split: {scheme: "
+            "cross_validation}. Estimates from random labels hold all the same.",
             [],
         )
