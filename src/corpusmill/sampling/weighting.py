@@ -52,41 +52,63 @@ def weigh_labels(
     A test part of the user's own is scored as it stands, so that it can be compared with others'.
     """
     weights = sample.weights[places]
-    recalibration = None
+    mix, recalibration = _Mix.of(sample, seed) if sample.is_by_class else None, None
     if sample.target.type.has_classes and (
         basis.is_weighted or basis.n_chosen or basis.n_set_aside
     ):
         own = out_of_fold.only(weights[out_of_fold.rows] > 0)
         if len(own.rows) >= _FEWEST_TO_RECALIBRATE and basis.n_unlabelled:
+            truth = sample.truth[places[own.rows]].astype(int)
             recalibration = learn_probabilities(
                 np.log(np.maximum(own.certainty, 1e-300)),
-                sample.truth[places[own.rows]].astype(int),
+                truth,
                 len(sample.target.classes),
                 # The probabilities are for the documents other than the labelled one itself.
-                np.maximum(weights[own.rows] - 1, 0.5),
+                np.maximum(mix.in_rest()[truth] if mix else weights[own.rows] - 1, 0.5),
             )
     if is_own_split or basis.method in ("none", "counted"):
         return Weighting(basis, (~is_chosen).astype(float), None, recalibration, is_own_split)
-    factors, is_weighted = None, basis.is_weighted
-    if sample.is_by_class:
-        factors, is_weighted = _class_factors(sample, seed)
+    factors, is_weighted = mix.factors() if mix else (None, basis.is_weighted)
     weights = weights / weights.max() if is_weighted else np.sign(weights)
     return Weighting(basis, weights, factors, recalibration, is_own_split)
 
 
-def _class_factors(sample: Sample, seed: int) -> tuple[FloatArray, bool]:
-    """And whether to weigh the classes at all: not where the corpus may have the labels' mix."""
-    members, expected = sample.outcomes[sample.rows], sample.expected[sample.rows]
-    errors = (expected - members @ (sample.class_means @ expected)) @ sample.unmixing
-    totals, covariance = (
-        sample.weights[sample.rows] @ members,
-        CROSS_FITTING * (errors.T * sample.variance_factors) @ errors,
-    )
-    drawn = np.random.default_rng(seed).multivariate_normal(
-        totals, covariance, _MIXES, check_valid="ignore"
-    )
-    counts = members.sum(axis=0)
-    even = counts * totals.sum() / counts.sum()
-    margins = np.maximum(2 * np.sqrt(np.maximum(covariance.diagonal(), 0)), _SLIGHT * even)
-    is_weighted = bool((np.abs(totals - even) > margins).any())
-    return divide(np.maximum(drawn, counts), totals if is_weighted else even, 1.0), is_weighted
+@dataclass(frozen=True)
+class _Mix:
+    """How many documents of each class the corpus has, where the labels were drawn by class."""
+
+    labelled: FloatArray
+    estimated: FloatArray
+    errors: FloatArray
+    # Draws around the estimate, of shape (_MIXES, classes).
+    drawn: FloatArray
+
+    @classmethod
+    def of(cls, sample: Sample, seed: int) -> "_Mix":
+        members, expected = sample.outcomes[sample.rows], sample.expected[sample.rows]
+        errors = (expected - members @ (sample.class_means @ expected)) @ sample.unmixing
+        totals = sample.weights[sample.rows] @ members
+        covariance = CROSS_FITTING * (errors.T * sample.variance_factors) @ errors
+        drawn = np.random.default_rng(seed).multivariate_normal(
+            totals, covariance, _MIXES, check_valid="ignore"
+        )
+        return cls(members.sum(axis=0), totals, np.sqrt(np.abs(covariance.diagonal())), drawn)
+
+    def factors(self) -> tuple[FloatArray, bool]:
+        """And whether to weigh the classes: not where the corpus may have the labels' mix."""
+        even = self.labelled * self.estimated.sum() / self.labelled.sum()
+        margins = np.maximum(2 * self.errors, _SLIGHT * even)
+        is_weighted = bool((np.abs(self.estimated - even) > margins).any())
+        used = self.estimated if is_weighted else even
+        return divide(np.maximum(self.drawn, self.labelled), used, 1.0), is_weighted
+
+    def in_rest(self) -> FloatArray:
+        """For a label of each class, the unlabelled documents that it stands for.
+
+        It is the mean of the draws that are possible, so that an unsure estimate of none does not
+        rule a class out.
+        """
+        rest = self.drawn - self.labelled
+        is_possible = rest > 0
+        means = divide((rest * is_possible).sum(axis=0), is_possible.sum(axis=0))
+        return divide(means, self.labelled)
