@@ -10,6 +10,7 @@ from corpusmill.analysis.exploration import Exploration
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.registry import audit
 from corpusmill.audit.results import Labelled, Results, TargetResults
+from corpusmill.evaluation.agreement import Agreement
 from corpusmill.io.bundle import read_bundle
 from corpusmill.io.files import read_json, write_json, write_text
 from corpusmill.report.exports import as_markdown, export
@@ -43,6 +44,7 @@ def main(
     coefficients: list[Path],
     suggestions: list[Path],
     estimates: list[Path],
+    agreements: list[Path],
     page: Path,
     summary: Path,
     findings: Path,
@@ -64,17 +66,18 @@ def main(
                     task.stem,
                     own,
                     found,
-                    intake.coded[own.target.name],
                     depths.get(task.stem),
                     estimated.get(task.stem),
                 )
             )
+    coded = (read_bundle(file, Agreement) for file in agreements)
     results = Results(
         intake=intake,
         documents=pd.read_parquet(documents),
         features=pd.read_parquet(table),
         labelled=labelled,
         targets=targets,
+        agreements={each.target.name: each for each in coded},
         network=cache.read_network(network),
         exploration=read_bundle(exploration, Exploration) if exploration else None,
         clustering=read_bundle(clustering, Clustering) if clustering else None,

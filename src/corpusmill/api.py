@@ -95,6 +95,11 @@ class Study:
         fix = "Add estimate.regress to the config, and run the study."
         return self._table(paths.regression(self._folder(target)), fix)
 
+    def agreement(self, target: str) -> "DataFrame":
+        """Krippendorff's alpha with intervals: among a target's coders, by class and by coder."""
+        fix = "Have some documents coded by several coders, and run the study."
+        return self._table(paths.agreement_table(self._folder(target)), fix)
+
     def texts(self) -> "DataFrame":
         """The `id` and `text` of each readable document, as the features saw it."""
         from corpusmill.workflow.contents import read_texts

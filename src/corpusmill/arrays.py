@@ -119,3 +119,13 @@ def follows_from_earlier(columns: FloatArray) -> BoolArray:
     """Which columns are linear combinations of those before them. Rows must not be fewer."""
     triangle = np.asarray(np.linalg.qr(columns, mode="r"))
     return np.abs(triangle.diagonal()) <= 1e-9 * np.linalg.norm(columns, axis=0)
+
+
+def is_known(truth: FloatArray) -> BoolArray:
+    """Which documents have a label, whether that is one value or a row of them."""
+    return ~np.isnan(truth if truth.ndim == 1 else truth[:, 0])
+
+
+def same_rows(first: FloatArray, second: FloatArray) -> BoolArray:
+    """Which documents have the same value, or the same row of values, in both."""
+    return first == second if first.ndim == 1 else (first == second).all(axis=1)

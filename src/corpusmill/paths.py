@@ -151,6 +151,10 @@ def sample(target: str) -> Path:
     return target_work(target) / "sample.zip"
 
 
+def agreement(target: str) -> Path:
+    return target_work(target) / "agreement.zip"
+
+
 def estimates(target: str) -> Path:
     return target_work(target) / "estimates.zip"
 
@@ -177,6 +181,10 @@ def estimate_table(target: str) -> Path:
 
 def regression(target: str) -> Path:
     return TARGETS / target / "regression.parquet"
+
+
+def agreement_table(target: str) -> Path:
+    return TARGETS / target / "agreement.parquet"
 
 
 def review(target: str) -> Path:
@@ -214,7 +222,7 @@ def published(staged: Path) -> Path:
 def of_target(target: str) -> list[Path]:
     """Every result that a target can have."""
     own = (metrics, held_out, ranking, model, coefficients, prevalence, review, label_next)
-    return [path(target) for path in (*own, estimate_table, regression)]
+    return [path(target) for path in (*own, estimate_table, regression, agreement_table)]
 
 
 # Every result that a study can have, apart from those in the folders.

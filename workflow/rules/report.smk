@@ -20,6 +20,7 @@ rule write_report:
         coefficients=plan.each_target(paths.coefficients, if_full=True),
         suggestions=plan.each_target(paths.suggestions, if_full=True),
         estimates=plan.estimated(paths.estimates),
+        agreements=list(map(paths.agreement, plan.coded)),
     output:
         page=report(str(paths.REPORT), category="corpusmill", labels={"result": "report"}),
         summary=paths.SUMMARY,
@@ -108,5 +109,24 @@ rule suggest_labels:
         runtime=plan.minutes("rows"),
     params:
         command=step("suggest_labels"),
+    shell:
+        "{params.command} &> {log:q}"
+
+
+rule measure_agreement:
+    """Measure how well a target's coders agree with each other, and the model with them."""
+    input:
+        settings=stamps.AGREEMENT.path("{target}"),
+        predictions=lambda job: [paths.PREDICTIONS] * (job.target in plan.targets),
+    output:
+        table=paths.agreement_table("{target}"),
+        for_report=paths.agreement("{target}"),
+    log:
+        "results/logs/measure_agreement/{target}.log",
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("rows"),
+    params:
+        command=step("measure_agreement"),
     shell:
         "{params.command} &> {log:q}"

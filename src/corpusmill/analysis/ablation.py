@@ -13,7 +13,7 @@ from corpusmill.features.registry import (
     plain_parts,
 )
 from corpusmill.models.candidates import Candidate, ModelPlan, grid
-from corpusmill.models.registry import LEARNERS
+from corpusmill.models.registry import LEARNERS, plain_learner
 from corpusmill.models.stacking.stack import Stacker
 from corpusmill.models.tuning import FoldTrainer, PreparedFold, Tuned
 from corpusmill.preprocessing.selection import Selection
@@ -72,7 +72,7 @@ def ablate(
 def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int, float]]:
     """One untuned linear model's score by the number of training documents."""
     form = task.target.type.stack_form
-    name = "svm" if form == "classes" else "ridge"
+    name = plain_learner(form)
     blocks = plain_parts(inner[0].scaling.parts)
     plan = ModelPlan(name, name, [form], {"class_weight": ["balanced"]}, blocks)
     plain = replace(task, reducing=None, sampling=Sampling())

@@ -78,7 +78,8 @@ def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterato
         weights = weights * np.where(is_scaled, preparation.balance.factors, 1)[:, None]
     classes: Sequence[str | None] = [None]
     if coding.width > 1:
-        weights = weights - weights.mean(axis=1, keepdims=True)  # only differences matter
+        if model.target.type.is_exclusive:  # then only differences matter
+            weights = weights - weights.mean(axis=1, keepdims=True)
         classes = [model.target.classes[place] for place in coding.present]
     spreads = np.sqrt(column_variances(predictor.values(matrix)))
     for name, own in zip(classes, weights.T, strict=True):

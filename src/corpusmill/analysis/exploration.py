@@ -14,6 +14,7 @@ from corpusmill.analysis.clusters import (
     sample_of,
 )
 from corpusmill.arrays import FloatArray, divide, highest_first
+from corpusmill.corpus.records import among
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.terms import TermCounts
 from corpusmill.preprocessing.split import Split
@@ -37,17 +38,21 @@ class Exploration:
     mapped: Clustering
 
 
-def training_classes(task: Task, split: Split) -> tuple[FeatureSet, dict[str, str]]:
-    """The training documents, with the class of each if the target has classes."""
-    rows = task.labelled(split.described if task.target.classes else split.described[:0])
-    classes = {task.features.ids[row]: task.target.classes[int(task.truth[row])] for row in rows}
-    return task.features.take(split.described), classes
+def training_classes(task: Task, split: Split) -> tuple[FeatureSet, dict[str, list[str]]]:
+    """The training documents, and the ids in each class if the target has classes."""
+    rows, ids = split.described, task.features.ids
+    members = task.target.type.outcomes(task.truth[rows]).T
+    classes = {
+        name: [ids[row] for row in rows[own > 0]]
+        for name, own in zip(task.target.classes, members, strict=False)
+    }
+    return task.features.take(rows), classes
 
 
 def explore(
-    shards: Iterable[FeatureSet], classes: dict[str, str], settings: ClusterSettings
+    shards: Iterable[FeatureSet], classes: dict[str, list[str]], settings: ClusterSettings
 ) -> Exploration:
-    """`classes` gives the class of each document that has one."""
+    """`classes` gives the documents of each class."""
     blocks = {"words", *clustering_preprocessing(settings.preprocessing)}
     sample = sample_of((shard.only(blocks) for shard in shards), MOST_DOCUMENTS, settings.seed)
     small = sample_of([sample], MOST_MAPPED, settings.seed)
@@ -62,12 +67,13 @@ def explore(
         (single.vocabulary[at].as_py(), int(totals[at]), int(documents[at]))
         for at in highest_first(totals, _TERMS_SHOWN)
     ]
-    labels = np.array([classes.get(id, "") for id in sample.ids])
+    places = {id: row for row, id in enumerate(sample.ids)}
+    members = {name: list(among(places, ids).values()) for name, ids in sorted(classes.items())}
     return Exploration(
         len(sample.ids),
         commonest,
         collocations(words, _TERMS_SHOWN),
-        _clouds(single, labels),
+        _clouds(single, members),
         mapped,
     )
 
@@ -111,16 +117,15 @@ def collocations(words: TermCounts, count: int) -> list[tuple[str, int, float]]:
     ]
 
 
-def _clouds(single: TermCounts, labels: np.ndarray) -> dict[str, dict[str, float]]:
+def _clouds(single: TermCounts, members: dict[str, list[int]]) -> dict[str, dict[str, float]]:
     """A class's cloud shows the words that more of its documents hold than the others' do."""
-    present = single.counts.sign()
+    present, size = single.counts.sign(), len(single.lengths)
     documents = present.sum(axis=0).astype(float)
-    weights = {"": documents * np.log(len(labels) / np.maximum(documents, 1)) ** 2}
-    for name in filter(None, np.unique(labels).tolist()):
-        own = present[np.flatnonzero(labels == name)].sum(axis=0).astype(float)
-        weights[name] = log_likelihood(
-            own, documents, np.full_like(own, (labels == name).sum()), len(labels)
-        )
+    weights = {"": documents * np.log(size / np.maximum(documents, 1)) ** 2}
+    for name, rows in members.items():
+        if rows:
+            own = present[rows].sum(axis=0).astype(float)
+            weights[name] = log_likelihood(own, documents, np.full_like(own, len(rows)), size)
     has_letter = pc.match_substring_regex(single.vocabulary, r"\p{L}").to_numpy(False)
     return {
         name: {

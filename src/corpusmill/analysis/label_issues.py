@@ -22,7 +22,7 @@ def review_sheet(task: Task, unseen: Predictions, ties: Sequence[str], texts: Te
     found = texts(ids[:MOST_TO_REVIEW])
 
     def after_ties(values: FloatArray) -> FloatArray:
-        return np.append(np.full(len(ties), np.nan), values[worst])
+        return np.concatenate([np.full((len(ties), *values.shape[1:]), np.nan), values[worst]])
 
     return pa.table(
         {

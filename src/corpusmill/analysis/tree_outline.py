@@ -38,6 +38,8 @@ def outline_tree(
     task: Task, outer: PreparedFold, fitted: tuple[ModelPlan, Candidate] | None
 ) -> Node | None:
     """The study's own tree if it has one, and else a small one grown to be read."""
+    if "labels" in task.target.type.forms:  # a leaf gives one answer
+        return None
     if fitted is None or task.reducing:
         form = task.target.type.forms[0]
 

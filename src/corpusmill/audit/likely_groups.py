@@ -1,13 +1,16 @@
 """Columns that look like a group, such as an author or a book, and go far to decide a label."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from corpusmill.corpus.cells import is_date, is_missing, is_number
 from corpusmill.corpus.records import Records
-from corpusmill.evaluation.agreement import krippendorff_alpha
+from corpusmill.corpus.rounds import NOTE
+from corpusmill.evaluation.alpha import Units
 from corpusmill.io.sheets import fold
 from corpusmill.targets.target import TargetLabels
 
@@ -38,7 +41,15 @@ def find_likely_groups(
     records: Records, targets: Sequence[TargetLabels], taken: Iterable[str]
 ) -> list[LikelyGroup]:
     """The most telling first. `taken` are columns that have another use."""
-    barred = {fold(name) for name in (*taken, *(each.id_column for each in records.matched))}
+    barred = {
+        fold(name)
+        for name in (
+            *taken,
+            records.settings.coder_title,
+            NOTE,
+            *(each.id_column for each in records.matched),
+        )
+    }
     labelled = {id for each in targets for id in each.values}
     found = []
     for title in (title for title in records.titles if fold(title) not in barred):
@@ -69,13 +80,12 @@ def _names(records: Records, title: str, labelled: Collection[str]) -> dict[str,
 
 def _alpha(values: dict[str, str], labels: TargetLabels) -> float:
     """0 unless many documents share a value, and their labels agree beyond chance."""
-    members = defaultdict(list)
-    for id in values.keys() & labels.values.keys():
-        members[values[id]].append(labels.values[id])
-    units = [sorted(own) for _, own in sorted(members.items()) if len(own) > 1]
-    shared = sum(map(len, units))
-    is_few = len(units) < max(_FEWEST_GROUPS, 1.5 * len(labels.target.classes))
-    if is_few or 4 * shared < len(labels.values):
+    sizes = Counter(values[id] for id in values.keys() & labels.values.keys())
+    ids = sorted(id for id in values if id in labels.values and sizes[values[id]] > 1)
+    groups, units = np.unique([values[id] for id in ids], return_inverse=True)
+    kind = labels.target.type
+    is_few = len(groups) < max(_FEWEST_GROUPS, 1.5 * len(kind.classes) * kind.is_exclusive)
+    if is_few or 4 * len(ids) < len(labels.values):
         return 0
-    alpha = krippendorff_alpha(units, labels.target.type.level) or 0
-    return alpha if alpha >= max(_LEAST_ALPHA, 4 / (shared - len(units)) ** 0.5) else 0
+    alpha = Units.among(kind.coordinates(labels.truth(ids)), units).alpha()
+    return alpha if alpha >= max(_LEAST_ALPHA, 4 / (len(ids) - len(groups)) ** 0.5) else 0

@@ -1,6 +1,6 @@
 """Runs every check."""
 
-from corpusmill.audit.checks import groups, inputs, labels, leaks, sampling, splits
+from corpusmill.audit.checks import coders, groups, inputs, labels, leaks, sampling, splits
 from corpusmill.audit.findings import SEVERITIES, Finding
 from corpusmill.audit.results import Results
 
@@ -14,6 +14,9 @@ def audit(results: Results) -> list[Finding]:
         *inputs.dead_features(results),
         *inputs.missing_values(results),
         *inputs.outliers(results),
+        *coders.too_few_labels(results),
+        *coders.low_agreement(results),
+        *coders.tied_labels(results),
     ]
     if labelled := results.labelled:
         findings += [
@@ -33,6 +36,5 @@ def audit(results: Results) -> list[Finding]:
                 *labels.rare_classes(target),
                 *labels.barely_tested(target),
                 *labels.conflicting_labels(target, labelled),
-                *labels.low_agreement(target),
             ]
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))

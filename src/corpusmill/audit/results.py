@@ -12,7 +12,7 @@ from corpusmill.analysis.exploration import Exploration
 from corpusmill.analysis.suggestions import Suggestions
 from corpusmill.arrays import FloatArray
 from corpusmill.audit.likely_groups import LikelyGroup
-from corpusmill.evaluation.agreement import Agreement, agreement_of
+from corpusmill.evaluation.agreement import Agreement
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.blocks import statistics
 from corpusmill.preprocessing.network import Network
@@ -21,6 +21,7 @@ from corpusmill.preprocessing.task import Task
 from corpusmill.sampling.basis import Basis
 from corpusmill.study_config.model import Config
 from corpusmill.targets.labels import Labels
+from corpusmill.targets.origins import Origins
 from corpusmill.targets.target import Coded, Target
 
 if TYPE_CHECKING:
@@ -45,9 +46,7 @@ class Intake:
     # The id of each sheet row that names no document, by the row's place.
     unmatched: dict[str, str]
     coded: dict[str, Coded]
-    # By target and sheet, the documents that were drawn at random and left blank.
-    blank: dict[str, dict[str, list[str]]]
-    n_reviewed: dict[str, int]
+    origins: dict[str, Origins]
     likely_groups: list[LikelyGroup]
 
 
@@ -67,7 +66,6 @@ class TargetResults:
     key: str
     task: Task
     evaluation: Evaluation
-    coded: Coded
     depth: Depth | None
     estimates: Estimates | None
 
@@ -84,10 +82,9 @@ class TargetResults:
         return self.evaluation.weighting.basis
 
     @cached_property
-    def agreement(self) -> Agreement | None:
-        unseen, ids = self.evaluation.unseen, self.task.features.ids
-        predicted = {ids[row]: value for row, value in zip(unseen.rows, unseen.values, strict=True)}
-        return agreement_of(self.coded.codings, predicted, self.target.type.level)
+    def members(self) -> FloatArray:
+        """Whether each document has each class, of shape (documents, classes)."""
+        return self.target.type.outcomes(self.truth)[:, : len(self.target.classes)]
 
 
 @dataclass(frozen=True)
@@ -109,7 +106,10 @@ class Results:
     documents: "DataFrame"
     features: "DataFrame"
     labelled: Labelled | None
+    # Those that have a model.
     targets: list[TargetResults]
+    # By the name of each target that several coders have coded.
+    agreements: dict[str, Agreement]
     network: Network | None
     exploration: Exploration | None
     clustering: Clustering | None

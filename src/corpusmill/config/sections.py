@@ -24,9 +24,15 @@ class LabelSheets(Section):
     path: OneOrMore[str] = Field(default_factory=list)
     id_column: str = "id"
     coder_column: str | None = None
+    coder_columns: list[str] = Field(default_factory=list)
     sampling: LabelOrigin = "unknown"
     decimal: Decimal | None = None
     dates: Literal["day_first", "month_first"] | None = None
+
+    @property
+    def coder_title(self) -> str:
+        """The column that names each row's coder, in any sheet that has it."""
+        return self.coder_column or "coder"
 
 
 class Splitting(Section):

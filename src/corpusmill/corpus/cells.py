@@ -14,7 +14,9 @@ from corpusmill.errors import UserError
 from corpusmill.io.sheets import fold, tidy
 
 T = TypeVar("T")
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
+# Blank, but for a multilabel target, where it says that no label applies.
+EMPTY_LIST = "[]"
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", ".", EMPTY_LIST}
 _DATE = re.compile(
     r"(\d{1,4}([-/.]) ?\d\d?\2 ?\d{1,4}|\d{4}-\d\d$"
     r"|(\w+,? )?(\d\d?(st|nd|rd|th|\.)?[- ])?[a-z]{3,9}\.?,?[- ]"
@@ -123,8 +125,11 @@ def read_date(cell: str, *, day_first: bool) -> datetime | None:
     return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
-def spellings(cells: Iterable[str]) -> dict[str, list[str]]:
-    """The ways in which each value is spelled, the commonest first, by its folded form."""
+def spellings(cells: Iterable[str] | Mapping[str, int]) -> dict[str, list[str]]:
+    """The ways in which each value is spelled, the commonest first, by its folded form.
+
+    `cells` may come with their counts.
+    """
     counts: Counter[str] = Counter()
     for cell, count in Counter(cells).items():
         counts[tidy(cell)] += count

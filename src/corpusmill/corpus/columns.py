@@ -8,7 +8,7 @@ from typing import Literal
 import pyarrow as pa
 
 from corpusmill.arrays import Column
-from corpusmill.corpus.cells import Cells, is_date, is_missing, is_number
+from corpusmill.corpus.cells import EMPTY_LIST, Cells, is_date, is_missing, is_number
 from corpusmill.corpus.records import Records, among
 from corpusmill.io.sheets import tidy
 
@@ -79,6 +79,7 @@ def _values(cells: Cells, kind: ColumnKind) -> list[Value | None]:
         return list(cells.numbers())
     if kind == "date":
         return [None if day is None else float((day - _EPOCH).days) for day in cells.dates()]
+    texts = ["" if cell == EMPTY_LIST else cell for cell in cells.values]
     if kind == "list":
-        return [list(filter(None, map(tidy, cell.split("|")))) or None for cell in cells.values]
-    return [tidy(cell) or None for cell in cells.values]
+        return [list(filter(None, map(tidy, cell.split("|")))) or None for cell in texts]
+    return [tidy(cell) or None for cell in texts]

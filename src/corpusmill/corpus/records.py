@@ -1,13 +1,12 @@
 """The study's one table of columns: the rows of all its sheets, matched to documents."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from corpusmill.config.sections import LabelSheets
-from corpusmill.corpus.cells import Cells
+from corpusmill.corpus.cells import Cells, spellings
 from corpusmill.corpus.matching import Matcher
 from corpusmill.errors import UserError, listed
 from corpusmill.io.sheets import Sheet, fold
@@ -33,7 +32,10 @@ class Records:
     matched: Sequence[MatchedSheet]
     settings: LabelSheets
     # What to do about two rows that contradict each other.
-    advice: str = "Make them agree, or remove one. For several coders, set labels.coder_column."
+    advice: str = (
+        "Make them agree, or remove one. If they are two coders', name each row's in a column "
+        "coder, or in the one that labels.coder_column names."
+    )
 
     @property
     def titles(self) -> list[str]:
@@ -69,28 +71,41 @@ class Records:
         """A column's value for each document that has one."""
         values = self._agreed(self._in_role("documents"), name, read)
         values |= self._agreed(self._in_role("labels", "round"), name, read)
-        return values | self._reviewed(name, read)
+        return values | self.reviewed(name, read)
 
     def by_coder(
         self, name: str, read: Callable[[Cells], Sequence[T | None]]
-    ) -> dict[str, list[T]]:
-        """Each coder's value for each document. Without labels.coder_column there is one coder."""
-        column = self.settings.coder_column
-        if column is None:
-            return {id: [value] for id, value in self.by_document(name, read).items()}
-        owners: dict[str | None, str | None] = {}
-        keyed = []
-        for each in self.without("review").matched:
-            sheet, documents = each.sheet, each.documents
-            coders = sheet.column(column) if sheet.has(column) else [""] * len(documents)
-            both = zip(documents, coders, strict=True)
-            keys = [id and f"{id} by {fold(coder)}" for id, coder in both]
-            keyed.append(replace(each, documents=keys))
-            owners |= dict(zip(keys, documents, strict=True))
-        values = defaultdict(list)
-        for key, value in sorted(Records(keyed, self.settings).by_document(name, read).items()):
-            values[owners[key] or ""].append(value)
-        return dict(values) | {id: [value] for id, value in self._reviewed(name, read).items()}
+    ) -> dict[str, dict[str, T]]:
+        """Each coder's own value for each document, before any review. "" is a coder unnamed."""
+        title = self.settings.coder_title
+        ways = spellings(cell for cells in self.cells(title) for cell in cells.values)
+        owners: dict[str | None, tuple[str, str]] = {}
+
+        def keyed(each: MatchedSheet) -> MatchedSheet:
+            if not each.sheet.has(title):
+                return each
+            cells = self.cells_in(each, title).values
+            coders = {cell: ways[fold(cell)][0] for cell in set(cells)}
+            pairs = [
+                (id or "", coders[cell]) for id, cell in zip(each.documents, cells, strict=True)
+            ]
+            keys = [(f"{id} by {coder}" if coder else id) or None for id, coder in pairs]
+            owners.update(zip(keys, pairs, strict=True))
+            return replace(each, documents=keys)
+
+        def coded(*roles: Role) -> dict[str, dict[str, T]]:
+            values: dict[str, dict[str, T]] = {}
+            sheets = [keyed(each) for each in self._in_role(*roles) if each.sheet.has(name)]
+            for key, value in sorted(self._agreed(sheets, name, read).items()):
+                id, coder = owners.get(key, (key, ""))
+                values.setdefault(id, {})[coder] = value
+            return values
+
+        return coded("documents") | coded("labels", "round")
+
+    def reviewed(self, name: str, read: Callable[[Cells], Sequence[T | None]]) -> dict[str, T]:
+        found = (self._agreed([each], name, read) for each in self._in_role("review"))
+        return {id: value for values in found for id, value in values.items()}
 
     def combined(self, owners: Mapping[str, str]) -> "Records":
         """The same rows, each now about the combined document that its own is part of."""
@@ -115,10 +130,6 @@ class Records:
 
     def _in_role(self, *roles: Role) -> list[MatchedSheet]:
         return [each for each in self.matched if each.role in roles]
-
-    def _reviewed(self, name: str, read: Callable[[Cells], Sequence[T | None]]) -> dict[str, T]:
-        found = (self._agreed([each], name, read) for each in self._in_role("review"))
-        return {id: value for values in found for id, value in values.items()}
 
     def _agreed(
         self,

@@ -9,18 +9,20 @@ from corpusmill.io.sheets import Sheet, fold
 SAMPLING, PROBABILITY = "sampling", "probability"
 # A round of review has the label that was given and the model's, after the target's name.
 GIVEN, PREDICTED = "_given", "_predicted"
+# What a coder has noted on the coding page.
+NOTE = "coder_note"
 # The rows of label_next.csv.
 MOST_TO_LABEL = 100
 
 
 def list_rounds(folder: Path) -> list[Path]:
-    """In the order of their numbers. A spreadsheet's lock files are left out."""
+    """By number, each sheet as drawn before those that coders saved. Lock files are left out."""
     files = (path for path in folder.glob("[!.~]*") if is_table(path))
-    return sorted(files, key=lambda path: (_number(path), path.name))
+    return sorted(files, key=lambda path: (round_number(path), not path.stem.isdigit(), path.name))
 
 
 def next_round(folder: Path) -> Path:
-    number = max(map(_number, folder.glob("*")), default=0) + 1
+    number = max(map(round_number, folder.glob("*")), default=0) + 1
     return folder / f"{number:02}.csv"
 
 
@@ -36,5 +38,5 @@ def looks_like_label_next(sheet: Sheet, target: str) -> bool:
     return titles[0] == "id" and titles.index(fold(target)) < titles.index("excerpt")
 
 
-def _number(path: Path) -> int:
+def round_number(path: Path) -> int:
     return int(found[0]) if (found := re.match(r"\d{1,6}", path.name)) else 0

@@ -94,9 +94,8 @@ def gather(
     ids = table["id"].to_pylist()
     for labels in given:
         name = labels.target.name
-        values = np.array([labels.values.get(id, np.nan) for id in ids], dtype=float)
         place = table.column_names.index(f"{name}_predicted")
-        table = table.add_column(place, name, labels.target.type.as_labels(values))
+        table = table.add_column(place, name, labels.target.type.as_labels(labels.truth(ids)))
     # A column that the config spells in two ways is still one.
     for name, column in columns.items():
         if fold(name) not in map(fold, table.column_names):

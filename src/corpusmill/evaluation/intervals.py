@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray, IntArray, descending, divide
+from corpusmill.arrays import FloatArray, IntArray, descending, divide, same_rows
 from corpusmill.evaluation.bootstrap import RESAMPLES, Bootstrap
 from corpusmill.models.predictions import Predictions
 from corpusmill.targets.metrics import Outcome
@@ -75,7 +75,7 @@ class Holdout:
         pseudo_counts = chance.gamma(prior, size=(RESAMPLES, 3 * len(self.classes)))
         size = len(self.truth)
         # The best case has the pseudo-hits, but no pseudo-error to undo its allowance.
-        easing = np.append(self._easing(predicted), (wider.truth == wider.prediction)[size:])
+        easing = np.append(self._easing(predicted), same_rows(wider.truth, wider.prediction)[size:])
         resampled, smoothed, eased, start = [], [], [], 0
         for counts in Bootstrap.over(self.groups, self.seed).weights():
             batch, start = slice(start, start + len(counts)), start + len(counts)
@@ -135,7 +135,7 @@ class Holdout:
             order = descending(np.ptp(predicted.certainty, axis=1), 9)
             taken = order[shares[order].cumsum() <= min(self.chosen_share, 0.5)]
             return np.where(np.isin(np.arange(len(order)), taken), 0.0, 1.0)
-        is_wrong = predicted.values != self.truth
+        is_wrong = ~same_rows(predicted.values, self.truth)
         left = self.trained_share**_LEARNING - divide(self.chosen_share, shares @ is_wrong)
         return np.where(is_wrong, max(left, 0), 1.0)
 
@@ -153,6 +153,8 @@ class Holdout:
         """Each class gets a hit, a miss and a false alarm, against its likeliest rival."""
         if not len(self.classes):
             return seen
+        if seen.truth.ndim > 1:
+            return self._with_pseudo_labels(seen)
         assert seen.class_scores is not None
         size = int(max(self.classes.max(), seen.prediction.max())) + 1
         table = np.zeros((size, size))
@@ -172,6 +174,16 @@ class Holdout:
             np.append(seen.prediction, prediction),
             np.vstack([scores, scores[likest]]),
             np.append(self.weights, weights[truth])[None],
+        )
+
+    def _with_pseudo_labels(self, seen: Outcome) -> Outcome:
+        """The same, for labels that have no rivals."""
+        given = np.eye(seen.truth.shape[1])[self.classes]
+        return Outcome(
+            np.vstack([seen.truth, given, given, 0 * given]),
+            np.vstack([seen.prediction, given, 0 * given, given]),
+            None,
+            np.append(self.weights, np.full(3 * len(given), self.weights.mean()))[None],
         )
 
 

@@ -22,6 +22,7 @@ from corpusmill.sampling.basis import Method
 from corpusmill.sampling.weighting import Weighting
 from corpusmill.targets.metrics import Outcome, f1_by_class, limits, merit, score_weighted
 from corpusmill.targets.registry import Kind
+from corpusmill.targets.target_type import TargetType
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,7 @@ def evaluate(
             len(rows),
             chosen,
             {model: own for model, own in models.items() if model not in COMPARISONS},
-            _by_class(holdout, tests[chosen], task.target.classes, has_intervals=not withheld),
+            _by_class(holdout, tests[chosen], task.target.type, has_intervals=not withheld),
             weighting.basis.method,
             withheld,
         ),
@@ -215,17 +216,14 @@ def _compare(
 
 
 def _by_class(
-    holdout: Holdout, test: Predictions, classes: list[str], *, has_intervals: bool
+    holdout: Holdout, test: Predictions, kind: TargetType, *, has_intervals: bool
 ) -> dict[str, ClassScores]:
-    if not (classes and len(test.rows)):
+    if not ((classes := kind.classes) and len(test.rows)):
         return {}
-    truth, predicted, weights = holdout.truth.astype(int), test.values.astype(int), holdout.weights
-    right = np.bincount(truth, weights * (truth == predicted), len(classes))
+    truth, predicted = kind.outcomes(holdout.truth), kind.outcomes(test.values)
+    right = holdout.weights @ (truth * predicted)
     varied = holdout.vary(partial(f1_by_class, n_classes=len(classes)), test, of_each_class=True)
-    shares = [
-        divide(right, np.bincount(each, weights, len(classes)), np.nan)
-        for each in (predicted, truth)
-    ]
+    shares = [divide(right, holdout.weights @ each, np.nan) for each in (predicted, truth)]
     columns = np.column_stack([*shares, varied.scores, np.clip(holdout.intervals(varied), 0, 1)])
     found = {}
     for place, name in enumerate(classes):
@@ -233,7 +231,7 @@ def _by_class(
             None if np.isnan(each) else each for each in columns[place].tolist()
         )
         ends = None if None in (f1, low, high) or not has_intervals else (low, high)
-        found[name] = ClassScores(int((truth == place).sum()), precision, recall, f1, ends)  # type: ignore[arg-type]
+        found[name] = ClassScores(int(truth[:, place].sum()), precision, recall, f1, ends)  # type: ignore[arg-type]
     return found
 
 

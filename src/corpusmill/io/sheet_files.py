@@ -157,7 +157,7 @@ def _as_text(value: object) -> str:
     if isinstance(value, datetime.date):
         return value.isoformat()
     if isinstance(value, list):
-        return "|".join(map(_as_text, value))
+        return "|".join(map(_as_text, value)) if value else "[]"
     if isinstance(value, bytes):
         return decode(value)
     # Half of a character, which JSON allows and a cut-off post often ends in, becomes "?".

@@ -87,13 +87,11 @@ def _linear_part(fit: Fit) -> Fit:
     """A stack without its trees, which remember their training rows, and its slightest members."""
     if fit.combiner is None:
         return fit
-    blend, shares = fit.combiner.blend, np.array(fit.combiner.blend.shares)
+    shares = np.array(fit.combiner.blend.shares)
     kept = np.flatnonzero(shares >= min(_LEAST_SHARE, shares.max()))
-    width = blend.weights.shape[1]
-    weights = blend.weights.reshape(len(shares), width, width)[kept].reshape(-1, width)
     combiner = replace(
         fit.combiner,
-        blend=replace(blend, weights=weights, shares=shares[kept].tolist()),
+        blend=fit.combiner.blend.among(kept),
         trees=[],
         scaling=fit.combiner.scaling.only([]),
         tree_share=0,

@@ -55,6 +55,8 @@ class Trainer:
         if form == "classes":
             present, places = np.unique(truth.astype(int), return_inverse=True)
             truth, coding = places.astype(float), Coding(present, len(task.target.classes))
+        elif form == "labels":
+            coding = Coding(np.arange(truth.shape[1]), truth.shape[1])
         else:
             coding = Coding(np.zeros(1, dtype=int), 1, transform, float(truth.max()))
             truth = forward(truth, transform)
@@ -63,7 +65,7 @@ class Trainer:
     def _trivial(self, learner: Learner) -> Constant | None:
         """The only sensible model, if there is one answer or no feature."""
         examples = self.examples
-        if np.ptp(examples.truth) == 0 or (
+        if not np.ptp(examples.truth, axis=0).any() or (
             learner.takes and not (examples.matrix.values.nnz or examples.matrix.texts)
         ):
             return Constant(examples.answers.mean(axis=0))

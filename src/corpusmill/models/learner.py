@@ -38,7 +38,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Examples:
-    """Training rows. Classes are numbered from 0, and each has a member."""
+    """Training rows. Classes are numbered from 0, and each has a member. A label may have none."""
 
     matrix: Matrix
     truth: FloatArray
@@ -49,13 +49,13 @@ class Examples:
     @property
     def answers(self) -> FloatArray:
         """The scores of a perfect model."""
-        if self.form == "number":
-            return self.truth[:, None]
+        if self.form != "classes":
+            return self.truth.reshape(len(self.truth), -1)
         return np.eye(int(self.truth.max()) + 1)[self.truth.astype(int)]
 
     def weights(self, settings: Settings) -> FloatArray:
         """How much each row counts."""
-        if self.form == "number" or settings.get("class_weight") != "balanced":
+        if self.form != "classes" or settings.get("class_weight") != "balanced":
             return np.ones(len(self.truth))
         sizes = np.bincount(self.truth.astype(int))
         return (len(self.truth) / len(sizes) / sizes)[self.truth.astype(int)]

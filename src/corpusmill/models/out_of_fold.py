@@ -50,7 +50,7 @@ class OutOfFold:
             yield self.folds != fold, self.folds == fold
 
     def values(self, scores: FloatArray) -> FloatArray:
-        values = np.empty(len(scores))
+        values = np.empty(self.truth.shape)
         for others, own in self.parts():
             decision = self.target.type.learn_decision(
                 scores[others], self.truth[others], self.may_shift

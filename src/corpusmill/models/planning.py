@@ -13,7 +13,7 @@ from corpusmill.features.registry import (
     plain_parts,
 )
 from corpusmill.models.candidates import ModelPlan
-from corpusmill.models.registry import LEARNERS, MODELS, STACK
+from corpusmill.models.registry import LEARNERS, MODELS, STACK, plain_learner
 from corpusmill.models.stacking.members import plan_members
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import explain
@@ -60,7 +60,7 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
     relation: Given = (
         {"relation": [network.relation]} if network and network.relation != "auto" else {}
     )
-    linear = "ridge" if target.type.stack_form == "number" else "svm"
+    linear = plain_learner(target.type.stack_form)
     # The stack has to beat one plain model on the words and on what the user has named.
     plain = plain_parts(parts_of(blocks))
     asked = given or {name: {} for name in (linear, STACK, *["wvrn"] * bool(network))}

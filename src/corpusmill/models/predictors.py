@@ -143,6 +143,17 @@ class Relational:
         return settled[matrix.placement.nodes]
 
 
+@dataclass(frozen=True)
+class EachLabel:
+    """A predictor for each label, each of which gives one score."""
+
+    predictors: list[Annotated[Constant | Trees, Field(discriminator="kind")]]
+    kind: Literal["each_label"] = "each_label"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        return np.hstack([each.scores(matrix) for each in self.predictors])
+
+
 Predictor = Annotated[
-    Constant | Linear | Trees | Neighbours | Relational, Field(discriminator="kind")
+    Constant | Linear | Trees | Neighbours | Relational | EachLabel, Field(discriminator="kind")
 ]

@@ -12,6 +12,7 @@ from corpusmill.models.learners import (
     trees,
     wvrn,
 )
+from corpusmill.targets.target_type import Form
 
 # From simple to complex: the earlier model wins a tie.
 LEARNERS: dict[str, Learner] = {
@@ -32,6 +33,11 @@ LEARNERS: dict[str, Learner] = {
 # The stack is made of other models, so it is no learner itself. It comes last.
 STACK = "stack"
 MODELS = (*LEARNERS, STACK)
+
+
+def plain_learner(form: Form) -> str:
+    """The linear model that is fitted where none is named."""
+    return "svm" if form == "classes" else "ridge"
 
 
 def describe(model: str) -> str:

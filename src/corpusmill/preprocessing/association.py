@@ -1,6 +1,6 @@
 """How strongly each column of a matrix goes with a target."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -25,22 +25,27 @@ def document_frequency(matrix: Matrix) -> FloatArray:
     return np.bincount(matrix.values.indices, minlength=matrix.values.shape[1]).astype(float)
 
 
-def chi_square(matrix: Matrix, classes: IntArray) -> FloatArray:
-    """Pearson's statistic without continuity correction. scikit-learn's `chi2` is another test."""
+def chi_square(matrix: Matrix, *partitions: IntArray) -> FloatArray:
+    """Pearson's statistic without continuity correction. scikit-learn's `chi2` is another test.
+
+    A partition gives each row's class. Of several, each column takes the one that suits it best.
+    """
     scores = np.zeros(matrix.values.shape[1])
-    for columns, observed in _tables(matrix, classes):
+    for columns, observed in _tables(matrix, partitions):
         expected = _expected(observed)
-        scores[columns] = _totals(divide((observed - expected) ** 2, expected))
+        own = _totals(divide((observed - expected) ** 2, expected))
+        scores[columns] = np.maximum(scores[columns], own)
     return scores
 
 
-def mutual_information(matrix: Matrix, classes: IntArray) -> FloatArray:
+def mutual_information(matrix: Matrix, *partitions: IntArray) -> FloatArray:
     """Each column's mutual information with the class, or information gain, in nats."""
     scores = np.zeros(matrix.values.shape[1])
-    for columns, observed in _tables(matrix, classes):
+    for columns, observed in _tables(matrix, partitions):
         ratios = np.where(observed > 0, divide(observed, _expected(observed)), 1)
-        scores[columns] = _totals(observed * np.log(ratios)) / len(classes)
-    return np.maximum(scores, 0)
+        own = _totals(observed * np.log(ratios)) / len(matrix)
+        scores[columns] = np.maximum(scores[columns], own)
+    return scores
 
 
 def pearson(values: Sparse, target: FloatArray) -> FloatArray:
@@ -90,24 +95,30 @@ def _expected(observed: FloatArray) -> FloatArray:
     return rows * columns / rows.sum(axis=0, keepdims=True)
 
 
-def _tables(matrix: Matrix, classes: IntArray) -> Iterator[tuple[IntArray, FloatArray]]:
-    """Columns with their counts by level, class and column.
+def _tables(
+    matrix: Matrix, partitions: Sequence[IntArray]
+) -> Iterator[tuple[IntArray, FloatArray]]:
+    """For each partition, columns with their counts by level, class and column.
 
     A level is absent or present, or a number's bin.
     """
-    sizes = np.bincount(classes)
-    member = tally(classes, np.arange(len(classes)), (len(sizes), len(classes)))
-    present = (member @ with_values(matrix.values, np.ones(matrix.values.nnz))).T.tocsr()
-    terms = np.flatnonzero(~matrix.is_value)
-    for columns in np.array_split(terms, len(terms) * len(sizes) // _CELLS_AT_ONCE + 1):
-        counts = np.ascontiguousarray(present[columns].toarray().T)
-        yield columns, np.stack([counts, sizes[:, None] - counts])
-    others = np.flatnonzero(matrix.is_value)
+    marks = with_values(matrix.values, np.ones(matrix.values.nnz))
+    terms, others = np.flatnonzero(~matrix.is_value), np.flatnonzero(matrix.is_value)
     by_column = matrix.values[:, others].tocsc()
-    for place in range(len(others)):
-        levels = _levels(by_column[:, [place]].toarray()[:, 0])
-        table = tally(levels, classes, (levels.max() + 1, len(sizes))).toarray()
-        yield others[place : place + 1], table[..., None].astype(float)
+    binned = [_levels(by_column[:, [place]].toarray()[:, 0]) for place in range(len(others))]
+    documents = document_frequency(matrix)
+    for classes in partitions:
+        sizes = np.bincount(classes)
+        # The largest class has what the others leave, which spares most of the rows.
+        rows = np.flatnonzero(classes != sizes.argmax())
+        present = (tally(classes[rows], rows, (len(sizes), len(classes))) @ marks).T.tocsr()
+        for columns in np.array_split(terms, len(terms) * len(sizes) // _CELLS_AT_ONCE + 1):
+            counts = np.ascontiguousarray(present[columns].toarray().T)
+            counts[sizes.argmax()] = documents[columns] - counts.sum(axis=0)
+            yield columns, np.stack([counts, sizes[:, None] - counts])
+        for place, levels in enumerate(binned):
+            table = tally(levels, classes, (levels.max() + 1, len(sizes))).toarray()
+            yield others[place : place + 1], table[..., None].astype(float)
 
 
 def _levels(values: FloatArray) -> IntArray:

@@ -11,7 +11,7 @@ from corpusmill.config.sections import Splitting
 from corpusmill.corpus.cells import natural_order
 from corpusmill.errors import UserError, counted
 from corpusmill.preprocessing.duplicates import first_connected, pair_equals
-from corpusmill.preprocessing.strata import Group, spread, strata_of, take
+from corpusmill.preprocessing.strata import Group, at_both_ends, spread, strata_of, take
 from corpusmill.targets.labels import Labels
 
 _LARGEST_CHAIN = 0.2
@@ -70,7 +70,8 @@ class Cutter:
         return parts
 
     def first_test_part(self, wanted: float) -> IntArray:
-        return _rows_of(take(self._order(self.rows, "test", at_least=3), wanted, leave=2)[0])
+        order = at_both_ends(self._order(self.rows, "test", at_least=3), self.labels, self.ids)
+        return _rows_of(take(order, wanted, leave=2)[0])
 
     def following(self, new: IntArray, test: IntArray, train: IntArray) -> IntArray:
         """The new rows that belong with test rows: by their own group, or by copies alone."""

@@ -66,8 +66,8 @@ def score_table(matrix: Matrix, truth: FloatArray, target: Target) -> pa.Table:
     return pa.table(scores | {"documents": association.document_frequency(matrix).astype(int)})
 
 
-def _classes(truth: FloatArray, target: Target) -> IntArray:
-    return target.type.strata(truth, 4)
+def _classes(truth: FloatArray, target: Target) -> list[IntArray]:
+    return target.type.partitions(truth)
 
 
 def _correlation(matrix: Matrix, truth: FloatArray, target: Target) -> FloatArray:
@@ -78,9 +78,9 @@ def _correlation(matrix: Matrix, truth: FloatArray, target: Target) -> FloatArra
 
 _SCORES: dict[str, Callable[[Matrix, FloatArray, Target], FloatArray]] = {
     "frequency": lambda matrix, *_: association.document_frequency(matrix),
-    "chi2": lambda matrix, *labels: association.chi_square(matrix, _classes(*labels)),
+    "chi2": lambda matrix, *labels: association.chi_square(matrix, *_classes(*labels)),
     "mutual_information": lambda matrix, *labels: association.mutual_information(
-        matrix, _classes(*labels)
+        matrix, *_classes(*labels)
     ),
     "correlation": _correlation,
 }

@@ -15,21 +15,22 @@ _SMALLEST_STRATUM = 4
 
 
 def truth_of(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
-    """Each document's number or class position; NaN where it has no label."""
     values = labels.values[target.name]
-    return np.array([values.get(id, np.nan) for id in ids], dtype=float)
+    return target.type.as_truth([values.get(id) for id in ids])
+
+
+def _as_first_given(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
+    """Labels count as they were before any review, so that a review moves no document."""
+    values = labels.values[target.name] | labels.revised.get(target.name, {})
+    return target.type.as_truth([values.get(id) for id in ids])
 
 
 def strata_of(labels: Labels, ids: Sequence[str]) -> list[tuple[int, ...]]:
-    """Each document's combination of labels. A rare one is pooled by its first targets.
-
-    Labels count as they were before any review, so that a review moves no document.
-    """
-    levels = []
-    for target in labels.targets:
-        values = labels.values[target.name] | labels.revised.get(target.name, {})
-        truth = np.array([values.get(id, np.nan) for id in ids], dtype=float)
-        levels.append(target.type.strata(truth, 5).tolist())
+    """Each document's combination of labels. A rare one is pooled by its first targets."""
+    levels = [
+        target.type.strata(_as_first_given(labels, target, ids), 5).tolist()
+        for target in labels.targets
+    ]
     strata: list[tuple[int, ...]] = list(zip(*levels, strict=True))
     for length in range(len(levels) - 1, 0, -1):
         sizes = Counter(strata)
@@ -57,6 +58,28 @@ def spread(
             placed.append(((before + len(group) / 2) / total, lot, group))
             before += len(group)
     return [group for _, _, group in sorted(placed)]
+
+
+def at_both_ends(order: list[Group], labels: Labels, ids: Sequence[str]) -> list[Group]:
+    """Move a group with each label to the end, and then another to the front, the rarest first.
+
+    Where a document has several labels, only its rarest is its stratum. This sees to the others.
+    """
+    owners = np.repeat(np.arange(len(order)), list(map(len, order)))
+    members = [ids[row] for group in order for row in group]
+    holders = [
+        np.unique(owners[marks > 0])
+        for target in labels.targets
+        if target.type.has_classes and not target.type.is_exclusive
+        for marks in target.type.outcomes(_as_first_given(labels, target, members)).T
+    ]
+    ends = np.zeros(len(order), dtype=int)
+    for own in sorted(holders, key=len):
+        for end in (1, -1):
+            free = own[ends[own] == 0]
+            if end not in ends[own] and len(free):
+                ends[free[-1 if end > 0 else 0]] = end
+    return [order[place] for place in np.argsort(ends, kind="stable")]
 
 
 def take(groups: Sequence[Group], wanted: float, leave: int) -> tuple[list[Group], list[Group]]:

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.arrays import FloatArray, IntArray, is_known
 from corpusmill.config.sections import Reducing, Sampling, Selecting
 from corpusmill.errors import UserError
 from corpusmill.features.feature_set import FeatureSet
@@ -59,7 +58,7 @@ class Task(TaskSettings):
     truth: FloatArray
 
     def labelled(self, rows: IntArray) -> IntArray:
-        return rows[~np.isnan(self.truth[rows])]
+        return rows[is_known(self.truth)[rows]]
 
     def training(self, rows: IntArray) -> IntArray:
         """The rows that this target's models learn from, out of a fold's training rows."""

@@ -13,19 +13,7 @@ def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
         if each.depth:
             yield Heading(each.target.name)
-            yield from _agreement(each)
             yield from _sheets(each, each.depth)
-
-
-def _agreement(target: TargetResults) -> Iterator[Paragraph]:
-    if agreement := target.agreement:
-        model = agreement.model_with_coders
-        yield Paragraph(
-            f"On the {counted(agreement.n_documents, 'document')} with several coders, "
-            f"Krippendorff's alpha among the coders is {agreement.among_coders:.2f}"
-            + ("" if model is None else f", and between the model and a coder {model:.2f}")
-            + f". The coders are tied on {len(target.coded.ties):,}, which count as unlabelled."
-        )
 
 
 def _sheets(target: TargetResults, depth: Depth) -> Iterator[Part]:

@@ -7,11 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from corpusmill.analysis.excerpts import opening
-from corpusmill.arrays import FloatArray, IntArray, divide, highest_first
+from corpusmill.arrays import FloatArray, divide, highest_first
 from corpusmill.audit.results import Results, TargetResults
 from corpusmill.models.predictions import Predictions
 from corpusmill.report.canvas import BLUE, GREY, MOST_POINTS, compact_ticks, draw, short
-from corpusmill.report.labels import cross_counts
 from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.phrasing import span
 from corpusmill.report.scores import score_tables
@@ -19,7 +18,7 @@ from corpusmill.targets.calibration import COVERAGE
 from corpusmill.targets.metrics import NAMES, score
 
 _MOST_GROUPS = 12
-_WORST_SHOWN = 8
+_WORST_SHOWN, _MIX_UPS_SHOWN = 8, 10
 
 
 def parts(results: Results) -> Iterator[Part]:
@@ -33,10 +32,10 @@ def parts(results: Results) -> Iterator[Part]:
         )
         truth = each.truth[shown.rows]
         if each.target.classes:
-            size = len(each.target.classes)
-            counts = cross_counts(truth.astype(int), shown.values.astype(int), (size, size))
-            yield Row([_confusion(each, counts, which), _by_class(each, counts, which)])
-            yield Row([_reliability(each, shown, which), *_by_group(results, each, shown)])
+            true, predicted = each.members[shown.rows], each.target.type.outcomes(shown.values)
+            mistakes = _confusion if each.target.type.is_exclusive else _mix_ups
+            yield Row([table(each, true, predicted, which) for table in (mistakes, _by_class)])
+            yield Row([*_reliability(each, shown, which), *_by_group(results, each, shown)])
         else:
             yield Row(
                 [
@@ -53,8 +52,10 @@ def parts(results: Results) -> Iterator[Part]:
         yield from _worst(results, each, shown, which)
 
 
-def _confusion(results: TargetResults, counts: IntArray, which: str) -> Table:
-    classes = results.target.classes
+def _confusion(
+    results: TargetResults, true: FloatArray, predicted: FloatArray, which: str
+) -> Table:
+    classes, counts = results.target.classes, (true.T @ predicted).astype(int)
     return Table(
         f"{results.key}-confusion",
         f"Confusion matrix of the {which}: the label down, the prediction across.",
@@ -64,7 +65,18 @@ def _confusion(results: TargetResults, counts: IntArray, which: str) -> Table:
     )
 
 
-def _by_class(results: TargetResults, counts: IntArray, which: str) -> Table:
+def _mix_ups(results: TargetResults, true: FloatArray, predicted: FloatArray, which: str) -> Table:
+    classes, counts = results.target.classes, (true > predicted).T @ ((predicted > true) * 1.0)
+    pairs = (divmod(each, len(classes)) for each in highest_first(counts.ravel(), _MIX_UPS_SHOWN))
+    return Table(
+        f"{results.key}-confusion",
+        f"The labels that were most often missed where another was wrongly given, in the {which}.",
+        ["Missed", "Given instead", "Documents"],
+        [[classes[missed], classes[given], int(counts[missed, given])] for missed, given in pairs],
+    )
+
+
+def _by_class(results: TargetResults, true: FloatArray, predicted: FloatArray, which: str) -> Table:
     header, name = ["Class", "Documents", "Precision", "Recall", "F1"], f"{results.key}-by-class"
     if tested := results.evaluation.metrics.classes:
         rows: list[list[Cell]] = [
@@ -74,11 +86,15 @@ def _by_class(results: TargetResults, counts: IntArray, which: str) -> Table:
         weighted = "" if results.evaluation.weighting.is_even else ", weighted to the corpus"
         caption = f"Scores by class on the {which}{weighted}."
         return Table(name, caption, [*header, "95% interval"], rows)
-    right, true, predicted = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    right, true, predicted = (each.sum(axis=0) for each in (true * predicted, true, predicted))
     shares = [
         divide(2 * right, total, np.nan) for total in (2 * predicted, 2 * true, true + predicted)
     ]
-    columns = [results.target.classes, true.tolist(), *(each.tolist() for each in shares)]
+    columns = [
+        results.target.classes,
+        true.astype(int).tolist(),
+        *(each.tolist() for each in shares),
+    ]
     return Table(name, f"Scores by class on the {which}.", header, list(zip(*columns, strict=True)))
 
 
@@ -102,9 +118,11 @@ def _against_actual(
     return draw(f"{results.key}-predicted", caption, paint, (4.6, 4))
 
 
-def _reliability(results: TargetResults, shown: Predictions, which: str) -> Figure:
-    confidence = shown.certainty[np.arange(len(shown.rows)), shown.values.astype(int)]
-    right = shown.values == results.truth[shown.rows]
+def _reliability(results: TargetResults, shown: Predictions, which: str) -> Iterator[Figure]:
+    rows, places = np.nonzero(results.target.type.outcomes(shown.values))
+    confidence, right = shown.certainty[rows, places], results.members[shown.rows[rows], places]
+    if not len(rows):
+        return
     bands = np.array_split(
         np.argsort(confidence, kind="stable"),
         int(np.clip(len(right) // 40, min(3, len(right)), 10)),
@@ -112,7 +130,7 @@ def _reliability(results: TargetResults, shown: Predictions, which: str) -> Figu
 
     weights = np.ones(len(right))
     if results.evaluation.metrics.n_test:
-        weights = results.evaluation.weighting.weights[shown.rows]
+        weights = results.evaluation.weighting.weights[shown.rows[rows]]
 
     def paint(axes: Axes) -> None:
         axes.plot([0, 1], [0, 1], color=GREY, linewidth=1)
@@ -128,7 +146,7 @@ def _reliability(results: TargetResults, shown: Predictions, which: str) -> Figu
         f"Calibration on the {which}, in bands of equal size. On the line, confidence can be "
         "taken at its word."
     )
-    return draw(f"{results.key}-calibration", caption, paint, (3.6, 3.2))
+    yield draw(f"{results.key}-calibration", caption, paint, (3.6, 3.2))
 
 
 def _by_group(results: Results, target: TargetResults, shown: Predictions) -> Iterator[Table]:
@@ -136,7 +154,7 @@ def _by_group(results: Results, target: TargetResults, shown: Predictions) -> It
     if not groups:
         return
     names = np.array([groups.get(target.task.features.ids[row], "") for row in shown.rows])
-    metric = "accuracy" if target.target.kind == "class" else "mae"
+    metric = {"class": "accuracy", "multilabel": "micro_f1"}.get(target.target.kind, "mae")
     rows: list[list[Cell]] = []
     for name, size in Counter(filter(None, names.tolist())).most_common(_MOST_GROUPS):
         rows.append(
@@ -159,7 +177,7 @@ def _worst(
     results: Results, target: TargetResults, shown: Predictions, which: str
 ) -> Iterator[Table]:
     truth = target.truth[shown.rows]
-    is_class = target.target.kind == "class"
+    is_class = target.target.type.level == "nominal"
     worst = highest_first(
         target.target.type.label_issue_scores(shown.values, shown.certainty, truth)
         if is_class

@@ -86,7 +86,9 @@ def _whole(target: TargetResults, estimates: Estimates) -> Table:
     return Table(
         f"{target.key}-prevalence",
         f"{'Per cent' if classes else 'The mean'} of all {estimates.whole.documents[0]:,} readable "
-        "documents. Predicted is from counting the model's predictions.",
+        "documents. Predicted is from counting the model's predictions."
+        + " A document can have several labels, so these need not add up to 100."
+        * (target.target.kind == "multilabel"),
         ["Class" if classes else "", *_ENDS, "Predicted"],
         [
             [name, *_figures(estimates.whole, 0, place, target)]

@@ -81,11 +81,16 @@ def _score(metrics: Metrics) -> str:
     scores = (
         f"scores {name} {number(chosen.test[metric])}{ends} on {metrics.n_test:,} test documents"
     )
+    also = (
+        f" Its micro-F1 is {number(chosen.test['micro_f1'])}."
+        if "micro_f1" in chosen.test.keys() - {metric}
+        else ""
+    )
     if metrics.chosen == "baseline":
         return f"{metrics.target}: no model beat the baseline in cross-validation. It {scores}."
     return (
         f"{metrics.target}: {metrics.chosen} {scores}, against {number(baseline.test[metric])} for "
-        "the baseline."
+        f"the baseline.{also}"
     )
 
 

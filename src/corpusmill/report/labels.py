@@ -5,7 +5,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from corpusmill.arrays import IntArray, quantile_bins
+from corpusmill.arrays import IntArray, is_known, quantile_bins
 from corpusmill.audit.results import Results, TargetResults
 from corpusmill.preprocessing.split import Split
 from corpusmill.report.canvas import COLOURS
@@ -34,8 +34,11 @@ def _sides(split: Split) -> dict[str, IntArray]:
 
 
 def levels_of(results: TargetResults) -> tuple[list[str], IntArray]:
-    """The classes, or a number's quarters, and each document's; -1 where it has no label."""
+    """The classes, sets of labels or a number's quarters, and each document's; -1 for no label."""
     truth = results.truth
+    if results.target.kind == "multilabel":
+        cells = results.target.type.as_labels(truth).dictionary_encode()
+        return _commonest(cells.dictionary.to_pylist(), cells.indices.fill_null(-1).to_numpy())
     if results.target.classes:
         return results.target.classes, np.nan_to_num(truth, nan=-1).astype(int)
     bins = quantile_bins(truth, 4)
@@ -47,7 +50,10 @@ def levels_of(results: TargetResults) -> tuple[list[str], IntArray]:
 
 def shown_levels(results: TargetResults) -> tuple[list[str], IntArray]:
     """`levels_of`, with the smallest classes merged until each level has a colour."""
-    names, levels = levels_of(results)
+    return _commonest(*levels_of(results))
+
+
+def _commonest(names: list[str], levels: IntArray) -> tuple[list[str], IntArray]:
     if len(names) <= len(COLOURS):
         return names, levels
     sizes = np.bincount(levels[levels >= 0], minlength=len(names))
@@ -65,14 +71,21 @@ def cross_counts(down: IntArray, across: IntArray, shape: tuple[int, int]) -> In
 
 
 def _distribution(results: TargetResults, sides: dict[str, IntArray]) -> Table:
-    names, levels = levels_of(results)
+    names, members = results.target.classes, results.members
+    if results.target.kind == "multilabel":
+        sizes = np.where(is_known(results.truth), members.sum(axis=1), np.nan)
+        names = [*names, "no label", "two or more labels"]
+        members = np.column_stack([members, sizes == 0, sizes > 1])
+    elif not names:
+        names, levels = levels_of(results)
+        members = (levels[:, None] == np.arange(len(names))) * 1.0
     rows: list[list[Cell]] = [[name] for name in names]
     header = [results.target.name]
-    for side, members in sides.items():
-        counts = np.bincount(levels[members] + 1, minlength=len(names) + 1)[1:]
+    for side, own in sides.items():
         header += [side.capitalize(), "%"]
-        for row, count in zip(rows, counts.tolist(), strict=True):
-            row += [count, round(100 * count / max(int(counts.sum()), 1))]
+        total = max(int(is_known(results.truth)[own].sum()), 1)
+        for row, count in zip(rows, members[own].sum(axis=0).astype(int).tolist(), strict=True):
+            row += [count, round(100 * count / total)]
     caption = f"Labelled documents by {results.target.name}."
     return Table(f"{results.key}-labels", caption, header, rows)
 

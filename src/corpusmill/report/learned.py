@@ -50,12 +50,13 @@ def _top_of_each_side(
 
 
 def _top_features(results: TargetResults, top_features: Sequence[TopFeature]) -> Iterator[Table]:
-    side = "Marks" if results.target.kind == "class" else "Goes with"
+    is_nominal = results.target.type.level == "nominal"
+    side = "Marks" if is_nominal else "Goes with"
     families = {
         "terms": ("Terms, each with an example.", 10),
         "values": (
             "Declared, sheet and statistics features.",
-            3 if len(results.target.classes) > 2 and results.target.kind == "class" else 5,
+            3 if len(results.target.classes) > 2 and is_nominal else 5,
         ),
         "url": ("Parts of the address.", 3),
     }

@@ -9,6 +9,7 @@ from corpusmill.evaluation.bootstrap import RESAMPLES
 from corpusmill.evaluation.intervals import ENOUGH_GROUPS
 from corpusmill.features.registry import BLOCKS
 from corpusmill.models.registry import describe
+from corpusmill.report.coding import alpha_text
 from corpusmill.report.parts import Paragraph, Part
 from corpusmill.study_config.model import Config
 from corpusmill.targets.metrics import NAMES
@@ -34,11 +35,13 @@ def methods_paragraph(results: Results) -> str:
         f"Each document was described by {_joined(list(_features(results.config)))}.",
     ]
     sentences += _preparation(results.config)
+    for name in results.config.targets:
+        sentences += _coding(results, name)
     if results.labelled:
         sentences += _split(results.config, results.labelled)
     for each in results.targets:
         sentences += _models(each)
-        sentences += _sampling(each, results.intake.n_reviewed[each.target.name])
+        sentences += _sampling(each, results.intake.origins[each.target.name].n_reviewed)
         sentences += _estimates(results.config, each)
     if results.clustering:
         count = len(results.clustering.clusters)
@@ -76,8 +79,6 @@ def _preparation(config: Config) -> Iterator[str]:
             yield f"Pages were {verb} the elements that match `{selector}`."
     if config.documents.combine_by:
         yield f"Texts with the same {config.documents.combine_by} were joined into one document."
-    if config.labels.coder_column:
-        yield "A document's label was its coders' majority, or their median on a scale."
     if sample.method == "balanced":
         yield "In each fold, the training documents were sampled down to classes of equal size."
     elif sample.method:
@@ -90,6 +91,33 @@ def _preparation(config: Config) -> Iterator[str]:
             f"Within each fold, the features were reduced to at most {reduction.components} "
             f"components by {'truncated SVD' if reduction.method == 'svd' else 'PCA'}."
         )
+
+
+def _coding(results: Results, name: str) -> Iterator[str]:
+    section, coded = results.config.targets[name], results.intake.coded[name]
+    if codebook := section.codebook:
+        entries = (
+            f"{each} (“{' '.join(codebook[each].split())}”)" if each in codebook else each
+            for each in section.class_names or ()
+        )
+        yield f"The codebook's classes of {name} were {_joined(list(entries))}."
+    if named := list(filter(None, coded.coders)):
+        unnamed = ", apart from labels that name none" * ("" in coded.coders)
+        yield f"{name} was coded by {counted(len(named), 'coder')}{unnamed}."
+    if not (agreement := results.agreements.get(name)):
+        return
+    whole, is_scale = agreement.overall[0], agreement.target.type.level != "nominal"
+    yield (
+        f"Krippendorff's alpha ({agreement.target.type.level}) on the "
+        f"{counted(whole.documents, 'document')} with several coders was {alpha_text(whole)}."
+    )
+    rule = {
+        "majority": "their coders' median" if is_scale else "that of their coders' majority",
+        "any": "every class that any of their coders gave",
+        "dawid_skene": "the likeliest under Dawid and Skene's (1979) model of the coders' errors",
+    }[section.combine]
+    ties = f"; {len(coded.ties):,} were tied, and counted as unlabelled" * bool(coded.ties)
+    yield f"Their label was {rule}{ties}."
 
 
 def _split(config: Config, labelled: Labelled) -> Iterator[str]:
@@ -147,6 +175,11 @@ def _models(results: TargetResults) -> Iterator[str]:
         f"{_joined(['a constant baseline', *compared])} by "
         f"{NAMES[metrics.metric]}, and chose {describe(metrics.chosen)}."
     )
+    if results.target.kind == "multilabel":
+        yield (
+            "A document could have any number of the labels. Each was predicted by itself, with a "
+            "threshold chosen on out-of-fold scores."
+        )
     if evaluation.fit.candidate.k:
         yield (
             f"It used up to {evaluation.fit.candidate.k:,} features, selected within each fold by "
@@ -156,8 +189,6 @@ def _models(results: TargetResults) -> Iterator[str]:
         yield f"Its score has no interval, since {metrics.withheld}."
     elif metrics.n_test:
         yield from _intervals(results)
-    if agreement := results.agreement:
-        yield f"Krippendorff's alpha among the coders was {agreement.among_coders:.2f}."
 
 
 def _intervals(results: TargetResults) -> Iterator[str]:
@@ -203,7 +234,7 @@ def _sampling(results: TargetResults, n_reviewed: int) -> Iterator[str]:
     if basis.n_set_aside and basis.n_sampled:
         yield f"Another {basis.n_set_aside:,} differed from the rest, and were not scored."
     if n_reviewed:
-        yield f"Labels that the model doubted ({n_reviewed:,}) were reviewed beside its guess."
+        yield f"Tied or doubted labels ({n_reviewed:,}) were reviewed beside the model's guess."
     if results.evaluation.weighting.recalibration:
         yield "Probabilities were recalibrated to the corpus on the sampled training documents."
 

@@ -9,14 +9,16 @@ from corpusmill.audit.results import Results, TargetResults
 from corpusmill.evaluation.comparison import SIGNIFICANCE
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
+from corpusmill.report.coding import agreement_headline
 from corpusmill.report.headlines import corpus_headline, headline
 from corpusmill.report.parts import Counts, Figure, Findings, Paragraph, Part, Row
 from corpusmill.report.phrasing import document_counts
 from corpusmill.targets.metrics import ERRORS, NAMES
 
 _MEANINGS = {
-    "accuracy": "is the share of documents that get the right class",
+    "accuracy": "is the share of documents whose prediction is exactly right",
     "macro_f1": "runs from 0 to 1, and counts mistakes on a rare class as much as on a common one",
+    "micro_f1": "runs from 0 to 1, and counts every label that is missed or wrongly given alike",
     "weighted_f1": "runs from 0 to 1, and counts each class by its size",
     "mcc": "is 0 for guessing and 1 for no mistakes",
     "roc_auc": "is 0.5 for guessing and 1 if every member of a class is ranked above the rest",
@@ -35,6 +37,7 @@ def parts(results: Results, findings: Sequence[Finding]) -> Iterator[Part]:
         yield Paragraph(headline(results, each), lead=True)
         if each.basis.n_unlabelled and (shares := corpus_headline(each)):
             yield Paragraph(shares, lead=True)
+    yield from (Paragraph(agreement_headline(each)) for each in results.agreements.values())
     yield Counts(document_counts(results))
     yield Row([_model_chart(each) for each in results.targets])
     if metrics := dict.fromkeys(each.target.metric for each in results.targets):

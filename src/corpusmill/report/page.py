@@ -10,6 +10,7 @@ from corpusmill.audit.results import Results
 from corpusmill.paths import RESOURCES
 from corpusmill.report import (
     active_learning,
+    coding,
     corpus,
     errors,
     estimates,
@@ -25,6 +26,7 @@ from corpusmill.terminal import printable
 # Each section after the first, and whether a brief report has it.
 _SECTIONS = (
     ("What the corpus holds", estimates.parts, True),
+    ("Codebook and coders", coding.parts, True),
     ("The corpus", corpus.parts, False),
     ("The network", network.parts, False),
     ("What the model learned", learned.parts, False),

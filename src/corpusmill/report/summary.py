@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results
 from corpusmill.errors import counted
+from corpusmill.report.coding import agreement_headline
 from corpusmill.report.headlines import corpus_headline, headline
 from corpusmill.report.phrasing import document_counts
 from corpusmill.terminal import printable
@@ -21,6 +22,7 @@ def summary_text(results: Results, findings: Sequence[Finding]) -> str:
         lines.append(headline(results, each))
         if each.basis.n_unlabelled and (shares := corpus_headline(each)):
             lines.append(shares)
+    lines += map(agreement_headline, results.agreements.values())
     if results.clustering:
         sizes = ", ".join(f"{cluster.size:,}" for cluster in results.clustering.clusters)
         found = counted(len(results.clustering.clusters), "cluster")

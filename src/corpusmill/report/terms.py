@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from corpusmill.audit.results import Results
 from corpusmill.report.clouds import word_cloud
 from corpusmill.report.parts import Heading, Paragraph, Part, Row, Table
-from corpusmill.targets.nominal import MOST_DIRECTIONS
+from corpusmill.targets.classes import MOST_DIRECTIONS
 
 
 def parts(results: Results) -> Iterator[Part]:

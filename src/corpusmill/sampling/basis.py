@@ -98,7 +98,7 @@ def _readings(
 ) -> Iterator[tuple[Method, Sample, float]]:
     """The ways in which it may have been drawn, each with the p-value that would refute it."""
     sizes = (
-        sample.outcomes[sample.rows].sum(axis=0) if sample.target.type.has_classes else np.zeros(0)
+        sample.outcomes[sample.rows].sum(axis=0) if sample.target.type.is_exclusive else np.zeros(0)
     )
     may_reweigh = is_alone and (sizes > 0).sum() > 1 and np.ptp(sample.weights[sample.rows]) < 1e-6
     is_balanced = may_reweigh and not is_sure and _is_balanced(sizes[sizes > 0])

@@ -35,7 +35,7 @@ def check_sampling(
     unsorted = [id for own, _ in expected for id in own]
     order = np.array(sorted(range(len(unsorted)), key=unsorted.__getitem__))
     ids, places = [unsorted[place] for place in order], np.argsort(order)[: len(task.truth)]
-    truth = np.full(len(ids), np.nan)
+    truth = np.full((len(ids), *task.truth.shape[1:]), np.nan)
     truth[places] = task.truth
     corpus = Sample.unweighted(task.target, truth, np.vstack([own for _, own in expected])[order])
     groupings = {name: group_by(column, ids) for name, column in columns.items()}

@@ -177,8 +177,11 @@ def _of_the_model(sample: Sample, rows: IntArray) -> Iterator[_Family]:
         yield _levels("are among the {} in prediction", expected[:, 0], ("lowest", "highest"))
         return
     yield _Family([f"are predicted to be {name}" for name in classes], sparse.csr_array(expected))
-    second, first = np.sort(expected)[:, -2:].T
-    yield _levels("are among those that the model is {} sure of", first - second, ("least", "most"))
+    if sample.target.type.is_exclusive:
+        sureness = np.diff(np.sort(expected)[:, -2:])[:, 0]
+    else:
+        sureness = np.abs(expected - 0.5).sum(axis=1)
+    yield _levels("are among those that the model is {} sure of", sureness, ("least", "most"))
 
 
 def _levels(phrase: str, values: FloatArray, ends: tuple[str, str]) -> _Family:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from corpusmill.arrays import BoolArray, FloatArray, IntArray, Sparse, divide
+from corpusmill.arrays import BoolArray, FloatArray, IntArray, Sparse, divide, is_known
 from corpusmill.targets.origins import Draw
 from corpusmill.targets.target import Target
 
@@ -43,7 +43,7 @@ class Sample:
 
     @property
     def is_labelled(self) -> BoolArray:
-        return ~np.isnan(self.truth)
+        return is_known(self.truth)
 
     @cached_property
     def outcomes(self) -> FloatArray:
@@ -116,6 +116,5 @@ class Sample:
         return replace(self, weights=weights, is_by_class=True)
 
     def _labelled(self, ids: Iterable[str], places: dict[str, int]) -> dict[str, int]:
-        return {
-            id: places[id] for id in ids if id in places and not np.isnan(self.truth[places[id]])
-        }
+        is_labelled = self.is_labelled
+        return {id: places[id] for id in ids if id in places and is_labelled[places[id]]}

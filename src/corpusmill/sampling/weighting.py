@@ -8,7 +8,7 @@ from corpusmill.arrays import BoolArray, FloatArray, IntArray, divide
 from corpusmill.models.predictions import Predictions
 from corpusmill.sampling.basis import Basis
 from corpusmill.sampling.sample import CROSS_FITTING, Sample
-from corpusmill.targets.calibration import Probabilities, learn_probabilities
+from corpusmill.targets.calibration import Recalibration
 
 _FEWEST_TO_RECALIBRATE = 30
 _MIXES = 1000
@@ -24,7 +24,7 @@ class Weighting:
     # Draws of a factor on each class's weights, where the classes' shares are estimates.
     class_factors: FloatArray | None
     # Turns the probabilities of the labelled mix into those of the corpus.
-    recalibration: Probabilities | None
+    recalibration: Recalibration | None
     is_own_split: bool
 
     @property
@@ -53,19 +53,15 @@ def weigh_labels(
     """
     weights = sample.weights[places]
     mix, recalibration = _Mix.of(sample, seed) if sample.is_by_class else None, None
-    if sample.target.type.has_classes and (
-        basis.is_weighted or basis.n_chosen or basis.n_set_aside
-    ):
-        own = out_of_fold.only(weights[out_of_fold.rows] > 0)
-        if len(own.rows) >= _FEWEST_TO_RECALIBRATE and basis.n_unlabelled:
-            truth = sample.truth[places[own.rows]].astype(int)
-            recalibration = learn_probabilities(
-                np.log(np.maximum(own.certainty, 1e-300)),
-                truth,
-                len(sample.target.classes),
-                # The probabilities are for the documents other than the labelled one itself.
-                np.maximum(mix.in_rest()[truth] if mix else weights[own.rows] - 1, 0.5),
-            )
+    own = out_of_fold.only(weights[out_of_fold.rows] > 0)
+    is_another_mix = basis.is_weighted or basis.n_chosen or basis.n_set_aside
+    if is_another_mix and len(own.rows) >= _FEWEST_TO_RECALIBRATE and basis.n_unlabelled:
+        truth = sample.truth[places[own.rows]]
+        # The probabilities are for the documents other than the labelled one itself.
+        in_rest = mix.in_rest()[truth.astype(int)] if mix else weights[own.rows] - 1
+        recalibration = sample.target.type.learn_recalibration(
+            own.certainty, truth, np.maximum(in_rest, 0.5)
+        )
     if is_own_split or basis.method in ("none", "counted"):
         return Weighting(basis, (~is_chosen).astype(float), None, recalibration, is_own_split)
     factors, is_weighted = mix.factors() if mix else (None, basis.is_weighted)

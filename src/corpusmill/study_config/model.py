@@ -83,6 +83,12 @@ class Config(Section):
         }
         return {key: name for key, name in named.items() if name}
 
+    @property
+    def label_columns(self) -> list[str]:
+        """Every column that holds labels."""
+        own = (name for target in self.targets.values() for name in target.columns or ())
+        return [*self.targets, *own, *self.labels.coder_columns]
+
     def is_predicted_column(self, title: str) -> bool:
         """Whether predictions.csv has a column of that name, apart from the labels as given."""
         suffixes = [title[len(name) :] for name in self.targets if title.startswith(f"{name}_")]
@@ -103,17 +109,21 @@ class Config(Section):
                 "Remove reduction, or use svm or logistic.",
                 *("models", min(counting)),
             )
-        numbers = [
-            name
-            for name, target in self.targets.items()
-            if not TARGET_TYPES[target.kind].has_classes
-        ]
-        if self.sample.method == "balanced" and numbers:
+        for name, target in self.targets.items() if self.sample.method == "balanced" else ():
+            if not TARGET_TYPES[target.kind].is_exclusive:
+                raise refuse(
+                    f"is balanced, which needs one class for each document, but {name} is of kind "
+                    f"{target.kind}.\nUse stratified.",
+                    *("sample", "method"),
+                )
+        has_columns = any(target.columns for target in self.targets.values())
+        if self.labels.coder_columns and (len(self.targets) != 1 or has_columns):
             raise refuse(
-                f"is balanced, which needs classes, but {numbers[0]} is a number.\nUse stratified.",
-                *("sample", "method"),
+                "needs exactly one target, without columns of its own.\nGive each coder a row "
+                "instead, with the coder's name in a column coder.",
+                *("labels", "coder_columns"),
             )
-        targets = {name.casefold() for name in self.targets}
+        targets = {name.casefold() for name in self.label_columns}
         for column in self.features.columns:
             if column.casefold() in targets:
                 raise refuse(

@@ -1,12 +1,13 @@
 """How far a prediction can be trusted, learned from out-of-fold scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from corpusmill.arrays import FloatArray, IntArray, divide
+from corpusmill.targets.logistic import fit_by_label
 
 COVERAGE = 0.9
 _ROWS_PER_BAND = 100
@@ -36,8 +37,9 @@ class Probabilities:
         """As a second calibration, whose scores are the logarithms of the first's results."""
         return self.apply(np.log(np.maximum(probabilities, 1e-300)))
 
-    def after(self, first: "Probabilities") -> "Probabilities":
+    def after(self, first: "Calibration") -> "Probabilities":
         """The one calibration that does what `correct` does to the first's results."""
+        assert isinstance(first, Probabilities)
         return Probabilities(self.slope * first.slope, self.slope * first.biases + self.biases)
 
 
@@ -53,7 +55,72 @@ class Ranges:
         return scores + self.offsets[np.searchsorted(self.edges, scores[:, 0])]
 
 
-Calibration = Annotated[Probabilities | Ranges, Field(discriminator="kind")]
+@dataclass(frozen=True)
+class Sigmoids:
+    """A probability for each label by itself. The arrays have a column for each label.
+
+    Its log odds are linear in the score, and in the arcsinh of the standardised score. The second
+    suits a least-squares model, whose scores are nearer to probabilities than to log odds.
+    """
+
+    centres: FloatArray
+    spreads: FloatArray
+    # A row for the arcsinh, and one for the score.
+    slopes: FloatArray
+    biases: FloatArray
+    kind: Literal["sigmoids"] = "sigmoids"
+
+    def apply(self, scores: FloatArray) -> FloatArray:
+        from scipy.special import expit
+
+        return expit(self.log_odds(scores, scores))
+
+    def log_odds(self, scores: FloatArray, linear: FloatArray) -> FloatArray:
+        curved = _curved(scores, self.centres, self.spreads)
+        return curved * self.slopes[0] + linear * self.slopes[1] + self.biases
+
+    def correct(self, probabilities: FloatArray) -> FloatArray:
+        """As a second calibration, whose scores are the log odds of the first's results."""
+        return self.apply(_log_odds(probabilities))
+
+    def after(self, first: "Calibration") -> "Sigmoids":
+        """The one calibration that does what `correct` does to the first's results."""
+        assert isinstance(first, Sigmoids)
+        assert not self.slopes[0].any()
+        slopes, biases = self.slopes[1] * first.slopes, self.slopes[1] * first.biases + self.biases
+        return replace(first, slopes=slopes, biases=biases)
+
+
+Calibration = Annotated[Probabilities | Ranges | Sigmoids, Field(discriminator="kind")]
+Recalibration = Annotated[Probabilities | Sigmoids, Field(discriminator="kind")]
+
+
+def _curved(scores: FloatArray, centres: FloatArray, spreads: FloatArray) -> FloatArray:
+    return np.arcsinh((scores - centres) / spreads)
+
+
+def _log_odds(probabilities: FloatArray) -> FloatArray:
+    inside = np.clip(probabilities, 1e-15, 1 - 1e-15)
+    return np.log(inside / (1 - inside))
+
+
+def learn_sigmoids(
+    scores: FloatArray,
+    truth: FloatArray,
+    weights: FloatArray | None = None,
+    linear: FloatArray | None = None,
+) -> Sigmoids:
+    """`linear` takes the scores' place in the linear term, and may count against a label."""
+    centres, spreads = scores.mean(axis=0), scores.std(axis=0)
+    # A label that was never learned has one score, and borrows the others' scale.
+    spreads = np.where(spreads > 1e-9, spreads, spreads.max() + 1e-9)
+    features = [_curved(scores, centres, spreads), scores if linear is None else linear]
+    return Sigmoids(centres, spreads, *fit_by_label(features, truth, weights, 1 + (linear is None)))
+
+
+def relearn_sigmoids(probabilities: FloatArray, truth: FloatArray, weights: FloatArray) -> Sigmoids:
+    slopes, biases = fit_by_label([_log_odds(probabilities)], truth, weights, 1)
+    return Sigmoids(0 * biases, np.ones(len(biases)), np.vstack([0 * slopes, slopes]), biases)
 
 
 def _per_class(scores: FloatArray, n_classes: int) -> FloatArray:

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
 from corpusmill.config.sections import LabelOrigin, Splitting
 from corpusmill.corpus.cells import Cells, is_missing, is_number
 from corpusmill.corpus.records import Records, among
+from corpusmill.corpus.rounds import round_number
 from corpusmill.errors import UserError, listed
 from corpusmill.io.sheets import fold
 from corpusmill.targets.origins import Origins
 from corpusmill.targets.target import Target, TargetLabels
+from corpusmill.targets.target_type import Label
 
 T = TypeVar("T")
 FEWEST_LABELS = 4
@@ -26,7 +29,7 @@ class Labels:
 
     ids: list[str]
     targets: list[Target]
-    values: dict[str, dict[str, float]]
+    values: dict[str, dict[str, Label]]
     is_test: dict[str, bool] | None = None
     folds: dict[str, str] | None = None
     groups: dict[str, str] | None = None
@@ -36,7 +39,7 @@ class Labels:
     # The round that each was labelled in, counted from 1.
     rounds: dict[str, int] = field(default_factory=dict)
     # By target, the labels that a review has since changed, as they were.
-    revised: dict[str, dict[str, float]] = field(default_factory=dict)
+    revised: dict[str, dict[str, Label]] = field(default_factory=dict)
 
     def is_chosen(self, id: str) -> bool:
         return self.origins.get(id) == "chosen"
@@ -113,14 +116,22 @@ def _joint_origins(ids: Collection[str], origins: Sequence[Origins]) -> dict[str
 
 
 def _rounds(records: Records) -> dict[str, int]:
-    sheets = [each for each in records.matched if each.role == "round"]
-    numbered = reversed(list(enumerate(sheets, 1)))
-    return {id: number for number, each in numbered for id in each.documents if id}
+    sheets = (each for each in records.matched if each.role == "round")
+    rounds = groupby(sheets, lambda each: round_number(each.sheet.path) or each.sheet.path)
+    numbers: dict[str, int] = {}
+    for number, (_, own) in enumerate(rounds, 1):
+        numbers = {id: number for each in own for id in each.documents if id} | numbers
+    return numbers
 
 
 def read_parts(records: Records, split: Splitting) -> dict[str, bool] | None:
     """Whether each document that the user's own split places is for testing."""
     return records.by_document(split.column, _parts) if split.column else None
+
+
+def reserved_ids(records: Records, split: Splitting) -> list[str]:
+    """The documents of the user's own test part, whether or not they have a label."""
+    return sorted(id for id, is_test in (read_parts(records, split) or {}).items() if is_test)
 
 
 def _parts(cells: Cells) -> list[bool | None]:

@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from corpusmill.arrays import FloatArray, IntArray, divide
+from corpusmill.arrays import BoolArray, FloatArray, IntArray, divide, same_rows
 
 ERRORS = ("mae", "rmse")
-_HITS = ("macro_f1", "accuracy", "weighted_f1", "roc_auc")
+_HITS = ("macro_f1", "micro_f1", "accuracy", "weighted_f1", "roc_auc")
 NAMES = {
     "accuracy": "accuracy",
     "macro_f1": "macro-F1",
+    "micro_f1": "micro-F1",
     "weighted_f1": "weighted F1",
     "mcc": "Matthews correlation",
     "roc_auc": "ROC AUC",
@@ -28,14 +29,17 @@ NAMES = {
 
 @dataclass(frozen=True)
 class Outcome:
-    """Truth and prediction, as numbers or class positions, under each row of `weights`."""
+    """Truth and prediction under each row of `weights`.
+
+    For each document they hold a number, a class's position, or a row with 0 or 1 for each label.
+    """
 
     truth: FloatArray
     prediction: FloatArray
     class_scores: FloatArray | None
     weights: FloatArray
 
-    def mean(self, values: FloatArray) -> FloatArray:
+    def mean(self, values: FloatArray | BoolArray) -> FloatArray:
         return (self.weights * values).sum(axis=1) / self.weights.sum(axis=1)
 
     @cached_property
@@ -44,6 +48,19 @@ class Outcome:
         size = int(max(self.truth.max(), self.prediction.max())) + 1
         cells = _totals(self.weights, (self.truth * size + self.prediction).astype(int), size**2)
         return (cells / self.weights.sum(axis=1, keepdims=True)).reshape(-1, size, size)
+
+    @cached_property
+    def margins(self) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """The shares of rows that are hits, true and predicted, by weighting and class."""
+        if self.truth.ndim == 1:
+            table = self.confusion
+            return np.einsum("bkk->bk", table), table.sum(axis=2), table.sum(axis=1)
+        totals = self.weights.sum(axis=1, keepdims=True)
+        hits, true, predicted = (
+            self.weights @ each / totals
+            for each in (self.truth * self.prediction, self.truth, self.prediction)
+        )
+        return hits, true, predicted
 
 
 def score(
@@ -89,14 +106,9 @@ def _totals(weights: FloatArray, cells: IntArray, size: int) -> FloatArray:
     return weights @ member
 
 
-def _margins(outcome: Outcome) -> tuple[FloatArray, FloatArray, FloatArray]:
-    table = outcome.confusion
-    return np.einsum("bkk->bk", table), table.sum(axis=2), table.sum(axis=1)
-
-
 def f1_by_class(outcome: Outcome, n_classes: int = 0) -> FloatArray:
     """Of shape (weightings, classes); NaN for a class that is neither true nor predicted."""
-    right, true, predicted = _margins(outcome)
+    right, true, predicted = outcome.margins
     scores = divide(2 * right, true + predicted, np.nan)
     return np.pad(
         scores, [(0, 0), (0, max(0, n_classes - scores.shape[1]))], constant_values=np.nan
@@ -109,23 +121,33 @@ def _macro_f1(outcome: Outcome) -> FloatArray:
     if np.isnan(scores).any():
         whole = f1_by_class(replace(outcome, weights=np.ones((1, len(outcome.truth)))))
         scores = np.where(np.isnan(scores), whole, scores)
-    return np.nanmean(scores, axis=1)
+    # As in scikit-learn, a label that is neither true nor predicted counts as 0, and a class not.
+    return np.nanmean(scores, axis=1) if outcome.truth.ndim == 1 else np.nan_to_num(scores).mean(1)
+
+
+def _micro_f1(outcome: Outcome) -> FloatArray:
+    right, true, predicted = (each.sum(axis=1) for each in outcome.margins)
+    return divide(2 * right, true + predicted)
 
 
 def _weighted_f1(outcome: Outcome) -> FloatArray:
-    right, true, predicted = _margins(outcome)
-    return (divide(2 * right, true + predicted) * true).sum(axis=1)
+    right, true, predicted = outcome.margins
+    return divide((divide(2 * right, true + predicted) * true).sum(axis=1), true.sum(axis=1))
 
 
 def _mcc(outcome: Outcome) -> FloatArray:
-    right, true, predicted = _margins(outcome)
-    spread = (1 - (true**2).sum(axis=1)) * (1 - (predicted**2).sum(axis=1))
-    excess = right.sum(axis=1) - (true * predicted).sum(axis=1)
-    return divide(excess, np.sqrt(np.where(spread > 1e-14, spread, 0)))
+    """With several labels to a document, the mean of each label's own."""
+    right, true, predicted = outcome.margins
+    excess = right - true * predicted
+    spreads = [true * (1 - true), predicted * (1 - predicted)]
+    if outcome.truth.ndim == 1:
+        excess, *spreads = (each.sum(axis=1, keepdims=True) for each in (excess, *spreads))
+    spread = spreads[0] * spreads[1]
+    return divide(excess, np.sqrt(np.where(spread > 1e-14, spread, 0))).mean(axis=1)
 
 
 def _quadratic_kappa(outcome: Outcome) -> FloatArray:
-    _, true, predicted = _margins(outcome)
+    _, true, predicted = outcome.margins
     places = np.arange(true.shape[1])
     cost = (places[:, None] - places) ** 2
     expected = np.einsum("bi,bj,ij->b", true, predicted, cost)
@@ -173,7 +195,8 @@ def _r2(outcome: Outcome) -> FloatArray:
 
 
 _METRICS: dict[str, Callable[[Outcome], FloatArray]] = {
-    "accuracy": lambda o: o.mean(o.truth == o.prediction),
+    "accuracy": lambda o: o.mean(same_rows(o.truth, o.prediction)),
+    "micro_f1": _micro_f1,
     "macro_f1": _macro_f1,
     "weighted_f1": _weighted_f1,
     "mcc": _mcc,

@@ -1,5 +1,7 @@
 """Targets of kind `class`: one of several classes, which have no order."""
 
+from collections import Counter
+from collections.abc import Sequence
 from statistics import multimode
 from typing import ClassVar
 
@@ -8,61 +10,59 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusmill.arrays import Column, FloatArray, IntArray
-from corpusmill.corpus.cells import Cells, natural_order, spellings
-from corpusmill.corpus.records import Records
-from corpusmill.errors import UserError, listed
+from corpusmill.corpus.cells import EMPTY_LIST, Cells, natural_order, spellings
 from corpusmill.io.sheets import fold
-from corpusmill.targets.calibration import Calibration, learn_probabilities
+from corpusmill.targets.calibration import Calibration, Recalibration, learn_probabilities
+from corpusmill.targets.classes import (
+    ClassesTarget,
+    Spellings,
+    found_classes,
+    merged_spellings,
+    unknown_class,
+)
 from corpusmill.targets.decisions import Decision, HighestScore, learn_shift
-from corpusmill.targets.target_type import Form, Level, Parsed, TargetType
-
-MOST_CLASSES = 200
-MOST_DIRECTIONS = 24
-# The ways that each class is spelled, the commonest first, by its folded spelling.
-Spellings = dict[str, list[str]]
+from corpusmill.targets.label_lists import find_list
+from corpusmill.targets.target_type import Form, Parsed
 
 
-class NominalTarget(TargetType):
+class NominalTarget(ClassesTarget):
     metrics: ClassVar[tuple[str, ...]] = ("macro_f1", "accuracy", "weighted_f1", "mcc", "roc_auc")
     association = "mcc"
     forms: ClassVar[tuple[Form, ...]] = ("classes",)
-    level: ClassVar[Level] = "nominal"
-    has_classes, selection = True, "chi2"
+    is_exclusive = True
+    rules = ("majority", "dawid_skene")
 
     @classmethod
-    def parse(cls, name: str, classes: list[str] | None, records: Records) -> Parsed:
+    def parse(cls, name: str, classes: list[str] | None, columns: Sequence[Cells]) -> Parsed:
         allowed = {fold(each) for each in classes or ()}
 
         def is_label(cell: str) -> bool:
             return fold(cell) in allowed or not cls._is_blank(cell)
 
-        columns = records.cells(name)
-        spelled = spellings(cell for cells in columns for cell in cells.values if is_label(cell))
-        names = classes or cls._ordered(name, _found_classes(name, spelled))
+        counts = Counter(cell for cells in columns for cell in cells.values)
+        if several := find_list(list(counts), allowed):
+            raise next(cells for cells in columns if several in cells.values).mistake(
+                several,
+                "which names several labels, but the config allows a document only one.\n"
+                f"Set targets.{name}.kind to multilabel. If it is the name of one class, list it "
+                f"in targets.{name}.classes.",
+            )
+        spelled = spellings({cell: count for cell, count in counts.items() if is_label(cell)})
+        names = classes or cls._ordered(name, found_classes(name, spelled))
         positions = cls._positions(names, spelled)
 
         def read(cells: Cells) -> list[float | None]:
             found = {cell: positions.get(fold(cell)) for cell in dict.fromkeys(cells.values)}
             for cell, position in found.items():
                 if position is None and is_label(cell):
-                    raise cells.mistake(
-                        cell,
-                        f"but the config allows {listed(names, 20)}.\n"
-                        f"Correct the cell, or add the value to targets.{name}.classes.",
-                    )
+                    raise unknown_class(cells, cell, cell, names)
             return [found[cell] for cell in cells.values]
 
-        codings = records.by_coder(name, read)
-        merged: dict[str, list[str]] = {}
-        for folded, ways in spelled.items():
-            chosen = names[int(positions[folded])]
-            if others := [way for way in ways if way != chosen]:
-                merged.setdefault(chosen, []).extend(others)
-        return Parsed(names, codings, merged)
+        return Parsed(names, read, merged_spellings(names, spelled, positions))
 
     @staticmethod
     def _is_blank(cell: str) -> bool:
-        return not cell
+        return cell in ("", EMPTY_LIST)
 
     @staticmethod
     def _ordered(name: str, found: list[str]) -> list[str]:
@@ -72,7 +72,7 @@ class NominalTarget(TargetType):
     def _positions(classes: list[str], spelled: Spellings) -> dict[str, float]:
         return {fold(each): float(position) for position, each in enumerate(classes)}
 
-    def verdict(self, labels: list[float]) -> float | None:
+    def verdict(self, labels: Sequence[float]) -> float | None:
         return winners[0] if len(winners := multimode(labels)) == 1 else None
 
     def strata(self, truth: FloatArray, bins: int) -> IntArray:
@@ -91,10 +91,6 @@ class NominalTarget(TargetType):
             return super().indicators(truth)
         return (truth[:, None] == np.unique(truth)).astype(float)
 
-    def directions(self, truth: FloatArray) -> dict[str, tuple[FloatArray, int]]:
-        largest = np.argsort(-np.bincount(truth.astype(int)), kind="stable")[:MOST_DIRECTIONS]
-        return {self.classes[each]: ((truth == each).astype(float), 1) for each in np.sort(largest)}
-
     def votes(self, truth: FloatArray) -> tuple[FloatArray, list[str]]:
         return np.eye(len(self.classes))[truth.astype(int)], self.classes
 
@@ -106,6 +102,12 @@ class NominalTarget(TargetType):
     def learn_calibration(self, scores: FloatArray, truth: FloatArray) -> Calibration:
         return learn_probabilities(scores, truth.astype(int), len(self.classes))
 
+    def learn_recalibration(
+        self, certainty: FloatArray, truth: FloatArray, weights: FloatArray
+    ) -> Recalibration:
+        scores = np.log(np.maximum(certainty, 1e-300))
+        return learn_probabilities(scores, truth.astype(int), len(self.classes), weights)
+
     def as_labels(self, values: FloatArray) -> Column:
         return pa.array(self.classes).take(pa.array(values, mask=np.isnan(values)).cast(pa.int64()))
 
@@ -114,23 +116,15 @@ class NominalTarget(TargetType):
         return {
             f"{self.name}_predicted": self.as_labels(values),
             f"{self.name}_confidence": pa.array(confidence),
-            **dict(zip(self._probability_titles, map(pa.array, certainty.T.copy()), strict=True)),
+            **self.probability_columns(certainty),
         }
-
-    @property
-    def _probability_titles(self) -> list[str]:
-        return [f"{self.name}_p_{each}" for each in self.classes]
 
     def read_columns(self, predictions: pa.Table) -> tuple[FloatArray, FloatArray]:
         places = pc.index_in(predictions[f"{self.name}_predicted"], pa.array(self.classes))
-        shares = [predictions[title].to_numpy() for title in self._probability_titles]
-        return places.to_numpy().astype(float), np.column_stack(shares)
+        return places.to_numpy().astype(float), self.read_probabilities(predictions)
 
     def outcomes(self, truth: FloatArray) -> FloatArray:
         return (truth[:, None] == np.arange(len(self.classes))).astype(float)
-
-    def expected(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
-        return certainty
 
     def uncertainty(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
         return 1 - certainty[np.arange(len(values)), values.astype(int)]
@@ -141,14 +135,3 @@ class NominalTarget(TargetType):
         """The lead of the likeliest class over the label."""
         given = certainty[np.arange(len(truth)), truth.astype(int)]
         return np.where(values == truth, 0, certainty.max(axis=1) - given + 1e-9)
-
-
-def _found_classes(name: str, spelled: Spellings) -> list[str]:
-    names = [ways[0] for ways in spelled.values()]
-    if len(names) > MOST_CLASSES:
-        raise UserError(
-            f"The target {name} has {len(names):,} different values ({listed(names)}), and the "
-            f"limit is {MOST_CLASSES} classes.\nIf it is a quantity, set targets.{name}.kind to "
-            "number. Otherwise merge the rare classes."
-        )
-    return names

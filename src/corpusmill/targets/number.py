@@ -1,5 +1,6 @@
 """Targets of kind `number`."""
 
+from collections.abc import Sequence
 from statistics import median
 
 import numpy as np
@@ -7,7 +8,6 @@ import pyarrow as pa
 
 from corpusmill.arrays import Column, FloatArray, IntArray, divide, quantile_bins
 from corpusmill.corpus.cells import Cells
-from corpusmill.corpus.records import Records
 from corpusmill.targets.calibration import Calibration, learn_ranges
 from corpusmill.targets.decisions import AtLeast, Decision
 from corpusmill.targets.target_type import Parsed, TargetType
@@ -19,13 +19,17 @@ class NumberTarget(TargetType):
     forms = ("number",)
     level = "interval"
     has_classes, may_transform, selection = False, True, "correlation"
+    is_exclusive, rules = False, ("majority",)
 
     @classmethod
-    def parse(cls, name: str, classes: list[str] | None, records: Records) -> Parsed:
-        return Parsed([], records.by_coder(name, Cells.numbers), {})
+    def parse(cls, name: str, classes: list[str] | None, columns: Sequence[Cells]) -> Parsed:
+        return Parsed([], Cells.numbers, {})
 
-    def verdict(self, labels: list[float]) -> float | None:
+    def verdict(self, labels: Sequence[float]) -> float | None:
         return median(labels)
+
+    def coordinates(self, truth: FloatArray) -> FloatArray:
+        return (truth - truth.mean())[:, None]
 
     def strata(self, truth: FloatArray, bins: int) -> IntArray:
         return quantile_bins(truth, bins)

@@ -1,13 +1,17 @@
 """Targets of kind `ordinal`: classes on a scale, which can be learned as one number too."""
 
+from collections.abc import Sequence
 from statistics import median_high, median_low
+
+import numpy as np
 
 from corpusmill.arrays import FloatArray
 from corpusmill.corpus.cells import is_missing, is_number
 from corpusmill.corpus.numerals import first_number, read_number
 from corpusmill.errors import UserError, listed
+from corpusmill.targets.classes import Spellings
 from corpusmill.targets.decisions import Decision, learn_cuts
-from corpusmill.targets.nominal import NominalTarget, Spellings
+from corpusmill.targets.nominal import NominalTarget
 from corpusmill.targets.target_type import Form, TargetType
 
 _BY_ORDER = ("quadratic_kappa", "mae", "rmse", "spearman_r")
@@ -44,8 +48,13 @@ class OrdinalTarget(NominalTarget):
         positions = NominalTarget._positions(classes, spelled)
         return _same_numbers(spelled, positions) | positions
 
-    def verdict(self, labels: list[float]) -> float | None:
+    def verdict(self, labels: Sequence[float]) -> float | None:
         return low if (low := median_low(labels)) == median_high(labels) else None
+
+    def coordinates(self, truth: FloatArray) -> FloatArray:
+        """Mid-ranks among these labels."""
+        _, places, counts = np.unique(truth, return_inverse=True, return_counts=True)
+        return (counts.cumsum() - counts / 2)[places, None]
 
     @property
     def stack_form(self) -> Form:

@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, Literal
 
 from corpusmill.corpus.cells import is_missing, is_number
+from corpusmill.targets.label_lists import find_list
+from corpusmill.targets.multilabel import MultilabelTarget
 from corpusmill.targets.nominal import NominalTarget
 from corpusmill.targets.number import NumberTarget
 from corpusmill.targets.ordinal import OrdinalTarget
@@ -12,6 +14,7 @@ TARGET_TYPES: dict[str, type[TargetType]] = {
     "class": NominalTarget,
     "ordinal": OrdinalTarget,
     "number": NumberTarget,
+    "multilabel": MultilabelTarget,
 }
 if TYPE_CHECKING:
     Kind = str
@@ -22,6 +25,8 @@ _LONGEST_SCALE = 11
 
 def guess_kind(values: list[str]) -> Kind:
     """The likeliest kind of target for a column with these distinct cells."""
+    if find_list(values):
+        return "multilabel"
     known = [value for value in values if not is_missing(value)]
     if len(known) <= 2 or sum(map(is_number, known)) < 0.9 * len(known):
         return "class"

@@ -1,11 +1,15 @@
 """A target, and its labels."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
+from corpusmill.arrays import FloatArray
+from corpusmill.corpus.cells import natural_order
 from corpusmill.corpus.records import Records
+from corpusmill.targets.coders import Codings, combine
 from corpusmill.targets.registry import TARGET_TYPES, Kind
 from corpusmill.targets.section import TargetSection
-from corpusmill.targets.target_type import TargetType
+from corpusmill.targets.target_type import Label, TargetType
 
 
 @dataclass(frozen=True)
@@ -27,40 +31,49 @@ class Coded:
 
     # The other spellings that were taken for a class, by the class.
     merged: dict[str, list[str]]
-    # Every coder's label, for the documents that have several.
-    codings: dict[str, list[float]]
+    # All who gave a label. "" stands for the rows that name no coder.
+    coders: list[str]
+    # Each coder's own label, for the documents that have several.
+    codings: Codings
     # The documents on which the coders are tied. They count as unlabelled.
     ties: list[str]
     # The labels that a review has since changed, as they were.
-    revised: dict[str, float] = field(default_factory=dict)
+    revised: dict[str, Label]
 
 
 @dataclass(frozen=True)
 class TargetLabels:
     target: Target
-    # A number, or a class's position, by document.
-    values: dict[str, float]
+    values: dict[str, Label]
     coded: Coded
 
+    def truth(self, ids: Sequence[str]) -> FloatArray:
+        return self.target.type.as_truth([self.values.get(id) for id in ids])
 
-def _settled(
-    target: Target, codings: dict[str, list[float]], merged: dict[str, list[str]]
+
+def read_target(
+    name: str, section: TargetSection, records: Records, reserved: Collection[str] = ()
 ) -> TargetLabels:
-    several = {id: own for id, own in sorted(codings.items()) if len(own) > 1}
-    verdicts = {id: target.type.verdict(own) for id, own in several.items()}
-    labels = {id: verdicts.get(id, codings[id][0]) for id in sorted(codings)}
-    ties = [id for id, verdict in verdicts.items() if verdict is None]
-    values = {id: label for id, label in labels.items() if label is not None}
-    return TargetLabels(target, values, Coded(merged, several, ties))
-
-
-def read_target(name: str, section: TargetSection, records: Records) -> TargetLabels:
+    """`reserved` is the user's own test part, which has no say in how coders are weighed."""
     kind, records = TARGET_TYPES[section.kind], records.of_target(name)
-    classes, codings, merged = kind.parse(name, section.classes, records)
+    classes, read, merged = kind.parse(name, section.class_names, records.cells(name))
     target = Target(name, section.kind, section.metric or kind.metrics[0], classes)
-    labels = _settled(target, codings, merged)
-    if (unreviewed := records.without("review")).having(name) == records.having(name):
-        return labels
-    before = _settled(target, kind.parse(name, classes, unreviewed).codings, {}).values
-    revised = {id: label for id, label in before.items() if label != labels.values[id]}
-    return replace(labels, coded=replace(labels.coded, revised=revised))
+    codings, reviewed = records.by_coder(name, read), records.reviewed(name, read)
+    several = {id: own for id, own in sorted(codings.items()) if len(own) > 1}
+    verdicts: dict[str, Label | None] = {
+        id: each for id, own in codings.items() for each in own.values()
+    }
+    verdicts |= combine(target.type, section.combine, several, reserved)
+    labels = dict(sorted((verdicts | reviewed).items()))
+    coded = Coded(
+        merged,
+        sorted({coder for own in codings.values() for coder in own}, key=natural_order),
+        several,
+        ties=[id for id, label in labels.items() if label is None],
+        revised={
+            id: before
+            for id in sorted(reviewed)
+            if (before := verdicts.get(id)) is not None and before != reviewed[id]
+        },
+    )
+    return TargetLabels(target, {id: own for id, own in labels.items() if own is not None}, coded)

@@ -1,36 +1,44 @@
 """What a kind of target must provide. It is one module, and one line of `registry.py`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from corpusmill.arrays import Column, FloatArray, IntArray
-from corpusmill.corpus.records import Records
-from corpusmill.targets.calibration import Calibration
+from corpusmill.corpus.cells import Cells
+from corpusmill.targets.calibration import Calibration, Recalibration
 from corpusmill.targets.decisions import Decision
 
-# How a learner is asked: for a score for each class, or for one number.
-Form = Literal["classes", "number"]
+# How a learner is asked: for a score for each of several rival classes, for one number, or for a
+# score for each label by itself.
+Form = Literal["classes", "number", "labels"]
 # Stevens's levels of measurement, which decide how far apart two labels are.
 Level = Literal["nominal", "ordinal", "interval"]
+# How the labels of several coders become one.
+Rule = Literal["majority", "any", "dawid_skene"]
+# A number, a class's position, or the positions of all the classes that apply.
+Label = float | tuple[int, ...]
 
 
 class Parsed(NamedTuple):
     classes: list[str]
-    # Each coder's label, by document.
-    codings: dict[str, list[float]]
+    # Gives each cell's label, or None for a blank.
+    read: Callable[[Cells], Sequence[Label | None]]
     # The other spellings that were taken for a class, by the class.
     merged: dict[str, list[str]]
 
 
 @dataclass(frozen=True)
 class TargetType(ABC):
-    """One target's behaviour. A label is a float: a number, or a class's position.
+    """One target's behaviour.
 
-    `truth` has a label for each document. `scores` are of shape (documents, classes) under the
-    form "classes", and (documents, 1) under "number".
+    `truth` and predicted `values` hold a float for each document, or under the form "labels" a row
+    with 0 or 1 for each class. NaN stands for no label. `scores` are of shape (documents, classes),
+    or (documents, 1) under the form "number".
     """
 
     name: str
@@ -43,8 +51,11 @@ class TargetType(ABC):
     association: ClassVar[str]
     forms: ClassVar[tuple[Form, ...]]
     level: ClassVar[Level]
-    # Whether documents fall into classes, which can be listed, counted and balanced.
+    # Whether documents fall into classes, which can be listed and counted.
     has_classes: ClassVar[bool]
+    # Whether each falls into exactly one, so that the shares add up and can be balanced.
+    is_exclusive: ClassVar[bool]
+    rules: ClassVar[tuple[Rule, ...]]
     # Whether a skewed target may be learned as its root or its logarithm.
     may_transform: ClassVar[bool] = False
     # How features are selected by default, and the order of ranking.parquet.
@@ -54,18 +65,29 @@ class TargetType(ABC):
 
     @classmethod
     @abstractmethod
-    def parse(cls, name: str, classes: list[str] | None, records: Records) -> Parsed:
-        """Read its column of the sheets. `classes` are the config's, if it gives any."""
+    def parse(cls, name: str, classes: list[str] | None, columns: Sequence[Cells]) -> Parsed:
+        """Look over its column of each sheet. `classes` are the config's, if it gives any."""
 
     @abstractmethod
-    def verdict(self, labels: list[float]) -> float | None:
-        """One label from those of several coders. None for a tie."""
+    def verdict(self, labels: Sequence[Any]) -> Label | None:
+        """The label of the majority of several coders. None for a tie."""
+
+    def as_truth(self, labels: Sequence[Label | None]) -> FloatArray:
+        return np.array(labels, dtype=float)
+
+    @abstractmethod
+    def coordinates(self, truth: FloatArray) -> FloatArray:
+        """A point for each label, so that squared distances are those of Krippendorff's alpha."""
 
     # Learning
 
     @abstractmethod
     def strata(self, truth: FloatArray, bins: int) -> IntArray:
         """Each document's class, or one of so many bins of a number; -1 where it has no label."""
+
+    def partitions(self, truth: FloatArray) -> list[IntArray]:
+        """The ways of sorting documents into classes that a feature can be tested against."""
+        return [self.strata(truth, 4)]
 
     @property
     def stack_form(self) -> Form:
@@ -95,6 +117,12 @@ class TargetType(ABC):
 
     @abstractmethod
     def learn_calibration(self, scores: FloatArray, truth: FloatArray) -> Calibration: ...
+
+    def learn_recalibration(
+        self, certainty: FloatArray, truth: FloatArray, weights: FloatArray
+    ) -> Recalibration | None:
+        """What turns its probabilities, if it has any, into those of the weighted rows."""
+        return None
 
     @abstractmethod
     def as_labels(self, values: FloatArray) -> Column:

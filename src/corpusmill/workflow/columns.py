@@ -82,7 +82,7 @@ def _crossed(entry: str, corpus: Corpus, origin: Origin) -> list[str]:
 
 
 def _check_name(name: str, key: Key, config: Config, origin: Origin) -> None:
-    for target in config.targets:
+    for target in config.label_columns:
         if fold(name) == fold(target):
             raise origin.mistake(
                 key, f"names the target {name}, which is what is estimated.\nLeave it out."

@@ -1,7 +1,7 @@
 """Lists a study's documents, and reads its sheets into one table of columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corpusmill import paths
@@ -16,6 +16,7 @@ from corpusmill.errors import listed, nearest, suggest
 from corpusmill.io.formats.registry import READABLE
 from corpusmill.io.sheets import read_sheet
 from corpusmill.study_config.model import Config
+from corpusmill.targets.wide_sheets import join_label_columns, stack_coder_columns
 from corpusmill.workflow.inputs import documents_path, named_paths, sheet_paths
 
 
@@ -29,7 +30,9 @@ class Corpus:
 def read_corpus(config: Config, origin: Origin, scratch: Path, study: Path = Path()) -> Corpus:
     """An archive is spooled into `scratch`."""
     source = _source(config, origin, scratch, study)
-    records = Records(list(_sheets(config, origin, source, study)), config.labels)
+    records = _narrowed(
+        Records(list(_sheets(config, origin, source, study)), config.labels), config, origin
+    )
     if column := config.documents.combine_by:
         check_column(records, column, ("documents", "combine_by"), origin)
         return Corpus(source, *combine(source.items, records, column))
@@ -67,6 +70,24 @@ def check_exists(path: Path, key: Key, origin: Origin) -> None:
         )
 
 
+def _narrowed(records: Records, config: Config, origin: Origin) -> Records:
+    """With one column for each target, where the config gives one for each label or coder."""
+    matched, coders = records.matched, config.labels.coder_columns
+    has_sheets = bool(records.without("documents", "round", "review").matched)
+    for name, section in config.targets.items():
+        key: Key = ("labels", "coder_columns") if coders else ("targets", name, "columns")
+        columns = coders or section.columns or []
+        if any(map(records.having, columns)) or (has_sheets and not records.having(name)):
+            for column in columns:
+                check_column(records, column, key, origin)
+        if coders:
+            title = config.labels.coder_title
+            matched = [stack_coder_columns(each, name, coders, title) for each in matched]
+        elif columns:
+            matched = [join_label_columns(each, name, columns) for each in matched]
+    return replace(records, matched=matched)
+
+
 def _source(config: Config, origin: Origin, scratch: Path, study: Path) -> Source:
     key, path = ("documents", "path"), study / documents_path(config)
     check_exists(path, key, origin)
@@ -96,7 +117,9 @@ def _sheets(config: Config, origin: Origin, source: Source, study: Path) -> Iter
     for path in files:
         role: Role = "round" if path.parent == paths.ROUNDS else "labels"
         id_columns = ["id"] * (role == "round") + [config.labels.id_column]
-        sheet = read_sheet(study / path, [*id_columns, *config.sheet_columns.values()])
+        sheet = read_sheet(
+            study / path, [*id_columns, *config.sheet_columns.values(), *config.label_columns]
+        )
         if role == "round" and is_review(sheet, list(config.targets)):
             role = "review"
         yield match_sheet(sheet, next(filter(sheet.has, id_columns), id_columns[-1]), matcher, role)

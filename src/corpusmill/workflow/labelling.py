@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from corpusmill import paths
 from corpusmill.analysis.active_learning import most_uncertain
 from corpusmill.analysis.drawing import by_stratum, shuffled
-from corpusmill.arrays import FloatArray, IntArray, highest_first
+from corpusmill.arrays import FloatArray, IntArray, highest_first, is_known
 from corpusmill.corpus.columns import read_column
 from corpusmill.corpus.groupings import cross, group_by
 from corpusmill.corpus.rounds import next_round
@@ -219,10 +219,10 @@ def _rows_of(table: pa.Table, ids: Collection[str]) -> pa.Table:
 
 
 def _doubt(labels: TargetLabels, table: pa.Table, ids: list[str]) -> FloatArray:
-    truth = np.array([labels.values.get(id, np.nan) for id in ids])
+    truth = labels.truth(ids)
     kind, is_tied = labels.target.type, np.isin(ids, labels.coded.ties)
     doubt = kind.label_issue_scores(*kind.read_columns(table), np.nan_to_num(truth))
-    return np.where(is_tied, np.finfo(np.float32).max, doubt * ~np.isnan(truth))
+    return np.where(is_tied, np.finfo(np.float32).max, doubt * is_known(truth))
 
 
 def _notes(

@@ -12,6 +12,7 @@ from corpusmill.audit.results import Intake, Provenance
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.rounds import SAMPLING
 from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
+from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.io.hashes import Hashes, hash_files
@@ -39,7 +40,7 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
     if hashes != known:
         update_json(paths.HASHES, hashes, Hashes)
     entries = [with_digests(entry, hashes) for entry in inputs.entries]
-    config, sheets, keys = inputs.config, inputs.sheets, file_names(inputs.tasks)
+    config, sheets, keys = inputs.config, inputs.sheets, file_names(inputs.config.targets)
     before = recall_json(paths.LAST_PLACES, Places) or {}
     shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
     plan = Plan(
@@ -50,12 +51,13 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
         blocks=config.features.blocks,
         extracted=[each.name for each in inputs.extraction.blocks],
         has_network=config.network is not None,
-        has_clusters=config.clustering is not None or not config.targets,
+        has_clusters=config.clustering is not None or not inputs.tasks,
         is_full=config.report == "full",
         has_estimates=config.report == "full" or bool(sheets.in_use.estimated),
         has_regressions=bool(config.estimate.regress),
         classed=[keys[target.name] for target in sheets.labels.targets if target.type.has_classes],
         selecting=[keys[name] for name, task in inputs.tasks.items() if task.selecting.k],
+        coded=[keys[each.target.name] for each in sheets.given if each.coded.codings],
     )
     _write(chain(_shard_files(inputs, shards), _study_files(inputs, plan, entries)))
     return plan
@@ -95,18 +97,21 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
     yield from _stamp_study(inputs, plan)
     sheets, split = inputs.sheets, inputs.config.split
     coded = {labels.target.name: labels.coded for labels in sheets.given}
-    for name, key in file_names(inputs.tasks).items():
+    for given, key in zip(sheets.given, file_names(coded).values(), strict=True):
+        if codings := given.coded.codings:
+            settings = AgreementSettings(given.target, codings, inputs.config.seed)
+            yield stamps.AGREEMENT.file(settings, key)
+        if (name := given.target.name) not in inputs.tasks:
+            continue
         yield from _stamp_target(key, inputs.tasks[name], inputs.models[name])
         is_whole = len(sheets.labels.values[name]) == len(entries)
         yield stamps.CROSS_FITTING.file(not is_whole or inputs.config.sample.is_network, key)
         is_own_split = bool(split.column or split.time_column)
         yield stamps.SAMPLING.file(SamplingSettings(sheets.origins[name], is_own_split), key)
         yield stamps.SUGGESTION.file(_suggestion_settings(inputs, coded[name].ties), key)
-    blank = {name: origins.blank for name, origins in sheets.origins.items()}
-    reviewed = {name: origins.n_reviewed for name, origins in sheets.origins.items()}
     provenance = _provenance(inputs, entries)
     yield stamps.REPORT.file(
-        Intake(provenance, sheets.unmatched, coded, blank, reviewed, sheets.likely_groups)
+        Intake(provenance, sheets.unmatched, coded, sheets.origins, sheets.likely_groups)
     )
 
 
@@ -121,7 +126,8 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
     yield stamps.TABULATION.file(inputs.source.skipped)
     yield stamps.SPLIT.file((config.split, config.seed))
     yield stamps.SAVING.file(_inputs(inputs, averaging))
-    yield stamps.GATHERING.file(inputs.sheets.given)
+    modelled = [each for each in inputs.sheets.given if each.target.name in inputs.tasks]
+    yield stamps.GATHERING.file(modelled)
     yield stamps.COMPARED.file(inputs.sheets.in_use.compared)
     yield stamps.ESTIMATED.file(inputs.sheets.in_use.estimated)
     yield stamps.ESTIMATION.file(inputs.sheets.in_use.settings)

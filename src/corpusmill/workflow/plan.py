@@ -41,6 +41,8 @@ class Plan:
     # The targets whose classes' shares are estimated, and those for which features are selected.
     classed: list[str]
     selecting: list[str]
+    # The targets that several coders have coded, with a model or without.
+    coded: list[str]
 
     @property
     def labelled(self) -> list[str]:
@@ -131,6 +133,7 @@ class Plan:
             per_target += [paths.estimate_table, *[paths.regression] * self.has_regressions]
             files += map(paths.prevalence, self.classed)
         files += [path(target) for target in self.targets for path in per_target]
+        files += map(paths.agreement_table, self.coded)
         return [*files, paths.REPORT, paths.SUMMARY, paths.FINDINGS, paths.METHODS]
 
     def published(self) -> list[Path]:

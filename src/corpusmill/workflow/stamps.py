@@ -15,6 +15,7 @@ from corpusmill.analysis.suggestions import SuggestionSettings
 from corpusmill.audit.results import Intake
 from corpusmill.config.sections import Splitting
 from corpusmill.corpus.columns import SheetColumn
+from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.extraction import BlockSettings, Parsing
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, read_json
@@ -86,6 +87,7 @@ SAMPLING = Stamp("sampling", "evaluation", SamplingSettings)
 COMPARED = Stamp("compared-columns", "evaluation", dict[str, SheetColumn])
 ESTIMATED = Stamp("estimated-columns", "evaluation", dict[str, SheetColumn])
 ESTIMATION = Stamp("estimation", "evaluation", EstimateSettings)
+AGREEMENT = Stamp("agreement", "evaluation", AgreementSettings)
 # Every label that the sheets give.
 GATHERING = Stamp("gathering", "evaluation", list[TargetLabels])
 REPORT = Stamp("report", "report", Intake)

@@ -1,5 +1,6 @@
 """Reads and checks all of a study's inputs. It writes no result, so a mistake harms none."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,9 +21,10 @@ from corpusmill.preprocessing.selection import settle_selection
 from corpusmill.preprocessing.task import TaskSettings
 from corpusmill.study_config.features import define_extraction, spelled_out
 from corpusmill.study_config.model import Config
-from corpusmill.targets.labels import FEWEST_LABELS, Labels, gather_labels, read_parts
+from corpusmill.targets.labels import FEWEST_LABELS, Labels, gather_labels, reserved_ids
 from corpusmill.targets.origins import Origins, read_origins
 from corpusmill.targets.target import Target, TargetLabels, read_target
+from corpusmill.targets.target_type import Label
 from corpusmill.workflow.columns import ColumnsInUse, read_columns_in_use
 from corpusmill.workflow.corpus import Corpus, check_column, check_exists, read_corpus
 from corpusmill.workflow.inputs import (
@@ -76,7 +78,7 @@ def _validate(config: Config, origin: Origin, digests: dict[Path, str]) -> Valid
         check_exists(edges, ("network", "edges"), origin)
         check_edge_header(edges)
     labels = sheets.labels
-    _check_enough(labels, origin)
+    _check_enough(sheets, origin)
     # Only labelled documents decide, so that adding unlabelled ones changes no model.
     deciding = {id for id in labels.ids if not (labels.is_test or {}).get(id)}
     items = [
@@ -99,25 +101,28 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
     features, records = config.features, corpus.records
     for key, name in config.sheet_columns.items():
         check_column(records, name, key, origin)
-    given = [read_target(name, section, records) for name, section in config.targets.items()]
+    reserved = reserved_ids(records, config.split)
+    given = [read_target(name, own, records, reserved) for name, own in config.targets.items()]
     labelled = {each.target.name: each.values for each in given}
     origins = {
         name: read_origins(name, labelled, records, len(corpus.entries)) for name in labelled
     }
-    labels = Sheets().labels
-    if given:
-        labels = gather_labels(given, list(origins.values()), records, config.split)
-        labels = sample_labels(labels, config.sample, config.seed)
+    # A pilot's agreement is worth reporting before there is enough for a model.
+    modelled = [
+        each
+        for each in given
+        if not each.coded.codings or _is_enough(_usable(each.values, reserved))
+    ]
     columns = {name: read_column(name, records) for name in features.columns}
     urls = read_urls(features.url_column, records) if features.url_column else {}
-    reserved = sorted(
-        id for id, is_test in (read_parts(records, config.split) or {}).items() if is_test
-    )
-    if not given:
-        return Sheets(columns=columns, urls=urls, unmatched=records.unmatched())
+    if not modelled:
+        return Sheets(given, origins, columns=columns, urls=urls, unmatched=records.unmatched())
+    own_origins = [origins[each.target.name] for each in modelled]
+    labels = gather_labels(modelled, own_origins, records, config.split)
+    labels = sample_labels(labels, config.sample, config.seed)
     in_use = read_columns_in_use(config, origin, corpus, set(labels.ids))
-    taken = [*config.sheet_columns.values(), config.documents.text_column]
-    likely = find_likely_groups(records, given, taken)
+    taken = [*config.sheet_columns.values(), *config.label_columns, config.documents.text_column]
+    likely = find_likely_groups(records, modelled, taken)
     return Sheets(
         given, origins, labels, columns, urls, records.unmatched(), reserved, in_use, likely
     )
@@ -135,11 +140,17 @@ def _task(config: Config, target: Target, origin: Origin) -> TaskSettings:
     )
 
 
-def _check_enough(labels: Labels, origin: Origin) -> None:
-    for target in labels.targets:
-        values = labels.values[target.name]
-        usable = [value for id, value in values.items() if not (labels.is_test or {}).get(id)]
-        if len(usable) < FEWEST_LABELS or len(set(usable)) < 2:
+def _usable(values: Mapping[str, Label], reserved: Collection[str]) -> list[Label]:
+    return [values[id] for id in values.keys() - reserved]
+
+
+def _is_enough(usable: Sequence[Label]) -> bool:
+    return len(usable) >= FEWEST_LABELS and len(set(usable)) > 1
+
+
+def _check_enough(sheets: Sheets, origin: Origin) -> None:
+    for target in sheets.labels.targets:
+        if not _is_enough(usable := _usable(sheets.labels.values[target.name], sheets.reserved)):
             raise origin.mistake(
                 ("targets", target.name),
                 f"has {counted(len(usable), 'label')} to learn from, with "

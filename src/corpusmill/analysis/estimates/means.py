@@ -43,7 +43,9 @@ def estimate_means(sample: Sample, groups: IntArray) -> Means:
     if sample.target.type.has_classes:
         # No class can have fewer documents than are labelled with it.
         rest = np.maximum(totals - counted, 0)
-        totals = counted + unlabelled * divide(rest, rest.sum(axis=1, keepdims=True))
+        if sample.target.type.is_exclusive:
+            rest = unlabelled * divide(rest, rest.sum(axis=1, keepdims=True))
+        totals = counted + np.minimum(rest, unlabelled)
     estimates = np.where(unlabelled > 0, totals, counted) / sizes
     below, above = corrected.margins(estimates) if len(sample.rows) else (np.nan, np.nan)
     lows, highs = estimates - below, estimates + above

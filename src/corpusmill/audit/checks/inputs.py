@@ -125,14 +125,15 @@ def outliers(results: Results) -> Iterator[Finding]:
     named = [
         (name, own.to_numpy(float), ids) for name, own in columns.items() if own.dtype.kind in "if"
     ]
-    for each in results.targets:
-        named += [(each.target.name, each.truth, np.array(each.task.features.ids))] * (
-            not each.target.type.has_classes
-        )
-    for name, values, owners in named:
+    labels = [
+        (each.target.name, each.truth, np.array(each.task.features.ids))
+        for each in results.targets
+        if not each.target.type.has_classes
+    ]
+    for place, (name, values, owners) in enumerate([*named, *labels]):
         if np.isfinite(values).sum() >= 20 and len(rows := far_out(values)):
             worst = rows[np.abs(values[rows]).argmax()]
-            is_label = any(values is each.truth for each in results.targets)
+            is_label = place >= len(named)
             swayed = "the model and every estimate" if is_label else "a model"
             yield Finding(
                 "outlier",

@@ -3,23 +3,24 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
+from corpusmill.arrays import is_known, same_rows
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Labelled, TargetResults
 from corpusmill.corpus.cells import is_number
 from corpusmill.errors import counted, listed, nearest
+from corpusmill.preprocessing.duplicates import pair_equals
 from corpusmill.targets.metrics import NAMES
 
 _RARE = 10
-# The lowest that Krippendorff (2004) accepts for even tentative conclusions.
-_LOWEST_ALPHA = 0.667
 
 
 def rare_classes(results: TargetResults) -> Iterator[Finding]:
     target, ids = results.target, results.task.features.ids
-    sizes = [int((results.truth == place).sum()) for place in range(len(target.classes))]
-    if rare := [place for place, size in enumerate(sizes) if 0 < size < _RARE]:
+    sizes = results.members.sum(axis=0).astype(int).tolist()
+    # A label that nobody gave still counts in macro-F1, as 0. One of rival classes does not.
+    fewest = int(target.type.is_exclusive)
+    if rare := [place for place, size in enumerate(sizes) if fewest <= size < _RARE]:
         names = [f"{target.classes[place]} ({sizes[place]})" for place in rare]
         yield Finding(
             "rare_class",
@@ -27,7 +28,7 @@ def rare_classes(results: TargetResults) -> Iterator[Finding]:
             target.name,
             f"{target.name} has fewer than {_RARE} labelled documents of {listed(names, 8)}. "
             f"So few can be neither learned nor scored well. {_advice(results, rare)}",
-            [ids[row] for row in np.flatnonzero(np.isin(results.truth, rare))],
+            [ids[row] for row in np.flatnonzero(results.members[:, rare].any(axis=1))],
         )
 
 
@@ -36,9 +37,9 @@ def _advice(results: TargetResults, rare: list[int]) -> str:
     if 2 * len(rare) > len(classes) and all(map(is_number, classes)):
         return "Its classes are all numbers. If they are amounts, set its kind to number."
     common = [name for place, name in enumerate(classes) if place not in rare]
-    for place in rare:
+    for place in (place for place in rare if results.members[:, place].any()):
         if not is_number(classes[place]) and (meant := nearest(classes[place], common)):
-            id = results.task.features.ids[int((results.truth == place).argmax())]
+            id = results.task.features.ids[int(results.members[:, place].argmax())]
             return (
                 f'If "{classes[place]}", as for {id}, is a slip for "{meant}", correct it. If not, '
                 "label more, or merge them with others."
@@ -48,16 +49,13 @@ def _advice(results: TargetResults, rare: list[int]) -> str:
 
 def barely_tested(results: TargetResults) -> Iterator[Finding]:
     """Whole groups, or the user's own split, can leave a common class almost out of the test."""
-    classes, tested = results.target.classes, results.truth[results.evaluation.test.rows]
-    counts = {name: int((tested == place).sum()) for place, name in enumerate(classes)}
-    due = {
-        name: (results.truth == place).sum() / np.isfinite(results.truth).sum() * len(tested)
-        for place, name in enumerate(classes)
-    }
+    rows, members = results.evaluation.test.rows, results.members
+    counts = members[rows].sum(axis=0).astype(int).tolist()
+    dues = members.sum(axis=0) / is_known(results.truth).sum() * len(rows)
     if few := [
         f"{name} ({count})"
-        for name, count in counts.items()
-        if count < min(_RARE, due[name] / 3) and due[name] >= 5
+        for name, count, due in zip(results.target.classes, counts, dues, strict=True)
+        if count < min(_RARE, due / 3) and due >= 5
     ]:
         yield Finding(
             "rare_class",
@@ -71,10 +69,12 @@ def barely_tested(results: TargetResults) -> Iterator[Finding]:
 
 
 def conflicting_labels(results: TargetResults, labelled: Labelled) -> Iterator[Finding]:
-    by_copy = pd.Series(results.truth).groupby(labelled.split.copies)
-    rows = np.flatnonzero((by_copy.transform("nunique") > 1) & ~np.isnan(results.truth))
+    ids, copies = labelled.split.ids, labelled.split.copies
+    known = np.flatnonzero(is_known(results.truth))
+    own, firsts = pair_equals(known, copies[known])
+    differs = ~same_rows(results.truth[own], results.truth[firsts])
+    rows = known[np.isin(firsts, firsts[differs])]
     if len(rows) and results.target.type.has_classes:
-        ids, copies = labelled.split.ids, labelled.split.copies
         example = [ids[row] for row in rows if copies[row] == copies[rows[0]]]
         yield Finding(
             "conflicting_labels",
@@ -84,19 +84,6 @@ def conflicting_labels(results: TargetResults, labelled: Labelled) -> Iterator[F
             f"{results.target.name}, such as {listed(example)}. No model can get both right. "
             "Decide which label holds, or remove the copies.",
             [ids[row] for row in rows],
-        )
-
-
-def low_agreement(results: TargetResults) -> Iterator[Finding]:
-    if (agreement := results.agreement) and agreement.among_coders < _LOWEST_ALPHA:
-        yield Finding(
-            "low_agreement",
-            "warning",
-            results.target.name,
-            f"The coders agree little on {results.target.name}: Krippendorff's alpha is "
-            f"{agreement.among_coders:.2f}, below {_LOWEST_ALPHA}. A model cannot be more reliable "
-            "than its labels. Go through their disagreements, and sharpen the instructions.",
-            sorted(id for id, own in results.coded.codings.items() if len(set(own)) > 1),
         )
 
 

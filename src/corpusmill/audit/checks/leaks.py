@@ -52,7 +52,10 @@ def leaky_features(
     rows = target.task.labelled(labelled.split.described)
     if len(rows) < _FEWEST_ROWS:
         return
-    name, truth, is_class = target.target.name, target.truth[rows], target.target.type.has_classes
+    name, truth, kind = target.target.name, target.truth[rows], target.target.type
+    is_class, truths = kind.has_classes, [truth]
+    if is_class and not kind.is_exclusive:
+        truths = list(truth[:, _common_classes(truth)].T)
     features = target.task.features
     for block in (name for name in results.config.features.blocks if BLOCKS[name].is_named):
         for feature, column in features.values[block].items():
@@ -61,7 +64,9 @@ def leaky_features(
             values = pd.Series(
                 as_numbers(own) if is_ordered else [fold(str(cell)) for cell in own.to_pylist()]
             )
-            if gives_away(values, truth, is_class=is_class, is_ordered=is_ordered):
+            if any(
+                gives_away(values, own, is_class=is_class, is_ordered=is_ordered) for own in truths
+            ):
                 yield Finding(
                     "leaky_feature",
                     "serious" if BLOCKS[block].reads == "sheet" else "warning",
@@ -73,7 +78,7 @@ def leaky_features(
                 )
     yield from _terms(target, rows[:: len(rows) // _MOST_ROWS_FOR_TERMS + 1])
     ids = pd.Series([features.ids[row] for row in rows])
-    if is_class and gives_away(ids, truth, is_class=True, is_ordered=True):
+    if kind.is_exclusive and gives_away(ids, truth, is_class=True, is_ordered=True):
         yield Finding(
             "leaky_feature",
             "note",
@@ -85,18 +90,19 @@ def leaky_features(
         )
 
 
+def _common_classes(members: FloatArray) -> list[int]:
+    sizes = members.sum(axis=0)
+    return np.flatnonzero(np.minimum(sizes, len(members) - sizes) >= _FEWEST_MEMBERS).tolist()
+
+
 def _terms(target: TargetResults, rows: IntArray) -> Iterator[Finding]:
-    features, truth = target.task.features, target.truth[rows]
+    features, members = target.task.features, target.members[rows]
     blocks = [part for part in features.terms if block_of(part).may_leak]
-    places = [
-        place
-        for place in range(len(target.target.classes))
-        if _FEWEST_MEMBERS <= (truth == place).sum() <= len(rows) - _FEWEST_MEMBERS
-    ]
+    places = _common_classes(members)
     found: dict[str, str] = {}
     for block in blocks if places else ():
         terms = features.terms[block]
-        strengths = pearson(terms.counts[rows].sign(), (truth[:, None] == places).astype(float))
+        strengths = pearson(terms.counts[rows].sign(), members[:, places])
         for place, strength in zip(places, strengths, strict=True):
             if strength.max(initial=0) >= _TERM_GIVES_AWAY:
                 found.setdefault(

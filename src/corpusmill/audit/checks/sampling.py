@@ -49,7 +49,12 @@ def unrepresentative_labels(results: TargetResults) -> Iterator[Finding]:
 
 
 def blank_rows(results: Results) -> Iterator[Finding]:
-    for target, by_sheet in results.intake.blank.items():
+    for target, origins in results.intake.origins.items():
+        ties = set(results.intake.coded[target].ties)
+        open_rows = {
+            sheet: [id for id in own if id not in ties] for sheet, own in origins.blank.items()
+        }
+        by_sheet = {sheet: own for sheet, own in open_rows.items() if own}
         if ids := [id for own in by_sheet.values() for id in own]:
             sheets = listed(f"{len(own):,} in {sheet}" for sheet, own in by_sheet.items())
             yield Finding(
@@ -67,13 +72,13 @@ def miscalibrated(results: TargetResults) -> Iterator[Finding]:
     test, target = results.evaluation.test, results.target
     truth, weights = results.truth[test.rows], results.evaluation.weighting.weights[test.rows]
     if target.type.has_classes:
+        rows, places = np.nonzero(target.type.outcomes(test.values))
         stated, came_true = (
-            test.certainty[np.arange(len(truth)), test.values.astype(int)],
-            test.values == truth,
+            test.certainty[rows, places],
+            results.members[test.rows[rows], places] > 0,
         )
-        sets = {
-            f"predicts {name}": test.values == place for place, name in enumerate(target.classes)
-        }
+        sets = {f"predicts {name}": places == place for place, name in enumerate(target.classes)}
+        weights = weights[rows]
         sets |= {"is over 90% sure": stated > 0.9, "predicts any class": stated >= 0}
         promises, claim = "probabilities", "its mean confidence is {:.0%}, but it is right"
     else:

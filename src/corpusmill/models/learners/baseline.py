@@ -8,6 +8,8 @@ from corpusmill.targets.metrics import ERRORS
 
 
 def _fit(examples: Examples, _: Settings) -> Constant:
+    if examples.form == "labels":
+        return Constant(examples.truth.mean(axis=0))
     typical = np.median(examples.truth) if examples.metric == "mae" else examples.truth.mean()
     if examples.form == "number":
         return Constant(np.array([typical]))
@@ -16,4 +18,4 @@ def _fit(examples: Examples, _: Settings) -> Constant:
     return Constant(np.log(examples.answers.mean(axis=0)))
 
 
-BASELINE = Learner("the baseline", ("classes", "number"), _fit, takes=())
+BASELINE = Learner("the baseline", ("classes", "number", "labels"), _fit, takes=())

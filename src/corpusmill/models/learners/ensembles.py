@@ -17,6 +17,7 @@ from corpusmill.models.learner import (
     Positive,
     Settings,
 )
+from corpusmill.models.learners.each_label import for_each_label
 from corpusmill.models.learners.trees import as_arrays
 from corpusmill.models.predictors import Trees
 from corpusmill.preprocessing.association import pearson
@@ -119,8 +120,8 @@ def _fit_extra_trees(examples: Examples, _: Settings) -> Trees:
 EXTRA_TREES = Learner("extremely randomised trees", ("classes", "number"), _fit_extra_trees)
 FOREST = Learner(
     "a random forest",
-    ("classes", "number"),
-    _fit_forest,
+    ("classes", "number", "labels"),
+    for_each_label(_fit_forest),
     {
         "n_estimators": Parameter(PositiveInt, [200]),
         "max_depth": Parameter(Limit, [None]),
@@ -131,8 +132,8 @@ FOREST = Learner(
 )
 BOOSTING = Learner(
     "gradient-boosted trees",
-    ("classes", "number"),
-    _fit_boosting,
+    ("classes", "number", "labels"),
+    for_each_label(_fit_boosting),
     {
         "max_iter": Parameter(PositiveInt, [150]),
         "learning_rate": Parameter(Positive, [0.07]),

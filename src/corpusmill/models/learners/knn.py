@@ -40,7 +40,7 @@ def _sweep(examples: Examples, held: Matrix, tried: Sequence[Settings]) -> Itera
 
 KNN = Learner(
     "k nearest neighbours",
-    ("classes", "number"),
+    ("classes", "number", "labels"),
     _fit,
     {
         "n_neighbors": Parameter(PositiveInt, [45, 25, 15, 9, 5, 3, 1], step=2),

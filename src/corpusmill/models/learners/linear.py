@@ -5,12 +5,16 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from corpusmill.arrays import FloatArray, column_variances
+from corpusmill.arrays import FloatArray, Sparse, column_variances, divide
 from corpusmill.models.learner import CLASS_WEIGHT, Examples, Learner, Parameter, Positive, Settings
+from corpusmill.models.learners.each_label import for_each_label
 from corpusmill.models.predictors import Linear
 
 _VALUES_PER_FIT = 50_000_000
+# Of conjugate gradients, for several labels.
+_TOLERANCE, _MOST_STEPS = 0.02, 200
 
 
 def fit_quietly(estimator: Any, *data: Any) -> Any:
@@ -85,7 +89,31 @@ def _fit_logistic(examples: Examples, settings: Settings) -> Linear:
 def _fit_ridge(examples: Examples, settings: Settings) -> Linear:
     from sklearn.linear_model import Ridge
 
+    if examples.form == "labels":
+        return _ridge_of_all_labels(examples.matrix.values, examples.truth, settings["alpha"])
     return regress(Ridge(alpha=settings["alpha"], solver="lsqr", tol=1e-4), examples)
+
+
+def _ridge_of_all_labels(values: Sparse, marks: FloatArray, alpha: float) -> Linear:
+    """Every label has the same normal equations, so one pass over the matrix serves them all.
+
+    scikit-learn solves them one by one, which takes several times as long.
+    """
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    single, shape = values.astype(np.float32), (values.shape[1], marks.shape[1])
+    # Standardised, a rare label is solved as exactly as a common one.
+    shares, spreads = marks.mean(axis=0), marks.std(axis=0)
+    wanted = divide(marks - shares, spreads).astype(np.float32)
+
+    def normal(flat: NDArray[np.float32]) -> NDArray[np.float32]:
+        scores = single @ flat.reshape(shape)
+        return (single.T @ (scores - scores.mean(axis=0))).ravel() + np.float32(alpha) * flat
+
+    system = LinearOperator((shape[0] * shape[1],) * 2, normal, dtype=np.float32)
+    found = cg(system, (single.T @ wanted).ravel(), rtol=_TOLERANCE, maxiter=_MOST_STEPS)[0]
+    weights = found.reshape(shape) * spreads
+    return Linear(weights, shares - values.mean(axis=0) @ weights)
 
 
 def _spread(examples: Examples) -> float:
@@ -100,24 +128,25 @@ def _costs(*values: float) -> Parameter:
 
 
 def _alphas(examples: Examples, _: Settings) -> list[float]:
-    return [float(f"{alpha * _spread(examples):.2g}") for alpha in (3, 1, 0.3, 0.1)]
+    alphas = (3, 1) if examples.form == "labels" else (3, 1, 0.3, 0.1)
+    return [float(f"{alpha * _spread(examples):.2g}") for alpha in alphas]
 
 
 SVM = Learner(
     "a linear support vector machine",
-    ("classes", "number"),
-    _fit_svm,
+    ("classes", "number", "labels"),
+    for_each_label(_fit_svm),
     {"C": _costs(0.1, 1, 10), "class_weight": CLASS_WEIGHT},
 )
 LOGISTIC = Learner(
     "logistic regression",
-    ("classes",),
-    _fit_logistic,
+    ("classes", "labels"),
+    for_each_label(_fit_logistic),
     {"C": _costs(1, 10, 100), "class_weight": CLASS_WEIGHT},
 )
 RIDGE = Learner(
     "ridge regression",
-    ("number",),
+    ("number", "labels"),
     _fit_ridge,
     {"alpha": Parameter(Positive, _alphas, step=3)},
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from corpusmill.models.learner import CLASS_WEIGHT, Examples, Learner, Parameter, Positive, Settings
+from corpusmill.models.learners.each_label import for_each_label
 from corpusmill.models.predictors import Linear
 
 
@@ -21,8 +22,8 @@ def _fit(examples: Examples, settings: Settings) -> Linear:
 
 NAIVE_BAYES = Learner(
     "multinomial naive Bayes",
-    ("classes",),
-    _fit,
+    ("classes", "labels"),
+    for_each_label(_fit),
     {"alpha": Parameter(Positive, [1.0, 0.1, 0.01], step=10), "class_weight": CLASS_WEIGHT},
     is_balanced=False,
 )

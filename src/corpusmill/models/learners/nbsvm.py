@@ -8,6 +8,7 @@ from pydantic import Field
 
 from corpusmill.arrays import FloatArray, with_values
 from corpusmill.models.learner import CLASS_WEIGHT, Examples, Learner, Parameter, Positive, Settings
+from corpusmill.models.learners.each_label import for_each_label
 from corpusmill.models.learners.linear import fit_quietly, liblinear_options, one_against_rest
 from corpusmill.models.predictors import Linear
 from corpusmill.preprocessing.association import presence
@@ -40,8 +41,8 @@ def _fit(examples: Examples, settings: Settings) -> Linear:
 
 NBSVM = Learner(
     "a support vector machine with naive Bayes weights (NBSVM)",
-    ("classes",),
-    _fit,
+    ("classes", "labels"),
+    for_each_label(_fit),
     {
         "C": Parameter(Positive, [0.01, 0.1, 1.0], step=10),
         "alpha": Parameter(Positive, [1.0]),

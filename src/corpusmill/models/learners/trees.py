@@ -8,6 +8,7 @@ from pydantic import PositiveInt
 
 from corpusmill.arrays import FloatArray
 from corpusmill.models.learner import CLASS_WEIGHT, Examples, Learner, Limit, Parameter, Settings
+from corpusmill.models.learners.each_label import for_each_label
 from corpusmill.models.predictors import Trees
 
 
@@ -42,8 +43,8 @@ def _fit_tree(examples: Examples, settings: Settings) -> Trees:
 
 TREE = Learner(
     "a decision tree",
-    ("classes", "number"),
-    _fit_tree,
+    ("classes", "number", "labels"),
+    for_each_label(_fit_tree),
     {
         "max_depth": Parameter(Limit, [2, 4, 8], step=2),
         "min_samples_leaf": Parameter(PositiveInt, [3]),

@@ -15,7 +15,7 @@ def _fit(examples: Examples, settings: Settings) -> Relational:
 
 WVRN = Learner(
     "a weighted vote of linked documents (wvRN)",
-    ("classes", "number"),
+    ("classes", "number", "labels"),
     _fit,
     {"relation": Parameter(Literal["direct", "cocitation"], ["direct", "cocitation"])},
     takes=(),

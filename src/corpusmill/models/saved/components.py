@@ -1,7 +1,8 @@
 """Every kind of thing that a saved model holds: its stored name, and its stored keys.
 
 The names and keys are a promise to users' files. A renamed attribute keeps its key, as
-`key=attribute`. Any other change takes a new version in the name, a new format and an upgrade.
+`key=attribute`. One that has no bearing on a prediction may be left out, as `-attribute`.
+Any other change takes a new version in the name, a new format and an upgrade.
 """
 
 from corpusmill.config.sections import Documents, LabelSheets
@@ -18,17 +19,17 @@ from corpusmill.features.transforms.votes import Voters
 from corpusmill.features.transforms.weighting import Weights
 from corpusmill.models.fitting import Coding, Fitted
 from corpusmill.models.predictions import OutputModel
-from corpusmill.models.predictors import Constant, Linear, Neighbours, Relational, Trees
+from corpusmill.models.predictors import Constant, EachLabel, Linear, Neighbours, Relational, Trees
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
-from corpusmill.models.stacking.blending import Blend
+from corpusmill.models.stacking.blending import Blend, LabelBlend
 from corpusmill.models.stacking.combiner import Combiner
 from corpusmill.preprocessing.balance import Balance
 from corpusmill.preprocessing.matrix import Matrix
 from corpusmill.preprocessing.reduction import Reduction
 from corpusmill.preprocessing.scaling import Scaling
 from corpusmill.preprocessing.task import Preparation
-from corpusmill.targets.calibration import Probabilities, Ranges
-from corpusmill.targets.decisions import AtLeast, CutPoints, HighestScore
+from corpusmill.targets.calibration import Probabilities, Ranges, Sigmoids
+from corpusmill.targets.decisions import AtLeast, CutPoints, HighestScore, Thresholds
 from corpusmill.targets.target import Target
 
 COMPONENTS: dict[str, tuple[type, str]] = {
@@ -37,7 +38,10 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     # What a new document goes through.
     "inputs.v1": (Inputs, "extraction documents sheets columns url_column averaging"),
     "documents.v1": (Documents, "path id_column text_column keep drop combine_by"),
-    "label_sheets.v1": (LabelSheets, "path id_column coder_column sampling decimal dates"),
+    "label_sheets.v1": (
+        LabelSheets,
+        "path id_column coder_column sampling decimal dates -coder_columns",
+    ),
     "extraction.v1": (Extraction, "parsing blocks"),
     "parsing.v1": (Parsing, "keep drop reads_links"),
     # Each block has a version of its own, and owns the keys of its values.
@@ -64,14 +68,18 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "linear.v1": (Linear, "weights intercepts of_presence"),
     "trees.v1": (Trees, "roots features thresholds children values sizes"),
     "neighbours.v1": (Neighbours, "training answers count value_weight"),
+    "each_label.v1": (EachLabel, "predictors"),
     "relational.v1": (Relational, "ids answers relation"),
     "combiner.v1": (Combiner, "coding blend trees scaling tree_share"),
     "blend.v1": (Blend, "weights intercepts shares"),
+    "label_blend.v1": (LabelBlend, "weights intercepts sigmoids shares"),
     # From scores to predictions.
     "output_model.v1": (OutputModel, "decision calibration"),
     "highest.v1": (HighestScore, "offsets"),
     "cuts.v1": (CutPoints, "cuts"),
     "at_least.v1": (AtLeast, "floor"),
+    "thresholds.v1": (Thresholds, "thresholds at_least_one"),
+    "sigmoids.v1": (Sigmoids, "centres spreads slopes biases"),
     "probabilities.v1": (Probabilities, "slope biases"),
     "ranges.v1": (Ranges, "edges offsets"),
     # The documents that nearest neighbours and networks carry.

@@ -64,12 +64,13 @@ def check_keys(stored: Mapping[str, Any], keys: Collection[str], owner: str) -> 
 
 @cache
 def _attributes(name: str) -> dict[str, str]:
-    """The attribute behind each key. None may be left out, or it would load as its default."""
+    """The attribute behind each key. All must be listed, since one left out has its default."""
     kind, keys = COMPONENTS[name]
     attributes = {each.partition("=")[0]: each.rpartition("=")[2] for each in keys.split()}
     fields = getattr(kind, "model_fields", None) or vars(kind)["__dataclass_fields__"]
-    assert {*attributes.values(), *_tag(kind)} == set(fields), f"{name} does not fit {kind}"
-    return attributes
+    listed = {own.removeprefix("-") for own in attributes.values()}
+    assert {*listed, *_tag(kind)} == set(fields), f"{name} does not fit {kind}"
+    return {key: own for key, own in attributes.items() if not key.startswith("-")}
 
 
 def _tag(kind: type) -> dict[str, str]:

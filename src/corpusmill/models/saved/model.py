@@ -18,7 +18,7 @@ from corpusmill.models.fitting import Fitted
 from corpusmill.models.predictions import OutputModel, Predictions
 from corpusmill.models.stacking.combiner import Combiner
 from corpusmill.preprocessing.task import Preparation
-from corpusmill.targets.calibration import Probabilities
+from corpusmill.targets.calibration import Recalibration
 from corpusmill.targets.target import Target
 
 
@@ -79,10 +79,9 @@ class SavedModel:
         model = self.unlinked if self.unlinked and not features.placement else self.model
         return model.predict(features.aligned(self.vocabularies))
 
-    def recalibrated(self, recalibration: Probabilities) -> "SavedModel":
+    def recalibrated(self, recalibration: Recalibration) -> "SavedModel":
         def corrected(model: Model) -> Model:
             first = model.output_model.calibration
-            assert isinstance(first, Probabilities)
             output_model = replace(model.output_model, calibration=recalibration.after(first))
             return replace(model, output_model=output_model)
 

@@ -1,11 +1,12 @@
 """Weighs the scores of a stack's members against each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray, divide
-from corpusmill.targets.calibration import softmax
+from corpusmill.arrays import FloatArray, IntArray, divide
+from corpusmill.targets.calibration import Sigmoids, learn_sigmoids, softmax
 
 # Penalties, in units of one document's log loss. Chosen by cross-validation on the training
 # parts of the benchmark's corpora, at 150 documents and at full size.
@@ -22,9 +23,67 @@ class Blend:
     intercepts: FloatArray
     # Each member's part in the result. They sum to 1, or are all 0.
     shares: list[float]
+    kind: Literal["blend"] = "blend"
 
     def apply(self, scores: FloatArray) -> FloatArray:
         return scores.reshape(len(scores), len(self.weights)) @ self.weights + self.intercepts
+
+    def among(self, kept: IntArray) -> "Blend":
+        """Of some members only."""
+        width = self.weights.shape[1]
+        weights = self.weights.reshape(-1, width, width)[kept].reshape(-1, width)
+        return replace(self, weights=weights, shares=[self.shares[each] for each in kept])
+
+
+@dataclass(frozen=True)
+class LabelBlend:
+    """Each label's log odds, from the members' weighted sum for it and for its strongest rival."""
+
+    # A weight for each member, and an intercept for each label.
+    weights: FloatArray
+    intercepts: FloatArray
+    sigmoids: Sigmoids
+    shares: list[float]
+    kind: Literal["label_blend"] = "label_blend"
+
+    def apply(self, scores: FloatArray) -> FloatArray:
+        summed = self.weights @ scores + self.intercepts
+        return self.sigmoids.log_odds(summed, _rivals(summed))
+
+    def among(self, kept: IntArray) -> "LabelBlend":
+        """Of some members only. The others count at their mean, which is the label's share."""
+        left = self.weights.sum() - self.weights[kept].sum()
+        return replace(
+            self,
+            weights=self.weights[kept],
+            intercepts=self.intercepts + left * self.sigmoids.centres,
+            shares=[self.shares[each] for each in kept],
+        )
+
+
+def _rivals(scores: FloatArray) -> FloatArray:
+    """For each label, the highest score of any other."""
+    second, first = np.sort(np.pad(scores, [(0, 0), (1, 0)], "minimum"))[:, -2:, None].swapaxes(
+        0, 1
+    )
+    return np.where(scores == first, second, first)
+
+
+def blend_labels(scores: FloatArray, truth: FloatArray, weights: FloatArray) -> LabelBlend:
+    """The members get the same weights for every label, so a rare one has few to learn."""
+    from scipy.optimize import nnls
+
+    means, shares = np.average(scores, 0, weights), np.average(truth, 0, weights)
+    roots = np.sqrt(weights)[:, None]
+    columns = ((scores - means) * roots[:, None]).swapaxes(0, 1).reshape(len(means), -1)
+    # The normal equations stand in for the many rows.
+    products = columns @ columns.T
+    root = np.linalg.cholesky(products + (1e-9 * products.trace() + 1e-12) * np.eye(len(means)))
+    found = nnls(root.T, np.linalg.solve(root, columns @ ((truth - shares) * roots).ravel()))[0]
+    intercepts, parts = shares - found @ means, found * np.sqrt(products.diagonal())
+    summed = found @ scores + intercepts
+    sigmoids = learn_sigmoids(summed, truth, weights, _rivals(summed))
+    return LabelBlend(found, intercepts, sigmoids, divide(parts, parts.sum()).tolist())
 
 
 def blend_numbers(scores: FloatArray, truth: FloatArray, weights: FloatArray) -> Blend:

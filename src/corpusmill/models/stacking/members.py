@@ -12,7 +12,7 @@ from corpusmill.features.registry import (
 )
 from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.out_of_fold import OutOfFold
-from corpusmill.models.registry import LEARNERS
+from corpusmill.models.registry import LEARNERS, plain_learner
 from corpusmill.models.transforms import Transform, is_skewed
 from corpusmill.models.tuning import FoldTrainer, PreparedFold, Tuned, tune
 from corpusmill.preprocessing.split import Fold
@@ -22,6 +22,12 @@ from corpusmill.targets.target_type import Form
 
 # Ten pairs of five folds, at 2,000 training documents.
 _MOST_NESTED_ROWS = 20_000
+# The settings of a plain member that are not tuned.
+_FIXED: dict[Form, dict[str, list[Any]]] = {
+    "classes": {"C": [1.0], "class_weight": ["balanced"]},
+    "number": {},
+    "labels": {"alpha": [2.0]},
+}
 
 
 def plan_members(
@@ -80,8 +86,7 @@ def _nested(members: list[Tuned], task: Task, inner: Sequence[PreparedFold]) -> 
 def _members(block: str, form: Form, relation: dict[str, list[Any]]) -> Iterator[ModelPlan]:
     for member in BLOCKS[block].members(of_classes=form == "classes"):
         learner, given = member.learner, dict(member.parameters)
-        if learner is None and form == "classes":
-            learner, given = "svm", {"C": [1.0], "class_weight": ["balanced"], **given}
-        learner = learner or "ridge"
+        if learner is None:
+            learner, given = plain_learner(form), _FIXED[form] | given
         given |= relation if "relation" in LEARNERS[learner].parameters else {}
         yield ModelPlan(member.name, learner, [form], given, member.parts)

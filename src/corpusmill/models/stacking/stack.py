@@ -4,7 +4,7 @@ The combiner is cross-fitted in turn. Otherwise the stack's own cross-validation
 flatter it, and it would always be chosen.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,13 +20,20 @@ from corpusmill.models.fitting import Coding, Fitted, Trainer
 from corpusmill.models.learners.ensembles import BOOSTING, EXTRA_TREES
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.registry import STACK
-from corpusmill.models.stacking.blending import blend_classes, blend_numbers
-from corpusmill.models.stacking.combiner import Combiner, mix, side_by_side, tree_matrix
+from corpusmill.models.stacking.blending import (
+    Blend,
+    LabelBlend,
+    blend_classes,
+    blend_labels,
+    blend_numbers,
+)
+from corpusmill.models.stacking.combiner import Combiner, side_by_side, tree_matrix
 from corpusmill.models.transforms import Transform, forward, is_skewed
 from corpusmill.models.tuning import PreparedFold, Tuned, unseen_rows
 from corpusmill.preprocessing.scaling import Scaling
 from corpusmill.preprocessing.task import Task
 from corpusmill.targets.metrics import merit
+from corpusmill.targets.target_type import Form
 
 _FEWEST_ROWS_FOR_TREES = 100
 # Trees on a few dozen columns gain little from more rows than this, and cost much.
@@ -34,12 +41,17 @@ _MOST_ROWS_FOR_TREES = 10_000
 _BOOSTING = {"max_iter": 150, "learning_rate": 0.05, "max_depth": 4}
 # More of the trees must improve the score by this part of it, or the simpler mix stands.
 _MARGIN = 0.01
+_BLENDS: dict[Form, Callable[[FloatArray, FloatArray, FloatArray], Blend | LabelBlend]] = {
+    "classes": blend_classes,
+    "number": blend_numbers,
+    "labels": blend_labels,
+}
 
 
 def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> Fit:
     top, outer, form = Stacker.of(members, task, folds), folds[-1], members[0].candidate.form
     pooled, transform = top.pooled, top.transform
-    shares = _tree_shares(pooled, outer.scaling, is_number=form == "number")
+    shares = _tree_shares(pooled, outer.scaling, form)
     scores = top.cross_fit(shares)
     cv = {share: pooled.score(scores[share]) for share in shares}
     chosen = shares[0]
@@ -67,10 +79,11 @@ def _room(score: float, task: Task) -> float:
     return score if merit(task.target.metric, 1) < 0 else 1 - score
 
 
-def _tree_shares(pooled: OutOfFold, scaling: Scaling, *, is_number: bool) -> list[float]:
+def _tree_shares(pooled: OutOfFold, scaling: Scaling, form: Form) -> list[float]:
     """The trees' shares to try. For classes, trees help only if the user has named features."""
     has_named = any(block_of(part).is_named for part in scaling.parts)
-    is_worth_it = len(pooled.rows) >= _FEWEST_ROWS_FOR_TREES and (is_number or has_named)
+    may_help = form == "number" or (form == "classes" and has_named)
+    is_worth_it = len(pooled.rows) >= _FEWEST_ROWS_FOR_TREES and may_help
     return [0, 0.5, 1] if is_worth_it else [0]
 
 
@@ -86,12 +99,17 @@ class Stacker:
     @classmethod
     def of(cls, members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> "Stacker":
         pooled = OutOfFold.of(task, [each.fold for each in folds[:-1]])
-        pooled = replace(pooled, may_shift=members[0].candidate.form == "classes")
+        form = members[0].candidate.form
+        pooled = replace(pooled, may_shift=form == "classes")
         transform: Transform = (
             "sqrt" if task.target.type.may_transform and is_skewed(pooled.truth) else "none"
         )
-        scores = side_by_side([each.train_scores for each in members], transform)
+        scores = side_by_side([each.train_scores for each in members], transform, form)
         return cls(task, pooled, scores, transform, [each.scaling for each in folds], members)
+
+    @property
+    def form(self) -> Form:
+        return self.members[0].candidate.form
 
     def cross_fit(self, tree_shares: Sequence[float]) -> dict[float, FloatArray]:
         """Each row's scores under each share of trees, from a combiner of the other folds."""
@@ -99,22 +117,22 @@ class Stacker:
         for others, own in self.pooled.parts():
             fold = self.pooled.folds[own][0]
             combiner = self._without(fold).learn(others, self.scalings[fold], max(tree_shares))
-            matrix = tree_matrix(
-                self.scores[own], self.task.matrix(self.pooled.rows[own], combiner.scaling)
-            )
-            blended, by_trees = (
-                combiner.blend.apply(self.scores[own]),
-                [each.scores(matrix) for each in combiner.trees],
-            )
+            values = self.task.matrix(self.pooled.rows[own], combiner.scaling)
+            blended = combiner.blend.apply(self.scores[own])
+            by_trees = combiner.by_trees(self.scores[own], values)
             for share in tree_shares:
-                scores[share][own] = combiner.coding.decode(mix(blended, by_trees, share))
+                scores[share][own] = combiner.mix(blended, by_trees, share)
         return scores
 
     def _without(self, fold: int) -> "Stacker":
         nested = [
             each.nested_scores[fold] for each in self.members if each.nested_scores is not None
         ]
-        return replace(self, scores=side_by_side(nested, self.transform)) if nested else self
+        return (
+            replace(self, scores=side_by_side(nested, self.transform, self.form))
+            if nested
+            else self
+        )
 
     def learn(self, among: BoolArray, scaling: Scaling, tree_share: float) -> Combiner:
         scores, truth, weights = (
@@ -124,22 +142,19 @@ class Stacker:
         )
         width = scores.shape[2]
         coding = Coding(np.arange(width), width, self.transform, float(truth.max()))
-        if width == 1:
-            blend = blend_numbers(scores, forward(truth, self.transform), weights)
-        else:
-            blend = blend_classes(scores, truth, weights)
+        blend = _BLENDS[self.form](scores, forward(truth, self.transform), weights)
         values = scaling.only(TABLE_PARTS if tree_share else [])
         trees = self._trees(np.flatnonzero(among), values) if tree_share else []
         return Combiner(coding, blend, trees, values, tree_share)
 
     def _trees(self, places: IntArray, values: Scaling) -> list[Fitted]:
         places = places[:: len(places) // _MOST_ROWS_FOR_TREES + 1]
-        rows, is_number = self.pooled.rows[places], self.scores.shape[2] == 1
+        rows = self.pooled.rows[places]
         matrix = tree_matrix(self.scores[places], self.task.matrix(rows, values))
         # The combiner undoes the transform, once it has mixed the trees with the blend.
         task = replace(self.task, truth=forward(self.task.truth, self.transform))
-        trainer = Trainer.of(task, rows, matrix, "number" if is_number else "classes")
+        trainer = Trainer.of(task, rows, matrix, self.form)
         return [
             trainer.fit(EXTRA_TREES, {}),
-            *([trainer.fit(BOOSTING, _BOOSTING)] if is_number else []),
+            *([trainer.fit(BOOSTING, _BOOSTING)] if self.form == "number" else []),
         ]
