@@ -60,11 +60,19 @@ class Study:
             had_work = run_workflow(self.root, check_cores(cores), snakemake_options, show)
         return Run(not had_work, notices(self.root), summary(self.root))
 
-    def label(self, size: int, *, method: "Method" = "random", by: str | None = None) -> "Round":
+    def label(
+        self,
+        size: int,
+        *,
+        method: "Method" = "random",
+        by: str | None = None,
+        coders: int | Sequence[str] = 1,
+        overlap: int | None = None,
+    ) -> "Round":
         """Draw the next round into rounds/, as `corpusmill label` does."""
         from corpusmill.workflow.labelling import draw_round
 
-        return draw_round(self.root, size, method, by)
+        return draw_round(self.root, size, method, by, coders, overlap)
 
     def predictions(self) -> "DataFrame":
         """For each readable document and target: its label, if any, and its prediction."""

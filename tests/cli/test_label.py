@@ -122,7 +122,7 @@ def test_a_review_shows_the_guess_overrules_the_label_and_moves_no_row(study):
         TRUTH[id] for id in sheet["id"]
     ]
     assert outcome.table("split").equals(before)
-    assert "Labels that the model doubted (10) were reviewed" in outcome.report
+    assert "Tied or doubted labels (10) were reviewed" in outcome.report
 
 
 def test_a_round_by_group_that_was_stopped_halfway_is_said_to_be_weighted(study):
@@ -225,3 +225,42 @@ def test_estimates_go_by_the_documents_own_columns(study):
         "tables/pet-regression-1.tex",
     } <= outcome.files().keys()
     assert "more random labels would halve them" in outcome.report
+
+
+def test_a_round_is_dealt_out_and_the_coders_sheets_count_as_one_random_draw(study):
+    label(study, 40)
+    first = run_steps(study).table("split")
+    sheet = label(study, 100, "--coders", "3", "--overlap", "10", labels=None)
+    assert sheet["coder"].value_counts().to_dict() == {"coder1": 40, "coder2": 40, "coder3": 40}
+    assert sheet["id"].value_counts().value_counts().to_dict() == {1: 90, 3: 10}
+    assert len(list(study.glob("rounds/02-coder?.html"))) == 3
+    for coder, own in sheet.assign(pet=sheet["id"].map(TRUTH)).groupby("coder"):
+        own.drop(columns="text").to_csv(study / f"rounds/02-{coder}.csv", index=False)
+    for _ in range(2):
+        inputs = check(study)
+        draws = inputs.sheets.origins["pet"].draws
+        assert [(len(each.weights), each.is_sure) for each in draws] == [(40, True), (100, True)]
+        assert set(inputs.sheets.labels.rounds.values()) == {1, 2}
+        (study / "rounds/02.csv").unlink(missing_ok=True)
+    outcome = run_steps(study)
+    assert outcome.table("targets/pet/agreement").iloc[0][["documents", "alpha"]].tolist() == [
+        10,
+        1,
+    ]
+    assert first.merge(outcome.table("split"), on=["id", "part"]).shape[0] == 40
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--overlap", "2"], "Add --coders"),
+        (["--coders", "2", "--overlap", "11"], "from 0 to 10"),
+        (["--coders", "0"], "from 1 to 100"),
+        (["--coders", "ana,Ana"], "repeats one"),
+        (["--coders", "2", "--method", "review"], "has one coder"),
+    ],
+)
+def test_a_round_that_cannot_be_dealt_is_refused(study, capsys, options, message):
+    assert main(["label", str(study), "--size", "10", *options]) == 2
+    assert message in capsys.readouterr().err
+    assert not (study / "rounds").exists()

@@ -29,3 +29,10 @@ def by_stratum(
 def shuffled(ids: Sequence[str], seed: str) -> list[str]:
     """In an order that only the seed and the ids decide."""
     return sorted(ids, key=lambda id: stable_hash(f"{seed}:{id}"))
+
+
+def deal(ids: Sequence[str], n_coders: int, overlap: int, seed: str) -> list[list[str]]:
+    """Each coder's documents, in their order. All get `overlap` of them, and share out the rest."""
+    lots = shuffled(ids, seed)[overlap:]
+    owners = {id: place % n_coders for place, id in enumerate(lots)}
+    return [[id for id in ids if owners.get(id, coder) == coder] for coder in range(n_coders)]

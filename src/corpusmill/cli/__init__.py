@@ -62,7 +62,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--cores", "-c", metavar="N", help="all by default")
 
-    label = command("label", "Draw the next round of documents to label, into rounds/.")
+    label = command(
+        "label", "Draw the next round of documents to label, with a page to code it in."
+    )
     label.add_argument(
         "study",
         type=Path,
@@ -83,6 +85,19 @@ def build_parser() -> argparse.ArgumentParser:
         "--by",
         metavar="COLUMN",
         help="take equally many of each of its values; for a target, of each predicted class",
+    )
+    label.add_argument(
+        "--coders",
+        default="1",
+        metavar="N",
+        help="deal the round out to so many coders, or to those named, as in ana,ben",
+    )
+    label.add_argument(
+        "--overlap",
+        type=int,
+        metavar="N",
+        help="how many documents every coder gets, to measure agreement; by default a fifth, and "
+        "at least 30",
     )
 
     preview = command("preview", "Show one document as the pipeline sees it.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from corpusmill.cli.layouts import Layout, find_layout
 from corpusmill.cli.proposals import propose
 from corpusmill.config.sections import Documents, LabelSheets
 from corpusmill.corpus.cells import natural_order
@@ -31,6 +32,7 @@ class Guesses:
     targets: dict[str, Kind] = field(default_factory=dict)
     # The targets that have no label yet, and are to be labelled in rounds.
     to_come: list[str] = field(default_factory=list)
+    layout: Layout = field(default_factory=Layout)
     split_column: str | None = None
     group_column: str | None = None
     by: list[str] = field(default_factory=list)
@@ -68,8 +70,11 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
     else:
         guesses = replace(guesses, targets=dict.fromkeys(targets, "class"), to_come=targets)
     taken = [*columns.values(), guesses.id_column, *filter(None, [guesses.split_column])]
-    known = {name: kind for name, kind in guesses.targets.items() if name not in guesses.to_come}
-    found = propose(Records(matched, LabelSheets()), known, taken, len(source.items))
+    layout = guesses.layout
+    taken += [*layout.columns, *layout.coder_columns, *filter(None, [layout.coder_column])]
+    records = Records(matched, LabelSheets(coder_column=layout.coder_column))
+    known = {name: kind for name, kind in guesses.targets.items() if records.having(name)}
+    found = propose(records, known, taken, len(source.items))
     return replace(guesses, group_column=found.group, by=found.by)
 
 
@@ -120,18 +125,27 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
     taken = (id_column, *splits, *guesses.document_columns.values())
     others = [name for name in cells if name not in taken and cells[name]]
     names = asked or [name for name in others if fold(name) in _TARGET_NAMES][:1]
-    if not names and len(others) != 1:
+    layout = find_layout({name: cells[name] for name in others}, names)
+    others = [name for name in others if name != layout.coder_column]
+    wide = layout.coder_columns or layout.columns
+    if not (names or wide) and len(others) != 1:
         raise UserError(
             f"Cannot tell which column of {sheet.path} to predict: "
             f"{listed(others, 30) or 'none is left'}.\n"
             "Name it with --target COLUMN."
         )
     notes = [*guesses.notes, f"The column {id_column} names {matches[id_column]:,} of them."]
-    to_come = [name for name in asked if _is_to_come(name, sheet)]
-    targets: dict[str, Kind] = dict.fromkeys(names or others, "class")
+    if wide:
+        each = "coder" if layout.coder_columns else "label"
+        notes.append(f"Guessed that there is a column for each {each}: {listed(wide, 6)}.")
+    elif layout.coder_column:
+        notes.append(f"Guessed that the column {layout.coder_column} names each row's coder.")
+    to_come = [name for name in asked if not wide and _is_to_come(name, sheet)]
+    targets: dict[str, Kind] = dict.fromkeys(names or (["label"] if wide else others), "class")
     for name in (name for name in targets if name not in to_come):
-        values = sorted({cell for cell in sheet.column(name) if cell}, key=natural_order)
-        targets[name] = guess_kind(values)
+        given = (cell for column in wide or [name] for cell in sheet.column(column))
+        values = layout.columns or sorted(set(filter(None, given)), key=natural_order)
+        targets[name] = "multilabel" if layout.columns else guess_kind(values)
         notes.append(
             f"Guessed that {name} is a target of kind {targets[name]}: {listed(values, 6)}."
         )
@@ -146,5 +160,6 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
         id_column=id_column,
         targets=targets,
         to_come=to_come,
+        layout=layout,
         split_column=splits[-1] if splits else None,
     )

@@ -53,7 +53,7 @@ def _notes(guesses: Guesses, study: Path) -> Iterator[str]:
     for name in guesses.to_come:
         yield (
             f"{name} has no labels yet. List its classes in the config, or if it is an amount, set "
-            "its kind to number."
+            "its kind to number. If a document can have several, set its kind to multilabel."
         )
     if guesses.group_column:
         yield (
@@ -85,12 +85,19 @@ def _config_text(guesses: Guesses, study: Path) -> str:
     if guesses.labels:
         lines += ["labels:", f"  path: {place(guesses.labels)}"]
         lines.append(f"  id_column: {quoted(guesses.id_column)}")
-    lines += ["", "# What to predict. A kind is class, ordinal (ordered classes) or number."]
+    layout = guesses.layout
+    if layout.coder_column:
+        lines.append(f"  coder_column: {quoted(layout.coder_column)}")
+    if layout.coder_columns:
+        lines.append(f"  coder_columns: {quoted(layout.coder_columns)}")
+    lines += ["", "# What to predict. A kind is class, multilabel (any number of classes),"]
+    lines.append("# ordinal (ordered classes) or number.")
+    columns = f", columns: {quoted(layout.columns)}" * bool(layout.columns)
     if guesses.targets:
         lines.append("targets:")
         for name, kind in guesses.targets.items():
             hint = _LIST_CLASSES if name in guesses.to_come else ""
-            lines.append(f"  {quoted(name)}: {{kind: {kind}}}{hint}")
+            lines.append(f"  {quoted(name)}: {{kind: {kind}{columns}}}{hint}")
     else:
         lines += ["# targets:", "#   topic: {kind: class, classes: [economy, health, other]}"]
     lines += ["", "# A quarter of the labelled documents is held out for testing. To change that:"]

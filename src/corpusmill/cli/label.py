@@ -7,5 +7,8 @@ from corpusmill.terminal import printable
 from corpusmill.workflow.labelling import Method
 
 
-def main(study: Path, size: int, method: Method, by: str | None) -> None:
-    print(printable(str(Study(study).label(size, method=method, by=by))))
+def main(
+    study: Path, size: int, method: Method, by: str | None, coders: str, overlap: int | None
+) -> None:
+    drawn = Study(study).label(size, method=method, by=by, coders=coders, overlap=overlap)
+    print(printable(str(drawn)))

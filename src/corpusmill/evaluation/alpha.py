@@ -9,6 +9,7 @@ from corpusmill.arrays import FloatArray, IntArray, divide
 from corpusmill.evaluation.bootstrap import RESAMPLES
 
 _PATTERNS_AT_ONCE = 2000
+_ENDS = [0.025, 0.975]
 # The pseudo-count of a disagreement, and of an agreement on each side: Jeffreys's prior.
 _PRIOR = 0.5
 
@@ -41,26 +42,32 @@ class Units:
     def with_intervals(self, seed: int, *, is_pooled: bool) -> FloatArray:
         """Alpha and its 95% interval, of shape (dimensions, 3), or (1, 3) if they are pooled.
 
-        It spans a Bayesian bootstrap over documents and the same with pseudo-counts, since
-        resampling cannot find a disagreement that the sample happened to miss.
+        It spans a t interval from the jackknife over documents, which corrects alpha's bias, and a
+        Bayesian bootstrap with pseudo-counts, since no resampling can find a disagreement that
+        the sample happened to miss.
         """
-        chance, totals = np.random.default_rng(seed), self.sums.sum(axis=0)
         patterns, counts = np.unique(self.sums.round(9), axis=0, return_counts=True)
-        drawn = np.zeros((RESAMPLES, *totals.shape))
+        alphas = _alphas(self.sums.sum(axis=0), is_pooled=is_pooled)
+        ends = [
+            alphas,
+            *_jackknife_ends(patterns, counts, is_pooled=is_pooled),
+            *self._bootstrap_ends(patterns, counts, seed, is_pooled=is_pooled),
+        ]
+        low, high = np.clip([np.min(ends, axis=0), np.max(ends, axis=0)], np.minimum(alphas, -1), 1)
+        return np.column_stack([alphas, low, high])
+
+    def _bootstrap_ends(
+        self, patterns: FloatArray, counts: IntArray, seed: int, *, is_pooled: bool
+    ) -> FloatArray:
+        chance, width = np.random.default_rng(seed), patterns.shape[2]
+        prior = _PRIOR * (min(1, 2 / width) if is_pooled else 1)
+        pseudo = self._pseudo_units()
+        drawn = (chance.gamma(prior, size=(RESAMPLES, len(pseudo), 1, width)) * pseudo).sum(axis=1)
         for start in range(0, len(counts), _PATTERNS_AT_ONCE):
             own = slice(start, start + _PATTERNS_AT_ONCE)
             weights = chance.gamma(counts[own], size=(RESAMPLES, len(counts[own])))
             drawn += np.tensordot(weights, patterns[own], 1)
-        pseudo = self._pseudo_units()
-        prior = _PRIOR * (min(1, 2 / totals.shape[1]) if is_pooled else 1)
-        added = chance.gamma(prior, size=(RESAMPLES, len(pseudo), 1, totals.shape[1]))
-        draws = np.array([drawn, drawn + (added * pseudo).sum(axis=1)])
-        alphas = _alphas(totals, is_pooled=is_pooled)
-        ends = np.quantile(np.nan_to_num(_alphas(draws, is_pooled=is_pooled)), [0.025, 0.975], 1)
-        low, high = np.minimum(ends[0].min(0), alphas), np.maximum(ends[1].max(0), alphas)
-        return np.column_stack(
-            [alphas, np.maximum(low, np.minimum(alphas, -1)), np.minimum(high, 1)]
-        )
+        return np.quantile(np.nan_to_num(_alphas(drawn, is_pooled=is_pooled)), _ENDS, axis=0)
 
     def _pseudo_units(self) -> FloatArray:
         """Two coders who say no and no, no and yes, and yes and yes; or low and high."""
@@ -70,6 +77,18 @@ class Units:
         is_binary = np.isclose(sums, squares) & (spreads > 0)
         low, high = np.where(is_binary, 0, means - spreads), np.where(is_binary, 1, means + spreads)
         return Units.among(np.array([low, low, low, high, high, high]), np.arange(6) // 2).sums
+
+
+def _jackknife_ends(patterns: FloatArray, counts: IntArray, *, is_pooled: bool) -> FloatArray:
+    from scipy.special import stdtrit
+
+    totals, size = np.tensordot(counts, patterns, 1), counts.sum()
+    whole = _alphas(totals, is_pooled=is_pooled)
+    # Where a class stands on one document, alpha without it is undefined, and counts as chance.
+    shifts = np.nan_to_num(_alphas(totals - patterns, is_pooled=is_pooled)) - whole
+    mean = counts @ shifts / size
+    error = np.sqrt((size - 1) / size * counts @ (shifts - mean) ** 2)
+    return whole - (size - 1) * mean + np.outer(stdtrit(max(size - 1, 1), _ENDS), error)
 
 
 def totals_by_unit(points: FloatArray, units: IntArray) -> tuple[FloatArray, ...]:

@@ -2,15 +2,15 @@
 
 import re
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 # Text that already starts with quotes before a formula gets one more, so that it reads back.
-_FORMULA = re.compile(r"'*(\s*[-+=@]|[\t\r])")
+FORMULA = re.compile(r"'*(\s*[-+=@]|[\t\r])")
 
 
 def disarm(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    return f"'{text}" if FORMULA.match(text) and not NUMBER.fullmatch(text) else text
 
 
 def restore(cell: str) -> str:
     """Undo `disarm`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -34,6 +34,10 @@ class ClassesTarget(TargetType):
     def expected(self, values: FloatArray, certainty: FloatArray) -> FloatArray:
         return certainty
 
+    @property
+    def titles(self) -> list[str]:
+        return [f"{self.name}_predicted", *self._probability_titles]
+
     def probability_columns(self, certainty: FloatArray) -> dict[str, Column]:
         return dict(zip(self._probability_titles, map(pa.array, certainty.T.copy()), strict=True))
 

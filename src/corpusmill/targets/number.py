@@ -59,9 +59,12 @@ class NumberTarget(TargetType):
         ends = {f"{self.name}_low": low, f"{self.name}_high": high}
         return {f"{self.name}_predicted": self.as_labels(values)} | ends
 
+    @property
+    def titles(self) -> list[str]:
+        return [f"{self.name}_{each}" for each in ("predicted", "low", "high")]
+
     def read_columns(self, predictions: pa.Table) -> tuple[FloatArray, FloatArray]:
-        titles = (f"{self.name}_{each}" for each in ("predicted", "low", "high"))
-        values, *ends = (predictions[title].to_numpy() for title in titles)
+        values, *ends = (predictions[title].to_numpy() for title in self.titles)
         return values, np.column_stack(ends)
 
     def outcomes(self, truth: FloatArray) -> FloatArray:

@@ -76,6 +76,8 @@ class TargetSection(Section):
             )
         for name in (name for name in self.columns or () if fold(name) not in map(fold, names)):
             raise refuse(f"lacks {name}, which is one of the columns.\nAdd it.", "classes")
+        if self.columns and len(names) > len(self.columns):
+            raise refuse("has more names than there are columns.\nGive each a column.", "classes")
         for name in names if is_multilabel else ():
             if fold(name) == NO_LABEL or SEPARATOR in name:
                 raise refuse(

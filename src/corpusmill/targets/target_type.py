@@ -132,6 +132,11 @@ class TargetType(ABC):
     def columns(self, values: FloatArray, certainty: FloatArray) -> dict[str, Column]:
         """Its columns in a table of predictions."""
 
+    @property
+    @abstractmethod
+    def titles(self) -> list[str]:
+        """Of the columns that `read_columns` reads."""
+
     @abstractmethod
     def read_columns(self, predictions: pa.Table) -> tuple[FloatArray, FloatArray]:
         """The values and the certainty, back from a table that has this target's columns."""

@@ -22,4 +22,14 @@ def _page(content: bytes) -> bytes:
     return cast("bytes", page.get_payload(decode=True))
 
 
+def attachments(content: bytes) -> dict[str, tuple[str, bytes]]:
+    """The media type and the bytes of each file that was saved with a page, by its address."""
+    parts = email.message_from_bytes(content).walk() if _START.match(content) else ()
+    return {
+        str(address): (part.get_content_type(), cast("bytes", part.get_payload(decode=True)))
+        for part in parts
+        if (address := part["Content-Location"]) and not part.is_multipart()
+    }
+
+
 MHTML = Format(None, (".mht", ".mhtml"), "html", _page, _START.match)

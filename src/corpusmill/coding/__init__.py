@@ -1,0 +1,1 @@
+"""The coding page: one file in which a coder labels a round, with no server and no network."""
