@@ -113,15 +113,25 @@ def test_a_column_for_each_coder_gives_the_same_results_as_a_row_for_each(tmp_pa
     _, coded = coded_by_three()
     sections = {"targets": {"label": {"combine": rule}}, "split": {"column": "part"}}
     by_row = run_steps(make_study(tmp_path, coded, **sections)).files()
-    wide = pd.DataFrame(coded).pivot(index=["id", "part"], columns="coder", values="label")
+    wide = pd.DataFrame(coded).pivot(
+        index=["id", "part", "author"], columns="coder", values="label"
+    )
     wide[["C", "A", "B"]].assign(label="unused").to_csv(tmp_path / "labels.csv", sep=";")
     configure(tmp_path, labels={"path": "labels.csv", "coder_columns": list("CAB")}, **sections)
     by_column = run_steps(tmp_path).files()
-    assert {name for name in by_row if by_row[name] != by_column[name]} <= {
-        "provenance.json",
-        # Only the first sheet has the column author, which is reported as a likely group.
-        *("findings.json", "report.html", "summary.txt"),
-    }
+    assert [name for name in by_row if by_row[name] != by_column[name]] == ["provenance.json"]
+
+
+@pytest.mark.parametrize("unlabelled", [0, 200])
+def test_tied_documents_count_in_a_share_by_their_votes(tmp_path, unlabelled):
+    rows = invent_rows(150)
+    coded = [row | {"coder": "A"} for row in rows]
+    coded += [row | {"coder": "B", "label": row["label"].replace("fish", "cats")} for row in rows]
+    labels = {"path": "labels.csv", "sampling": "random"}
+    outcome = run_steps(make_study(tmp_path, coded, unlabelled, labels=labels, report="full"))
+    fish = outcome.json("targets/label/prevalence")["fish"]
+    assert fish["low"] - 1e-9 <= 1 / 6 <= fish["high"] + 1e-9
+    assert not outcome.findings("blank_rows")
 
 
 def test_a_slip_in_a_coders_column_is_refused_with_its_row_and_column(tmp_path):

@@ -36,7 +36,8 @@ def test_the_released_models_hold_every_component():
     found = {
         each["component"] for path in MODELS for each in components(upgrade(manifest_of(path)))
     }
-    assert COMPONENTS.keys() - found == {"placement.v1", "texts.v1"}
+    of_multilabel = {"each_label.v1", "label_blend.v1", "sigmoids.v1", "thresholds.v1"}
+    assert COMPONENTS.keys() - found == {"placement.v1", "texts.v1", *of_multilabel}
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")

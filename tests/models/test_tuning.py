@@ -73,7 +73,7 @@ def test_a_default_grid_is_extended_past_its_edge_and_a_given_one_is_not(tmp_pat
         ({"selection": {"method": "correlation"}}, "needs an order"),
         ({"models": ["wvrn"]}, "the study has no links"),
         ({"reduction": {"method": "pca"}}, "naive_bayes needs counts of terms"),
-        ({"targets": KINDS, "sample": {"method": "balanced"}}, "price is a number"),
+        ({"targets": KINDS, "sample": {"method": "balanced"}}, "price is of kind number"),
         ({"sample": {"method": "random", "size": 99}}, "only 60 documents are labelled"),
         ({"split": {"time_column": "price", "column": "part"}}, "needs a holdout split"),
         ({"features": {"words": {"stem": "klingon"}}}, "no stemmer"),

@@ -9,6 +9,7 @@ from corpusmill.errors import counted
 from corpusmill.evaluation.agreement import Agreement, AgreementRow
 from corpusmill.report.parts import Cell, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.phrasing import number, span
+from corpusmill.targets.target_type import Rule
 
 _CODERS_SHOWN, _CODERS_ACROSS, _DIFFERENCES_SHOWN = 20, 10, 15
 _MODEL = "The model"
@@ -25,7 +26,9 @@ def parts(results: Results) -> Iterator[Part]:
             )
         if agreement := results.agreements.get(name):
             yield Heading(f"The coders of {name}")
-            yield Paragraph(f"{agreement_headline(agreement)} {_how_to_read(agreement)}")
+            yield Paragraph(
+                f"{agreement_headline(agreement)} {_how_to_read(agreement, section.combine)}"
+            )
             yield Row([_by_coder(key, agreement), *_by_class(key, agreement)])
             yield from _differences(key, agreement)
             yield from _shares(key, agreement)
@@ -48,12 +51,14 @@ def alpha_text(row: AgreementRow) -> str:
     return f"{row.alpha:z.2f} (95% interval {row.interval[0]:z.2f} to {row.interval[1]:z.2f})"
 
 
-def _how_to_read(agreement: Agreement) -> str:
+def _how_to_read(agreement: Agreement, rule: Rule) -> str:
     return (
         f"Alpha is 0 for agreement by chance and 1 for full agreement; {LOWEST_ALPHA} is commonly "
         "asked for tentative conclusions, and 0.8 for firm ones."
         + " The model is taken as one more coder, on documents whose labels it had not seen."
         * bool(agreement.model)
+        + " It learned every label that any coder gave, so it gives more than each of them does."
+        * (bool(agreement.model) and rule == "any")
     )
 
 

@@ -26,7 +26,12 @@ def parts(results: Results) -> Iterator[Part]:
         if not (each.estimates and results.labelled):
             continue
         yield Heading(each.target.name)
-        yield Paragraph(_basis(each, len(results.features)))
+        n_tied = len(results.intake.coded[each.target.name].ties)
+        yield Paragraph(
+            _basis(each, len(results.features))
+            + f" Where coders are tied ({n_tied:,}), a document counts by its shares of the votes."
+            * bool(n_tied)
+        )
         yield _whole(each, each.estimates)
         if each.depth and not each.target.classes:
             yield _predicted(each, results.labelled.predictions[f"{each.target.name}_predicted"])

@@ -116,8 +116,12 @@ def _coding(results: Results, name: str) -> Iterator[str]:
         "any": "every class that any of their coders gave",
         "dawid_skene": "the likeliest under Dawid and Skene's (1979) model of the coders' errors",
     }[section.combine]
-    ties = f"; {len(coded.ties):,} were tied, and counted as unlabelled" * bool(coded.ties)
-    yield f"Their label was {rule}{ties}."
+    yield f"Their label was {rule}."
+    if coded.ties:
+        yield (
+            f"Those on which the coders were tied ({len(coded.ties):,}) were neither trained nor "
+            "tested on, and counted in estimates by their shares of the votes."
+        )
 
 
 def _split(config: Config, labelled: Labelled) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The step that sets a target's labels against the whole corpus."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,12 +15,15 @@ from corpusmill.sampling.representativeness import Words
 from corpusmill.sampling.sample import Sample
 from corpusmill.sampling.weighting import Weighting, weigh_labels
 from corpusmill.targets.origins import Origins
+from corpusmill.targets.target_type import Label
 
 
 @dataclass(frozen=True)
 class SamplingSettings:
     origins: Origins
     is_own_split: bool
+    # The coders' labels of each document on which they are tied.
+    ties: dict[str, list[Label]]
 
 
 def check_sampling(
@@ -38,6 +41,7 @@ def check_sampling(
     truth = np.full((len(ids), *task.truth.shape[1:]), np.nan)
     truth[places] = task.truth
     corpus = Sample.unweighted(task.target, truth, np.vstack([own for _, own in expected])[order])
+    corpus = _with_ties(corpus, ids, settings.ties) if settings.ties else corpus
     groupings = {name: group_by(column, ids) for name, column in columns.items()}
     basis, sample = find_basis(corpus, ids, settings.origins, groupings, words_of, task.seed)
     origins = settings.origins.by_document()
@@ -52,3 +56,9 @@ def check_sampling(
         seed=task.seed,
     )
     return weighting, sample
+
+
+def _with_ties(corpus: Sample, ids: list[str], ties: Mapping[str, list[Label]]) -> Sample:
+    kind, rows = corpus.target.type, np.flatnonzero([id in ties for id in ids])
+    votes = [kind.outcomes(kind.as_truth(ties[ids[row]])).mean(axis=0) for row in rows]
+    return replace(corpus, tied=rows, votes=np.reshape(votes, (-1, corpus.expected.shape[1])))

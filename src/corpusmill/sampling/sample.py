@@ -1,7 +1,7 @@
 """The whole corpus, with the labels that stand for it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,10 @@ class Sample:
     known: FloatArray
     # Whether it was drawn class by class, so that the weights are themselves estimates.
     is_by_class: bool = False
+    # The rows whose coders are tied, and each one's mean outcome over its coders. They count like
+    # labels, since leaving them out would understate the classes that coders disagree on.
+    tied: IntArray = field(default_factory=lambda: np.zeros(0, dtype=int))
+    votes: FloatArray = field(default_factory=lambda: np.zeros((0, 1)))
 
     @classmethod
     def unweighted(cls, target: Target, truth: FloatArray, expected: FloatArray) -> "Sample":
@@ -41,13 +45,17 @@ class Sample:
     def rows(self) -> IntArray:
         return np.flatnonzero(self.weights)
 
-    @property
+    @cached_property
     def is_labelled(self) -> BoolArray:
-        return is_known(self.truth)
+        is_labelled = is_known(self.truth)
+        is_labelled[self.tied] = True
+        return is_labelled
 
     @cached_property
     def outcomes(self) -> FloatArray:
-        return self.target.type.outcomes(self.truth)
+        outcomes = self.target.type.outcomes(self.truth)
+        outcomes[self.tied] = self.votes
+        return outcomes
 
     @cached_property
     def variance_factors(self) -> FloatArray:
@@ -116,5 +124,4 @@ class Sample:
         return replace(self, weights=weights, is_by_class=True)
 
     def _labelled(self, ids: Iterable[str], places: dict[str, int]) -> dict[str, int]:
-        is_labelled = self.is_labelled
-        return {id: places[id] for id in ids if id in places and is_labelled[places[id]]}
+        return {id: places[id] for id in ids if id in places and self.is_labelled[places[id]]}

@@ -35,7 +35,7 @@ class Coded:
     coders: list[str]
     # Each coder's own label, for the documents that have several.
     codings: Codings
-    # The documents on which the coders are tied. They count as unlabelled.
+    # The documents on which the coders are tied. No model learns from them, or is tested on them.
     ties: list[str]
     # The labels that a review has since changed, as they were.
     revised: dict[str, Label]
@@ -46,6 +46,11 @@ class TargetLabels:
     target: Target
     values: dict[str, Label]
     coded: Coded
+
+    @property
+    def coded_ids(self) -> set[str]:
+        """The documents that have a label, or on which the coders are tied."""
+        return {*self.values, *self.coded.ties}
 
     def truth(self, ids: Sequence[str]) -> FloatArray:
         return self.target.type.as_truth([self.values.get(id) for id in ids])

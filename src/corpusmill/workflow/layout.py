@@ -107,7 +107,10 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
         is_whole = len(sheets.labels.values[name]) == len(entries)
         yield stamps.CROSS_FITTING.file(not is_whole or inputs.config.sample.is_network, key)
         is_own_split = bool(split.column or split.time_column)
-        yield stamps.SAMPLING.file(SamplingSettings(sheets.origins[name], is_own_split), key)
+        # A sample of the labelled documents has none that is tied.
+        is_sampled = inputs.config.sample.method not in (None, "balanced")
+        ties = {id: list(codings[id].values()) for id in given.coded.ties if not is_sampled}
+        yield stamps.SAMPLING.file(SamplingSettings(sheets.origins[name], is_own_split, ties), key)
         yield stamps.SUGGESTION.file(_suggestion_settings(inputs, coded[name].ties), key)
     provenance = _provenance(inputs, entries)
     yield stamps.REPORT.file(

@@ -51,7 +51,7 @@ class Pool:
     @cached_property
     def labelled(self) -> set[str]:
         """For every target. Where coders are tied, a review settles it."""
-        return set.intersection(*({*each.values, *each.coded.ties} for each in self.labels))
+        return set.intersection(*(each.coded_ids for each in self.labels))
 
     @cached_property
     def unlabelled(self) -> list[str]:
@@ -92,7 +92,7 @@ class Pool:
 
     def review(self, size: int, by: str | None) -> dict[str, float]:
         """Ties first. No test row is offered: to mend only the model's errors would flatter it."""
-        known = {id for each in self.labels for id in (*each.values, *each.coded.ties)}
+        known = {id for each in self.labels for id in each.coded_ids}
         table = _rows_of(self.predictions, known - self._listed_in("review") - set(self.reserved))
         if self.config.split.scheme == "holdout":
             split = read_parquet(self.study / paths.published(paths.SPLIT))

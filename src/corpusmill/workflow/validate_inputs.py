@@ -103,7 +103,7 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
         check_column(records, name, key, origin)
     reserved = reserved_ids(records, config.split)
     given = [read_target(name, own, records, reserved) for name, own in config.targets.items()]
-    labelled = {each.target.name: each.values for each in given}
+    labelled = {each.target.name: each.coded_ids for each in given}
     origins = {
         name: read_origins(name, labelled, records, len(corpus.entries)) for name in labelled
     }

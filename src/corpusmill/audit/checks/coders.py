@@ -35,9 +35,10 @@ def tied_labels(results: Results) -> Iterator[Finding]:
                 "tied_labels",
                 "warning" if len(ties) > _MANY_TIES * (n_labelled + len(ties)) else "note",
                 name,
-                f"The coders are tied on {name} for {counted(len(ties), 'document')}. They count "
-                "as unlabelled, and since they are the hard ones, the score leans high. Settle "
-                f"them with `corpusmill label STUDY --method review --size {len(ties)}`, or set "
+                f"The coders are tied on {name} for {counted(len(ties), 'document')}. Estimates "
+                "count their votes, but no model learns from them or is tested on them. They are "
+                "the hard ones, so the score leans high. Settle them "
+                f"with `corpusmill label STUDY --method review --size {len(ties)}`, or set "
                 f"targets.{name}.combine to dawid_skene.",
                 ties,
             )

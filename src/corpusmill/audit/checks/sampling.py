@@ -50,11 +50,7 @@ def unrepresentative_labels(results: TargetResults) -> Iterator[Finding]:
 
 def blank_rows(results: Results) -> Iterator[Finding]:
     for target, origins in results.intake.origins.items():
-        ties = set(results.intake.coded[target].ties)
-        open_rows = {
-            sheet: [id for id in own if id not in ties] for sheet, own in origins.blank.items()
-        }
-        by_sheet = {sheet: own for sheet, own in open_rows.items() if own}
+        by_sheet = origins.blank
         if ids := [id for own in by_sheet.values() for id in own]:
             sheets = listed(f"{len(own):,} in {sheet}" for sheet, own in by_sheet.items())
             yield Finding(
