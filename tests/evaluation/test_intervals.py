@@ -70,6 +70,29 @@ def test_few_groups(n_groups):
     assert coverage(300, [0.5, 0.5], [0.6, 0.6], n_groups) >= 0.9
 
 
+@pytest.mark.parametrize(("size", "n_labels"), [(75, 6), (150, 28), (500, 90)])
+def test_several_labels_of_which_many_are_rare(size, n_labels):
+    chance, shares = np.random.default_rng(0), 0.4 * np.arange(1, n_labels + 1) ** -1.2
+
+    def draw(size):
+        truth = chance.random((size, n_labels)) < shares
+        # The rarer a label, the less often it is found.
+        found = np.where(truth, 0.9 * shares**0.2, 0.3 * shares)
+        return truth * 1.0, (chance.random(truth.shape) < found) * 1.0
+
+    def measure(outcome):
+        return np.column_stack([score_weighted(name, outcome) for name in ("macro_f1", "micro_f1")])
+
+    true, held = measure(Outcome(*draw(100_000), None, np.ones((1, 100_000))))[0], []
+    for seed in range(100):
+        truth, predicted = draw(size)
+        holdout = Holdout(truth, np.ones(size), np.arange(size), np.arange(n_labels), seed)
+        test = Predictions(np.arange(size), predicted, predicted, predicted)
+        low, high = holdout.intervals(holdout.vary(measure, test, of_each_class=False)).T
+        held.append((low <= true) & (true <= high))
+    assert np.mean(held, axis=0).min() >= 0.9
+
+
 @pytest.mark.parametrize(
     ("easier", "best"), [({"chosen_share": 0.05}, 0.8 / 0.95), ({"trained_share": 0.5}, 0.831)]
 )

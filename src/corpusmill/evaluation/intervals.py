@@ -24,6 +24,7 @@ ENOUGH_GROUPS = 50
 _MOST_DELETED = 100
 # The pseudo-count of a class's hits, misses and false alarms: Jeffreys's prior.
 _PRIOR = 0.5
+_LIKE_THE_OTHERS = 2
 # A text classifier's errors fall with about this power of the number of its labels.
 _LEARNING = 0.3
 
@@ -68,10 +69,9 @@ class Holdout:
         return len(np.unique(self.groups)) == 1
 
     def vary(self, measure: Measure, predicted: Predictions, *, of_each_class: bool) -> Variation:
-        """A mean over many classes gets a smaller prior in each, lest they add up to a bias."""
         seen = Outcome(self.truth, predicted.values, predicted.scores, self.weights[None])
         wider, chance = self._with_pseudo_rows(seen), np.random.default_rng(self.seed)
-        prior = _PRIOR * (1 if of_each_class else min(1, 4 / max(len(self.classes), 1)))
+        prior = _PRIOR if of_each_class else self._prior_of_a_mean(seen)
         pseudo_counts = chance.gamma(prior, size=(RESAMPLES, 3 * len(self.classes)))
         size = len(self.truth)
         # The best case has the pseudo-hits, but no pseudo-error to undo its allowance.
@@ -148,6 +148,19 @@ class Holdout:
         half = _MOST_DELETED // 2
         merged = np.where(ranks < half, ranks, half + ranks % half)[units]
         return (merged != np.unique(merged)[:, None]).astype(float)
+
+    def _prior_of_a_mean(self, seen: Outcome) -> float | FloatArray:
+        """A mean over many classes gets a smaller prior in each, lest they add up to a bias.
+
+        But a label that the test hardly has scores 0, which is a bias too. It may do as well as
+        the others, so each gets a few hits, misses and false alarms in the mix of all.
+        """
+        least = _PRIOR * min(1, 4 / max(len(self.classes), 1))
+        if seen.truth.ndim == 1:
+            return least
+        hits, true, predicted = (each.sum() for each in seen.margins)
+        mix = divide([hits, true - hits, predicted - hits], true + predicted - hits)
+        return np.maximum(_LIKE_THE_OTHERS * mix, least).repeat(len(self.classes))
 
     def _with_pseudo_rows(self, seen: Outcome) -> Outcome:
         """Each class gets a hit, a miss and a false alarm, against its likeliest rival."""
