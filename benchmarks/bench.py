@@ -123,18 +123,18 @@ class Bench:
         self,
         corpus: str,
         example: str | None = None,
-        labels: pd.DataFrame | None = None,
+        sheet: pd.DataFrame | None = None,
         **sections: Any,
     ) -> Study:
         """A cold study from config/examples/, with any sections or the label sheet replaced."""
         name = example or corpus
         config = yaml.safe_load((paths.HOME / f"config/examples/{name}.yaml").read_text())
         study = self._cold(
-            name + "-varied" * bool(sections or labels is not None), config | sections
+            name + "-varied" * bool(sections or sheet is not None), config | sections
         )
         for entry in self.corpus(corpus).iterdir():
-            if entry.name == "labels.csv" and labels is not None:
-                labels.to_csv(study.folder / entry.name, index=False)
+            if entry.name == "labels.csv" and sheet is not None:
+                sheet.to_csv(study.folder / entry.name, index=False)
             else:
                 (study.folder / entry.name).symlink_to(entry)
         return study
