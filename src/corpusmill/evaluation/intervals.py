@@ -24,7 +24,8 @@ ENOUGH_GROUPS = 50
 _MOST_DELETED = 100
 # The pseudo-count of a class's hits, misses and false alarms: Jeffreys's prior.
 _PRIOR = 0.5
-_LIKE_THE_OTHERS = 2
+# How many documents' worth of the other labels' results each label of a mean is given.
+_LIKE_THE_OTHERS = 3
 # A text classifier's errors fall with about this power of the number of its labels.
 _LEARNING = 0.3
 
@@ -69,11 +70,13 @@ class Holdout:
         return len(np.unique(self.groups)) == 1
 
     def vary(self, measure: Measure, predicted: Predictions, *, of_each_class: bool) -> Variation:
+        """A mean over many classes gets a smaller prior in each, lest they add up to a bias."""
         seen = Outcome(self.truth, predicted.values, predicted.scores, self.weights[None])
         wider, chance = self._with_pseudo_rows(seen), np.random.default_rng(self.seed)
-        prior = _PRIOR if of_each_class else self._prior_of_a_mean(seen)
+        prior = _PRIOR * (1 if of_each_class else min(1, 4 / max(len(self.classes), 1)))
         pseudo_counts = chance.gamma(prior, size=(RESAMPLES, 3 * len(self.classes)))
         size = len(self.truth)
+        padding = self._unseen_labels(seen, chance) if seen.truth.ndim > 1 else None
         # The best case has the pseudo-hits, but no pseudo-error to undo its allowance.
         easing = np.append(self._easing(predicted), same_rows(wider.truth, wider.prediction)[size:])
         resampled, smoothed, eased, start = [], [], [], 0
@@ -82,10 +85,11 @@ class Holdout:
             weights = np.hstack([counts, pseudo_counts[batch]]) * wider.weights
             if self.class_factors is not None:
                 weights *= self.class_factors[batch, wider.truth.astype(int)]
+            wider = replace(wider, padding=None if padding is None else padding[batch])
             resampled.append(measure(replace(seen, weights=weights[:, :size])))
             if len(self.classes):
                 smoothed.append(measure(replace(wider, weights=weights)))
-            if self.chosen_share or self.trained_share < 1:
+            if self.chosen_share or self.trained_share < 1 or padding is not None:
                 eased.append(measure(replace(wider, weights=weights * easing)))
         scores = measure(seen)
         kept = self._without_each_group()
@@ -149,18 +153,29 @@ class Holdout:
         merged = np.where(ranks < half, ranks, half + ranks % half)[units]
         return (merged != np.unique(merged)[:, None]).astype(float)
 
-    def _prior_of_a_mean(self, seen: Outcome) -> float | FloatArray:
-        """A mean over many classes gets a smaller prior in each, lest they add up to a bias.
+    def _unseen_labels(self, seen: Outcome, chance: np.random.Generator) -> FloatArray:
+        """Draws of `Outcome.padding`, of shape (resamples, 3, labels).
 
-        But a label that the test hardly has scores 0, which is a bias too. It may do as well as
-        the others, so each gets a few hits, misses and false alarms in the mix of all.
+        A label that the test hardly has scores 0, though it may do as well as the others. So each
+        gets a few hits, misses and false alarms, at the labels' mean recall and precision.
         """
-        least = _PRIOR * min(1, 4 / max(len(self.classes), 1))
-        if seen.truth.ndim == 1:
-            return least
-        hits, true, predicted = (each.sum() for each in seen.margins)
-        mix = divide([hits, true - hits, predicted - hits], true + predicted - hits)
-        return np.maximum(_LIKE_THE_OTHERS * mix, least).repeat(len(self.classes))
+        hits, *totals = (each[0] * len(seen.truth) for each in seen.margins)
+
+        def mean_rate(sizes: FloatArray) -> FloatArray:
+            """It is itself unsure, as a rate in its effective number of documents would be."""
+            weights = 1 / (1 + sizes)
+            weights *= divide(weights @ sizes, weights**2 @ sizes)
+            return chance.beta(
+                weights @ hits + _PRIOR, weights @ (sizes - hits) + _PRIOR, RESAMPLES
+            )
+
+        recall, precision = map(mean_rate, totals)
+        mix = np.column_stack(
+            [recall * precision, (1 - recall) * precision, recall * (1 - precision)]
+        )
+        counts = _LIKE_THE_OTHERS * mix / mix.sum(axis=1, keepdims=True)
+        is_used = np.isin(np.arange(len(hits)), self.classes)
+        return chance.gamma(counts[:, :, None] * is_used) / len(seen.truth)
 
     def _with_pseudo_rows(self, seen: Outcome) -> Outcome:
         """Each class gets a hit, a miss and a false alarm, against its likeliest rival."""

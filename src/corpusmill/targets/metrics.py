@@ -38,6 +38,8 @@ class Outcome:
     prediction: FloatArray
     class_scores: FloatArray | None
     weights: FloatArray
+    # Shares of hits, misses and false alarms that macro-F1 adds, by weighting, those and label.
+    padding: FloatArray | None = None
 
     def mean(self, values: FloatArray | BoolArray) -> FloatArray:
         return (self.weights * values).sum(axis=1) / self.weights.sum(axis=1)
@@ -118,6 +120,10 @@ def f1_by_class(outcome: Outcome, n_classes: int = 0) -> FloatArray:
 def _macro_f1(outcome: Outcome) -> FloatArray:
     """A resample that misses a rare class keeps its score, since dropping it would flatter."""
     scores = f1_by_class(outcome)
+    if outcome.padding is not None:
+        right, true, predicted = outcome.margins
+        hits, misses, false_alarms = outcome.padding.swapaxes(0, 1)
+        scores = divide(2 * (right + hits), true + predicted + 2 * hits + misses + false_alarms)
     if np.isnan(scores).any():
         whole = f1_by_class(replace(outcome, weights=np.ones((1, len(outcome.truth)))))
         scores = np.where(np.isnan(scores), whole, scores)

@@ -50,8 +50,9 @@ def estimate_means(sample: Sample, groups: IntArray) -> Means:
     below, above = corrected.margins(estimates) if len(sample.rows) else (np.nan, np.nan)
     lows, highs = estimates - below, estimates + above
     if sample.target.type.has_classes:
-        lows = np.maximum(lows, counted / sizes)
-        highs = np.minimum(highs, (counted + unlabelled) / sizes)
+        # Documents are whole, so an end within one of the labelled count moves outward.
+        lows = np.where(lows < (counted + 1) / sizes, counted / sizes, lows)
+        highs = np.minimum(np.maximum(highs, (counted + 1) / sizes), (counted + unlabelled) / sizes)
     return Means(estimates, *(np.where(unlabelled > 0, end, estimates) for end in (lows, highs)))
 
 
