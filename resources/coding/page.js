@@ -4,6 +4,8 @@ const element = (id) => document.getElementById(id);
 const round = JSON.parse(element("round").textContent);
 const { documents, questions, words } = round;
 
+const isReview = questions.some(({ name }) => round.columns.includes(name + words.given));
+
 // What the coder has entered, by document and column, as the cells of the sheet to be saved.
 let work = { cells: {}, position: 0 };
 // The question that the keys answer, and the digits typed so far of a longer key.
@@ -53,7 +55,8 @@ function asked(position = work.position) {
 }
 
 function isCoded(position) {
-  return asked(position).every(({ name, is_needed }) => !is_needed || cell(name, position));
+  const needed = asked(position).filter(({ is_needed }) => is_needed);
+  return needed[isReview ? "some" : "every"](({ name }) => cell(name, position));
 }
 
 // ---- Saving the sheet
@@ -67,8 +70,12 @@ function csvCell(value) {
 
 function save() {
   const columns = [...round.columns, words.note];
-  const rows = documents.map((_, position) => columns.map((column) => cell(column, position)));
-  const lines = [columns, ...rows].map((row) => `${row.map(csvCell).join(",")}\r\n`);
+  // The study can then tell which documents were coded before a class joined the codebook.
+  const listing = questions.filter(({ options }) => options.length);
+  const offers = listing.map(({ options }) => JSON.stringify(options.map(({ name }) => name)));
+  const header = [...columns, ...listing.map(({ name }) => name + words.offered)];
+  const rows = documents.map((_, position) => [...columns.map((column) => cell(column, position)), ...offers]);
+  const lines = [header, ...rows].map((row) => `${row.map(csvCell).join(",")}\r\n`);
   const link = document.createElement("a");
   // Excel takes a file for UTF-8 only if it starts with a byte-order mark.
   link.href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
@@ -137,13 +144,25 @@ function optionButton(question, option) {
 }
 
 function answerField(question) {
-  const isNumber = question.form === "number";
-  const field = make("input", isNumber ? { type: "number", step: "any" } : { dir: "auto" });
+  const field = make("input", { dir: "auto", className: question.form, autocomplete: "off" });
   field.setAttribute("aria-label", question.name);
   field.onfocus = () => activate(question);
-  field.oninput = () =>
-    enter(question.name, isNumber ? field.value.replace(".", words.decimal) : field.value.trim());
+  field.oninput = () => {
+    const text = field.value.trim();
+    const isNumber = question.form === "number";
+    field.setCustomValidity(isNumber ? numberFault(text) : "");
+    if (isNumber) enter(question.name, field.validity.valid ? text.replace(/[.,]/, words.decimal) : "");
+    else enter(question.name, text);
+  };
   return field;
+}
+
+// A browser's own number field drops a decimal comma without a word.
+function numberFault(text) {
+  if (/^-?[1-9]\d{0,2}[.,]\d{3}$/.test(text)) {
+    return `Write ${text.replace(/[.,]/, "")} for thousands, or ${text}0 for a fraction.`;
+  }
+  return /^(-?\d*[.,]?\d+)?$/.test(text) ? "" : "Write a number, such as 1200 or 3.5.";
 }
 
 function layoutOf(options) {
@@ -196,12 +215,13 @@ function activate(question) {
 
 function showProgress() {
   const coded = documents.filter((_, position) => isCoded(position)).length;
-  Object.assign(element("progress"), { max: documents.length, value: coded });
-  element("count").textContent = `${coded} of ${documents.length} coded`;
-  element("skipped").hidden = coded === documents.length;
-  element("verdict").textContent = element("skipped").hidden
-    ? "Every document is coded."
-    : `That was the last document. You skipped ${documents.length - coded}.`;
+  Object.assign(element("progress"), { max: documents.length, value: isReview ? work.position : coded });
+  element("count").textContent = `${coded} of ${documents.length} ${isReview ? "relabelled" : "coded"}`;
+  element("skipped").hidden = isReview || coded === documents.length;
+  const rest = documents.length - coded;
+  element("verdict").textContent = rest
+    ? `That was the last document. You ${isReview ? `left ${rest} as they were` : `skipped ${rest}`}.`
+    : "Every document is coded.";
 }
 
 function showAnswers() {
@@ -211,7 +231,10 @@ function showAnswers() {
       question.buttons[place].setAttribute("aria-pressed", picked(question).includes(option.name)),
     );
   }
-  const isBegun = asked().some(({ name, is_needed }) => is_needed && cell(name));
+  // Among many labels, those that are picked may have scrolled out of sight.
+  const isLong = active.form === "several" && active.options.length > 12;
+  element("picked").textContent = isLong ? picked(active).join(" · ") : "";
+  const isBegun = isReview || asked().some(({ name, is_needed }) => is_needed && cell(name));
   element("next").replaceChildren(make("kbd", {}, isBegun ? "Enter" : "→"), isBegun ? " Next" : " Skip");
   element("next").onclick = isBegun ? advance : () => go(work.position + 1);
   showProgress();
@@ -221,14 +244,15 @@ function showQuestion(question) {
   const { cells } = documents[work.position];
   const guess = cells[question.name + words.predicted];
   question.box.hidden = !asked().includes(question);
+  const given = make("b", { dir: "auto" }, cells[question.name + words.given] || "nothing");
+  const parts = guess
+    ? ["Given: ", given, ". The model: ", make("b", { dir: "auto" }, guess), ". Next keeps what was given."]
+    : ["To be settled. The coders gave: ", given, "."];
   question.review.hidden = guess === undefined;
-  question.review.replaceChildren(
-    "Given: ", make("b", { dir: "auto" }, String(cells[question.name + words.given] ?? "nothing")),
-    ". The model: ", make("b", { dir: "auto" }, String(guess)), ". Skip to leave it as it is.",
-  );
+  question.review.replaceChildren(...parts);
   if (!question.field) return;
-  const answer = cell(question.name);
-  question.field.value = question.form === "number" ? answer.replace(words.decimal, ".") : answer;
+  question.field.value = cell(question.name);
+  question.field.setCustomValidity("");
 }
 
 // ---- Moving about
@@ -311,7 +335,7 @@ function actionOf(event, key) {
   };
   // In a field, the keys that edit are its own, as long as it has anything to edit.
   if (!field?.value) Object.assign(actions, { ArrowLeft: () => go(work.position - 1), ArrowRight: () => go(work.position + 1) });
-  if (!field || field.type === "number") Object.assign(actions, { n: () => element("note").focus(), t: toggleView });
+  if (!field || field.className === "number") Object.assign(actions, { n: () => element("note").focus(), t: toggleView });
   if (!field) Object.assign(actions, { Backspace: clear, Delete: clear });
   return actions[key] ?? (!field && /^[a-z0-9]$/.test(key) ? () => typeKey(key) : null);
 }

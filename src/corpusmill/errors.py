@@ -12,10 +12,10 @@ class RunError(Exception):
     """A run that was stopped, or that failed for a reason other than the user's mistake."""
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """The known word that this one may be a slip for."""
     by_folded = {name.casefold(): name for name in known}
-    found = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    found = difflib.get_close_matches(word.casefold(), by_folded, 1, likeness)
     return by_folded[found[0]] if found else None
 
 

@@ -264,3 +264,27 @@ def test_a_round_that_cannot_be_dealt_is_refused(study, capsys, options, message
     assert main(["label", str(study), "--size", "10", *options]) == 2
     assert message in capsys.readouterr().err
     assert not (study / "rounds").exists()
+
+
+def test_ties_are_offered_until_they_are_settled_and_settling_them_moves_no_row(study):
+    configure(study, **UNLABELLED | {"targets": {"pet": {}, "size": {}}})
+    sheet = label(study, 120, "--coders", "2", "--overlap", "120", labels=None)
+    numbers, is_second = sheet["id"].astype(int), sheet["coder"] == "coder2"
+    sheet["pet"] = sheet["id"].map(TRUTH).mask(is_second & (numbers % 5 == 0), "other")
+    sheet["size"] = (numbers % 3 // 2).mask(is_second & (numbers % 10 == 0), 2)
+    sheet.to_csv(study / "rounds/01.csv", index=False)
+    tied = set(sheet["id"][numbers % 5 == 0])
+    assert set(label(study, 200, "--method", "review", labels=None)["id"]) == tied
+    outcome = run_steps(study)
+    before = outcome.table("split")
+    assert tied & set(before["id"][before["part"] == "test"])
+    assert f"--size {len(tied)}`." in outcome.findings("tied_labels")[0]["message"]
+    review = label(study, len(tied), "--method", "review", labels=None)
+    assert (set(review["id"]), set(review["pet_predicted"])) == (tied, {""})
+    review = review.assign(
+        pet="cats", size=review["size_given"].str.contains("coder").map({True: 0})
+    )
+    review.to_csv(study / "rounds/03.csv", index=False, float_format="%d")
+    outcome = run_steps(study)
+    assert not outcome.findings("tied_labels")
+    assert len(before.merge(outcome.table("split"), on=["id", "part"])) == len(before) < 120

@@ -105,6 +105,13 @@ def test_a_round_is_coded_by_keyboard_through_a_reload_and_the_study_runs_on_it(
     assert not outcome.findings("blank_rows")
     assert "About &lt;b&gt;cats&lt;/b&gt;." in outcome.report
     assert "dogs (“About dogs.”)" in (outcome.folder / "methods.md").read_text()
+    assert "=1+1, &#34;a note&#34;" in outcome.report
+    configure(
+        tmp_path, labels=None, targets={"pet": {"classes": [*CODEBOOK, "owls"]}}, report="full"
+    )
+    outcome = run_steps(tmp_path)
+    assert len(outcome.findings("changed_codebook")[0]["ids"]) == 40
+    assert outcome.json("targets/pet/prevalence")["owls"]["high"] is None
 
 
 def test_work_survives_a_closed_tab_and_stays_apart_for_each_coder(browser, tmp_path):
@@ -155,16 +162,29 @@ def test_every_kind_of_target_is_coded_on_one_page(browser, tmp_path):
     }
     found, _ = drawn(tmp_path, 2, targets)
     with opened(browser, found.pages[0]) as page:
-        press(page, "0", *"90", *"07", *"33", *"33", "Enter", *"-1.5", "Enter", *"not", "Enter")
-        press(page, "2", *"01", *"00", *"20", "Enter", *"x", "Enter", "ArrowLeft")
-        expect(page.locator("input[type=number]")).to_have_value("20")
+        press(page, "0", *"90", *"07", *"33", *"33", "Enter", *"-1,5", "Enter", *"not", "Enter")
+        press(
+            page,
+            "2",
+            *"01",
+            *"00",
+            *"2,000",
+            "Enter",
+            *["Backspace"] * 4,
+            "0",
+            "Enter",
+            *"x",
+            "Enter",
+            "ArrowLeft",
+        )
+        expect(page.locator("input.number")).to_have_value("20")
         assert saved(page, tmp_path)[list(targets)].to_numpy().tolist() == [
             ["0", "tag 7|tag 90", "-1.5", "not"],
             ["2", "none", "20", "x"],
         ]
 
 
-def test_only_a_review_shows_the_guess_and_its_sheet_settles_a_tie(browser, tmp_path):
+def test_a_review_shows_what_tied_coders_gave_and_its_sheet_settles_the_tie(browser, tmp_path):
     found, sheet = drawn(tmp_path, 40, coders=2, overlap=40)
     sheet["pet"] = [ROWS[id]["label"] for id in sheet["id"]]
     sheet.loc[0, "pet"] = "cats" if sheet["pet"][0] != "cats" else "dogs"
@@ -172,12 +192,24 @@ def test_only_a_review_shows_the_guess_and_its_sheet_settles_a_tie(browser, tmp_
     configure(tmp_path, labels=None, targets={"pet": {"classes": CODEBOOK}})
     alpha = run_steps(tmp_path).table("targets/pet/agreement")["alpha"][0]
     study = corpusmill.Study(tmp_path)
-    assert "pet_predicted" not in study.label(3, method="uncertain").pages[0].read_text()
     with opened(browser, study.label(1, method="review").pages[0]) as page:
         expect(page.locator(".review")).to_contain_text(f"{sheet['pet'][0]} (coder1)")
-        expect(page.locator(".review")).to_contain_text("The model:")
+        expect(page.locator(".review")).not_to_contain_text("The model:")
         press(page, "3")
         saved(page, tmp_path)
     [given] = check(tmp_path).sheets.given
     assert (given.values[sheet["id"][0]], given.coded.ties) == (2, [])
     assert run_steps(tmp_path).table("targets/pet/agreement")["alpha"][0] == alpha < 1
+
+
+def test_only_a_review_shows_the_guess(browser, tmp_path):
+    found, sheet = drawn(tmp_path, 50)
+    sheet["pet"] = [ROWS[id]["label"] if n % 9 else "cats" for n, id in enumerate(sheet["id"])]
+    write_sheet(found.path, sheet.to_dict("records"))
+    configure(tmp_path, labels=None, targets={"pet": {"classes": CODEBOOK}})
+    run_steps(tmp_path)
+    for method in ("uncertain", "review"):
+        [file] = corpusmill.Study(tmp_path).label(1, method=method).pages
+        assert ("pet_predicted" in file.read_text()) == (method == "review")
+        with opened(browser, file) as page:
+            assert ("The model:" in page.inner_text("aside")) == (method == "review")

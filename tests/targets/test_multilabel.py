@@ -63,6 +63,7 @@ def with_cells(folder, cells):
         ["dogs | Cats", "None", "fish|", "cats|cats", "cats|dogs|fish", "dogs", "NA"],
         ['["cats", "dogs"]', "[]", '["fish"]', "cats", "['cats' 'dogs' 'fish']", "['dogs']", ""],
         ["cats; dogs", "none", "fish", "cats", "cats;dogs;fish", "dogs", ""],
+        ["cats;dogs;", "none", "fish;", "cats;", "cats;dogs;fish;", "dogs;", ""],
         ["cats, dogs", "none", "fish", "cats", "cats|dogs, fish", "dogs", ""],
     ],
 )
@@ -120,7 +121,7 @@ def test_mistakes_are_refused_with_their_place(tmp_path, cell, section, message)
         read(with_cells(tmp_path, [cell, *CELLS[1:]]), **section)
 
 
-@pytest.mark.parametrize("layout", ["cells", "columns", "coders"])
+@pytest.mark.parametrize("layout", ["cells", "columns", "coders", "names"])
 def test_init_recognises_it(tmp_path, layout):
     rows = tagged_rows(30)
     make_study(tmp_path, rows)
@@ -129,16 +130,17 @@ def test_init_recognises_it(tmp_path, layout):
         "cells": cells.to_frame(),
         "columns": marks(cells).assign(Annotator="ana"),
         "coders": pd.DataFrame({"coder_1": cells, "coder_2": cells}),
+        "names": pd.DataFrame({"Ana": cells, "Ben": cells}),
     }[layout]
     sheet.assign(id=[row["id"] for row in rows]).to_csv(tmp_path / "labels.csv", index=False)
     study, files = (
         tmp_path / "new",
         [f"--documents={tmp_path}/pages", f"--labels={tmp_path}/labels.csv"],
     )
-    assert main(["init", str(study), *files]) == 0
+    assert main(["init", str(study), *files, "--target=label"]) == 0
     [given] = check(study).sheets.given
     assert given.target.type.as_labels(given.truth(list(given.values))).to_pylist() == list(cells)
-    assert len(given.coded.coders) == 1 + (layout == "coders")
+    assert len(given.coded.coders) == 1 + (layout in ("coders", "names"))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -15,6 +15,7 @@ def audit(results: Results) -> list[Finding]:
         *inputs.missing_values(results),
         *inputs.outliers(results),
         *coders.too_few_labels(results),
+        *coders.changed_codebook(results),
         *coders.low_agreement(results),
         *coders.tied_labels(results),
     ]

@@ -20,6 +20,7 @@ from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
 from corpusmill.sampling.basis import Basis
 from corpusmill.study_config.model import Config
+from corpusmill.targets.coders import Note
 from corpusmill.targets.labels import Labels
 from corpusmill.targets.origins import Origins
 from corpusmill.targets.target import Coded, Target
@@ -48,6 +49,7 @@ class Intake:
     coded: dict[str, Coded]
     origins: dict[str, Origins]
     likely_groups: list[LikelyGroup]
+    notes: list[Note]
 
 
 @dataclass(frozen=True)

@@ -146,9 +146,8 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
         given = (cell for column in wide or [name] for cell in sheet.column(column))
         values = layout.columns or sorted(set(filter(None, given)), key=natural_order)
         targets[name] = "multilabel" if layout.columns else guess_kind(values)
-        notes.append(
-            f"Guessed that {name} is a target of kind {targets[name]}: {listed(values, 6)}."
-        )
+        shown = listed((each if len(each) <= 40 else f"{each[:39]}…" for each in values), 6)
+        notes.append(f"Guessed that {name} is a target of kind {targets[name]}: {shown}.")
     if splits:
         notes.append(
             f"To use the split in the column {splits[-1]}, set split.column in the config."

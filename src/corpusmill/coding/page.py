@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from corpusmill.coding.questions import Question
-from corpusmill.corpus.rounds import GIVEN, NOTE, PREDICTED
+from corpusmill.corpus.rounds import GIVEN, NOTE, OFFERED, PREDICTED
 from corpusmill.io.formulas import FORMULA, NUMBER
 from corpusmill.paths import RESOURCES
 from corpusmill.targets.label_lists import NO_LABEL, SEPARATOR
@@ -47,6 +47,7 @@ def render_page(
         "columns": list(assignments[0].cells),
         "words": {
             "note": NOTE,
+            "offered": OFFERED,
             "given": GIVEN,
             "predicted": PREDICTED,
             "none": NO_LABEL,

@@ -11,6 +11,8 @@ SAMPLING, PROBABILITY = "sampling", "probability"
 GIVEN, PREDICTED = "_given", "_predicted"
 # What a coder has noted on the coding page.
 NOTE = "coder_note"
+# After a target's name: the classes that the coding page offered.
+OFFERED = "_offered"
 # The rows of label_next.csv.
 MOST_TO_LABEL = 100
 

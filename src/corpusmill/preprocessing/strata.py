@@ -21,7 +21,7 @@ def truth_of(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
 
 def _as_first_given(labels: Labels, target: Target, ids: Sequence[str]) -> FloatArray:
     """Labels count as they were before any review, so that a review moves no document."""
-    values = labels.values[target.name] | labels.revised.get(target.name, {})
+    values = {**labels.values[target.name], **labels.revised.get(target.name, {})}
     return target.type.as_truth([values.get(id) for id in ids])
 
 

@@ -1,17 +1,22 @@
 """The codebook, and how well the coders agree: with each other, by class, and with the model."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from corpusmill import paths
+from corpusmill.analysis.excerpts import opening
 from corpusmill.audit.checks.coders import LOWEST_ALPHA
 from corpusmill.audit.results import Results
 from corpusmill.errors import counted
 from corpusmill.evaluation.agreement import Agreement, AgreementRow
 from corpusmill.report.parts import Cell, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.phrasing import number, span
+from corpusmill.targets.coders import as_text
+from corpusmill.targets.target import Target
 from corpusmill.targets.target_type import Rule
 
 _CODERS_SHOWN, _CODERS_ACROSS, _DIFFERENCES_SHOWN = 20, 10, 15
+_NOTES_SHOWN, _DISAGREEMENTS_SHOWN, _MOST_DISAGREEMENTS = 30, 8, 1000
 _MODEL = "The model"
 
 
@@ -32,6 +37,17 @@ def parts(results: Results) -> Iterator[Part]:
             yield Row([_by_coder(key, agreement), *_by_class(key, agreement)])
             yield from _differences(key, agreement)
             yield from _shares(key, agreement)
+            yield from _disagreements(key, agreement.target, results)
+    if notes := results.intake.notes:
+        texts = results.texts_of([each.id for each in notes])
+        yield Heading("The coders' notes")
+        yield Table(
+            "coder-notes",
+            "As written on the coding pages.",
+            ["Document", "Coder", "Note", "Opening"],
+            [[*each, opening(texts[each.id])] for each in notes],
+            most_shown=_NOTES_SHOWN,
+        )
 
 
 def agreement_headline(agreement: Agreement) -> str:
@@ -138,3 +154,19 @@ def _shares(key: str, agreement: Agreement) -> Iterator[Table]:
         ],
         shades=[[each / highest for each in row] for row in shares],
     )
+
+
+def _disagreements(key: str, target: Target, results: Results) -> Iterator[Table]:
+    codings = results.intake.coded[target.name].codings
+    # The share of a document's coders who gave its commonest label.
+    accord = {id: max(Counter(own.values()).values()) / len(own) for id, own in codings.items()}
+    ids = sorted((id for id in accord if accord[id] < 1), key=accord.__getitem__)
+    if shown := ids[:_MOST_DISAGREEMENTS]:
+        texts = results.texts_of(shown)
+        yield Table(
+            f"{key}-disagreements",
+            f"The coders disagree on {counted(len(ids), 'document')}; the most divided come first.",
+            ["Document", "Labels", "Opening"],
+            [[id, as_text(target.type, codings[id]), opening(texts[id])] for id in shown],
+            most_shown=_DISAGREEMENTS_SHOWN,
+        )

@@ -81,11 +81,8 @@ def _score(metrics: Metrics) -> str:
     scores = (
         f"scores {name} {number(chosen.test[metric])}{ends} on {metrics.n_test:,} test documents"
     )
-    also = (
-        f" Its micro-F1 is {number(chosen.test['micro_f1'])}."
-        if "micro_f1" in chosen.test.keys() - {metric}
-        else ""
-    )
+    micro = chosen.test.get("micro_f1") if metric != "micro_f1" else None
+    also = "" if micro is None else f" Its micro-F1 on those documents is {number(micro)}."
     if metrics.chosen == "baseline":
         return f"{metrics.target}: no model beat the baseline in cross-validation. It {scores}."
     return (

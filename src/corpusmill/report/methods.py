@@ -13,6 +13,7 @@ from corpusmill.report.coding import alpha_text
 from corpusmill.report.parts import Paragraph, Part
 from corpusmill.study_config.model import Config
 from corpusmill.targets.metrics import NAMES
+from corpusmill.targets.origins import Origins
 
 _SELECTIONS = {
     "frequency": "document frequency",
@@ -41,7 +42,7 @@ def methods_paragraph(results: Results) -> str:
         sentences += _split(results.config, results.labelled)
     for each in results.targets:
         sentences += _models(each)
-        sentences += _sampling(each, results.intake.origins[each.target.name].n_reviewed)
+        sentences += _sampling(each, results.intake.origins[each.target.name])
         sentences += _estimates(results.config, each)
     if results.clustering:
         count = len(results.clustering.clusters)
@@ -215,7 +216,7 @@ def _intervals(results: TargetResults) -> Iterator[str]:
         yield f"They were widened to span {_joined(spanned)}."
 
 
-def _sampling(results: TargetResults, n_reviewed: int) -> Iterator[str]:
+def _sampling(results: TargetResults, origins: Origins) -> Iterator[str]:
     basis = results.basis
     labels = f"Of the labels for {results.target.name}, {basis.n_sampled:,}"
     alike = "their documents did not differ from the rest in words, columns or predictions"
@@ -230,15 +231,20 @@ def _sampling(results: TargetResults, n_reviewed: int) -> Iterator[str]:
         "the classes were reweighted.",
         "none": "The labels were no random sample of the corpus.",
     }[basis.method]
-    if basis.n_chosen:
+    if n_outdated := len(origins.outdated.ids) if origins.outdated else 0:
+        yield f"Labels from before the codebook had all its classes ({n_outdated:,}) only trained."
+    if basis.n_chosen > n_outdated:
         yield (
             "Labels of documents that were picked, as by a model's uncertainty or a search "
-            f"({basis.n_chosen:,}), served for training only."
+            f"({basis.n_chosen - n_outdated:,}), served for training only."
         )
     if basis.n_set_aside and basis.n_sampled:
         yield f"Another {basis.n_set_aside:,} differed from the rest, and were not scored."
-    if n_reviewed:
-        yield f"Tied or doubted labels ({n_reviewed:,}) were reviewed beside the model's guess."
+    if n_reviewed := origins.n_reviewed:
+        yield (
+            f"Tied or doubted labels ({n_reviewed:,}) were reviewed, the doubted ones beside the "
+            "model's guess."
+        )
     if results.evaluation.weighting.recalibration:
         yield "Probabilities were recalibrated to the corpus on the sampled training documents."
 

@@ -47,5 +47,7 @@ def document_counts(results: Results) -> dict[str, int]:
             counts["for training"] = len(split.outer[0].train)
             counts["for testing"] = len(split.outer[0].held)
             counts["left out of training"] = len(split.left_out)
-        counts["unlabelled"] = counts["read"] - counts["labelled"]
+        tied = {id for coded in results.intake.coded.values() for id in coded.ties}
+        counts["tied"] = len(tied.difference(split.ids).intersection(results.features["id"]))
+        counts["unlabelled"] = counts["read"] - counts["labelled"] - counts["tied"]
     return {name: count for name, count in counts.items() if count}

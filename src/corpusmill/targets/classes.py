@@ -76,9 +76,10 @@ def merged_spellings(
 def unknown_class(cells: Cells, cell: str, name: str, classes: Iterable[str]) -> UserError:
     """`name` is the cell, or the part of it that is no class."""
     meant = nearest(name, classes)
+    wrong = "the cell" if name == cell else f'"{name}" in every sheet'
     return cells.mistake(
         cell,
         f"but the config allows {listed(classes, 20)}.\n"
-        + (f'Correct "{name}" to "{meant}"' if meant else "Correct the cell")
+        + (f'Correct "{name}" to "{meant}"' if meant else f"Correct {wrong}")
         + f", or add the value to targets.{cells.name}.classes.",
     )

@@ -1,13 +1,17 @@
 """Makes one label of those that several coders gave a document."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from corpusmill.arrays import BoolArray, FloatArray, IntArray
 from corpusmill.corpus.cells import natural_order
+from corpusmill.corpus.records import Records
+from corpusmill.corpus.rounds import NOTE
 from corpusmill.targets.calibration import softmax
 from corpusmill.targets.target_type import Label, Rule, TargetType
 
@@ -17,6 +21,22 @@ Codings = dict[str, dict[str, Label]]
 _MOST_STEPS, _TOLERANCE = 200, 1e-5
 # A coder's error rates start from those of all coders, which count as so many documents a class.
 _COMMON_SAY = 5
+
+
+class Note(NamedTuple):
+    id: str
+    coder: str
+    text: str
+
+
+def read_notes(records: Records) -> list[Note]:
+    """What coders wrote on their coding pages."""
+    notes, title = set[Note](), records.settings.coder_title
+    for each in records.having(NOTE):
+        coders = each.sheet.column(title) if each.sheet.has(title) else repeat("")
+        rows = zip(each.documents, coders, each.sheet.column(NOTE), strict=False)
+        notes.update(Note(id, coder, text) for id, coder, text in rows if id and text)
+    return sorted(notes)
 
 
 @dataclass(frozen=True)
@@ -40,6 +60,16 @@ class CodingTable:
             np.array([places[name] for own in codings.values() for name in own], dtype=int),
             kind.as_truth([label for own in codings.values() for label in own.values()]),
         )
+
+
+def as_text(kind: TargetType, codings: Mapping[str, Label]) -> str:
+    """One document's labels for a person to read, as in "for (ana); against (ben, cem)"."""
+    by_label: dict[Label, list[str]] = {}
+    for coder, label in codings.items():
+        by_label.setdefault(label, []).append(coder or "unnamed")
+    labels = kind.as_labels(kind.as_truth(list(by_label))).to_pylist()
+    both = zip(labels, by_label.values(), strict=True)
+    return "; ".join(f"{label} ({', '.join(coders)})" for label, coders in both)
 
 
 def combine(

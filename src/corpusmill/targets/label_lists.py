@@ -34,10 +34,11 @@ def split_typed(name: str) -> list[str]:
 
 def find_list(cells: Sequence[str], classes: Collection[str] = ()) -> str | None:
     """The first cell that names several labels, and is not itself one of the folded `classes`."""
-    alone = {*map(fold, cells), *classes}
+    alone = {*(fold(cell.rstrip(";,")) for cell in cells), *classes}
     for cell in (cell for cell in cells if fold(cell) not in classes):
         typed = split_typed(cell)
-        is_typed = len(typed) > 1 and not is_number(cell) and alone.issuperset(map(fold, typed))
+        are_classes = cell.endswith(";") or alone.issuperset(map(fold, typed))
+        is_typed = len(typed) > 1 and not is_number(cell) and are_classes
         if is_typed or len(split_marked(cell)) > 1:
             return cell
     return None

@@ -1,6 +1,6 @@
 """The labelled documents, with all that the sheet says about how to split them."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from corpusmill.config.sections import LabelOrigin, Splitting
 from corpusmill.corpus.cells import Cells, is_missing, is_number
-from corpusmill.corpus.records import Records, among
+from corpusmill.corpus.records import MatchedSheet, Records, among
 from corpusmill.corpus.rounds import round_number
 from corpusmill.errors import UserError, listed
 from corpusmill.io.sheets import fold
@@ -39,7 +39,7 @@ class Labels:
     # The round that each was labelled in, counted from 1.
     rounds: dict[str, int] = field(default_factory=dict)
     # By target, the labels that a review has since changed, as they were.
-    revised: dict[str, dict[str, Label]] = field(default_factory=dict)
+    revised: dict[str, dict[str, Label | None]] = field(default_factory=dict)
 
     def is_chosen(self, id: str) -> bool:
         return self.origins.get(id) == "chosen"
@@ -94,7 +94,7 @@ def gather_labels(
         groups=column(split.group_column, read_names),
         times=column(split.time_column, _times),
         origins=by_document,
-        rounds=rounds,
+        rounds=rounds | _first_labelled_in_review(targets, records),
         revised={each.target.name: each.coded.revised for each in targets if each.coded.revised},
     ).only(ids)
     training = [id for id in labels.ids if not (is_test and is_test[id])]
@@ -115,13 +115,31 @@ def _joint_origins(ids: Collection[str], origins: Sequence[Origins]) -> dict[str
     return {id: origin for id, origin in found.items() if origin != "unknown"}
 
 
-def _rounds(records: Records) -> dict[str, int]:
-    sheets = (each for each in records.matched if each.role == "round")
+def _numbered(records: Records) -> Iterator[tuple[int, MatchedSheet]]:
+    """The sheets of rounds/, the latest first. Those of one round have one number, from 1."""
+    sheets = records.without("documents", "labels").matched
     rounds = groupby(sheets, lambda each: round_number(each.sheet.path) or each.sheet.path)
-    numbers: dict[str, int] = {}
-    for number, (_, own) in enumerate(rounds, 1):
-        numbers = {id: number for each in own for id in each.documents if id} | numbers
-    return numbers
+    return reversed([(number, each) for number, (_, own) in enumerate(rounds, 1) for each in own])
+
+
+def _rounds(records: Records) -> dict[str, int]:
+    drawn = ((number, each) for number, each in _numbered(records) if each.role == "round")
+    return {id: number for number, each in drawn for id in each.documents if id}
+
+
+def _first_labelled_in_review(targets: Sequence[TargetLabels], records: Records) -> dict[str, int]:
+    """A settled tie joins the split with its review's round, and so moves no earlier row."""
+    names = [each.target.name for each in targets]
+    return {
+        id: number
+        for number, each in _numbered(records)
+        if each.role == "review"
+        for name in filter(each.sheet.has, names)
+        for id, cell in zip(each.documents, each.sheet.column(name), strict=True)
+        if id
+        and cell
+        and all(own.coded.revised.get(id, own.values.get(id)) is None for own in targets)
+    }
 
 
 def read_parts(records: Records, split: Splitting) -> dict[str, bool] | None:

@@ -7,8 +7,16 @@ from typing import NamedTuple, get_args
 
 from corpusmill.config.sections import LabelOrigin
 from corpusmill.corpus.records import MatchedSheet, Records
-from corpusmill.corpus.rounds import MOST_TO_LABEL, PROBABILITY, SAMPLING, looks_like_label_next
+from corpusmill.corpus.rounds import (
+    MOST_TO_LABEL,
+    OFFERED,
+    PROBABILITY,
+    SAMPLING,
+    looks_like_label_next,
+)
+from corpusmill.errors import listed
 from corpusmill.io.sheets import fold
+from corpusmill.targets.label_lists import split_marked
 
 _ORIGINS: dict[str, LabelOrigin] = {name: name for name in get_args(LabelOrigin)}
 # Past these shares of blank rows, and of documents that it could not reach, a draw is in doubt.
@@ -28,6 +36,16 @@ class Draw:
 
 
 @dataclass(frozen=True)
+class Outdated:
+    """The documents that were coded before the codebook had all of its classes."""
+
+    ids: list[str]
+    classes: list[str]
+    # One of the sheets that say so.
+    sheet: str
+
+
+@dataclass(frozen=True)
 class Origins:
     """Of one target's labels. Those in none of its fields were chosen."""
 
@@ -37,6 +55,8 @@ class Origins:
     blank: dict[str, list[str]]
     # How many were given again in a round of review.
     n_reviewed: int
+    # These count as chosen, since they cannot stand for a class that they could not be given.
+    outdated: Outdated | None = None
 
     def by_document(self) -> dict[str, LabelOrigin]:
         drawn = {id: _ORIGINS["random"] for draw in self.draws for id in draw.weights}
@@ -52,10 +72,15 @@ class _Row(NamedTuple):
 
 
 def read_origins(
-    target: str, labelled: Mapping[str, Collection[str]], records: Records, n_documents: int
+    target: str,
+    labelled: Mapping[str, Collection[str]],
+    records: Records,
+    n_documents: int,
+    classes: Sequence[str] = (),
 ) -> Origins:
-    """`labelled` has the labelled documents of every target."""
-    own, default = labelled[target], records.settings.sampling
+    """`labelled` has the labelled documents of every target. `classes` are the config's."""
+    outdated, default = _outdated(target, classes, records), records.settings.sampling
+    own = set(labelled[target]).difference(outdated.ids if outdated else ())
     sheets = records.of_target(target).without("review").having(target)
     rows = [list(_rows(each, target, labelled, records)) for each in sheets]
     stated = {row.id for each in rows for row in each if row.stated in ("chosen", "random")}
@@ -75,8 +100,8 @@ def read_origins(
     for place, (sheet, each) in enumerate(zip(sheets, rows, strict=True)):
         new = {r.id: r.probability for r in each if r.stated == "random" and r.id not in seen}
         seen |= new.keys()
-        if missed := [id for id in new if id not in own]:
-            blank[str(sheet.sheet.path)] = missed
+        if missed := [id for id in new if id not in labelled[target]]:
+            blank[_place_of(missed, sheet, records)] = missed
         if drawn and _are_parts(drawn[-1][1], new, n_documents):
             drawn[-1][1].update(new)
         elif new:
@@ -90,7 +115,33 @@ def read_origins(
     reviewed = records.without("documents", "labels", "round").by_document(
         target, lambda cells: [True if cell else None for cell in cells.values]
     )
-    return Origins(sorted(unknown), draws, blank, len(reviewed))
+    return Origins(sorted(unknown), draws, blank, len(reviewed), outdated)
+
+
+def _outdated(target: str, classes: Sequence[str], records: Records) -> Outdated | None:
+    ids, lacking, path = set[str](), set[str](), ""
+    for each in records.without("review").having(target + OFFERED):
+        offers = each.sheet.column(target + OFFERED)
+        lacks = {
+            offer: [name for name in classes if fold(name) not in map(fold, split_marked(offer))]
+            for offer in set(filter(None, offers))
+        }
+        for id, cell, offer in zip(each.documents, each.sheet.column(target), offers, strict=True):
+            if id and cell and lacks.get(offer):
+                ids.add(id)
+                lacking.update(lacks[offer])
+                path = path or str(each.sheet.path)
+    return Outdated(sorted(ids), sorted(lacking), path) if ids else None
+
+
+def _place_of(ids: Sequence[str], matched: MatchedSheet, records: Records) -> str:
+    """The sheet, with the coders that these documents were dealt to."""
+    title, wanted = records.settings.coder_title, set(ids)
+    cells = matched.sheet.column(title) if matched.sheet.has(title) else []
+    coders = sorted(
+        {cell for id, cell in zip(matched.documents, cells, strict=False) if id in wanted} - {""}
+    )
+    return str(matched.sheet.path) + f", dealt to {listed(coders, 5)}" * bool(coders)
 
 
 def _rows(

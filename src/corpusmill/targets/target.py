@@ -37,8 +37,8 @@ class Coded:
     codings: Codings
     # The documents on which the coders are tied. No model learns from them, or is tested on them.
     ties: list[str]
-    # The labels that a review has since changed, as they were.
-    revised: dict[str, Label]
+    # The labels that a review has since changed, as they were. None stands for a tie.
+    revised: dict[str, Label | None]
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,7 @@ def read_target(
         several,
         ties=[id for id, label in labels.items() if label is None],
         revised={
-            id: before
-            for id in sorted(reviewed)
-            if (before := verdicts.get(id)) is not None and before != reviewed[id]
+            id: verdicts.get(id) for id in sorted(reviewed) if verdicts.get(id) != reviewed[id]
         },
     )
     return TargetLabels(target, {id: own for id, own in labels.items() if own is not None}, coded)

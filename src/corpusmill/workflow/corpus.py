@@ -9,12 +9,12 @@ from corpusmill.config.yaml_files import Key, Origin
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.records import MatchedSheet, Records, Role, match_sheet
-from corpusmill.corpus.rounds import is_review
+from corpusmill.corpus.rounds import NOTE, PROBABILITY, SAMPLING, is_review
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import listed, nearest, suggest
 from corpusmill.io.formats.registry import READABLE
-from corpusmill.io.sheets import read_sheet
+from corpusmill.io.sheets import fold, read_sheet
 from corpusmill.study_config.model import Config
 from corpusmill.targets.wide_sheets import join_label_columns, stack_coder_columns
 from corpusmill.workflow.inputs import documents_path, named_paths, sheet_paths
@@ -42,22 +42,30 @@ def read_corpus(config: Config, origin: Origin, scratch: Path, study: Path = Pat
 def check_column(records: Records, name: str, key: Key, origin: Origin) -> None:
     if records.having(name):
         return
-    first_round = " With no labels yet, `corpusmill label` draws a first round." * (
+    hint = " With no labels yet, `corpusmill label` draws a first round." * (
         key[0] == "targets" and not records.without("documents").matched
     )
     if not records.matched:
         raise origin.mistake(
             key,
             "names a column, but there is no label sheet.\n"
-            f"Add labels: {{path: labels.csv}}.{first_round}",
+            f"Add labels: {{path: labels.csv}}.{hint}",
         )
-    meant = nearest(name, records.titles)
+    titles = records.titles
+    if key[0] == "targets" and len(key) == 2:
+        own = (SAMPLING, PROBABILITY, NOTE, fold(records.settings.coder_title))
+        titles = [title for title in titles if fold(title) not in own]
+        if not (hint or nearest(name, titles)):
+            hint = (
+                " If there is a column for each coder or label, list those in labels.coder_columns "
+                f"or targets.{name}.columns. For a new target, `corpusmill label` draws a round."
+            )
+    meant = nearest(name, titles)
     likely = records.having(meant) if meant else records.without("documents", "round").matched
     path = (likely or records.matched)[0].sheet.path
     raise origin.mistake(
         key,
-        f'needs a column "{name}", but {path} has none.\n'
-        f"{suggest(name, records.titles)}{first_round}",
+        f'needs a column "{name}", but {path} has none.\n{suggest(name, titles)}{hint}',
     )
 
 

@@ -114,7 +114,9 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
         yield stamps.SUGGESTION.file(_suggestion_settings(inputs, coded[name].ties), key)
     provenance = _provenance(inputs, entries)
     yield stamps.REPORT.file(
-        Intake(provenance, sheets.unmatched, coded, sheets.origins, sheets.likely_groups)
+        Intake(
+            provenance, sheets.unmatched, coded, sheets.origins, sheets.likely_groups, sheets.notes
+        )
     )
 
 

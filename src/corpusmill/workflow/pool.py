@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from corpusmill import paths
 from corpusmill.analysis.active_learning import most_uncertain
 from corpusmill.analysis.drawing import by_stratum, shuffled
-from corpusmill.arrays import FloatArray, IntArray, highest_first, is_known
+from corpusmill.arrays import FloatArray, IntArray, descending, is_known
 from corpusmill.corpus.columns import read_column
 from corpusmill.corpus.groupings import cross, group_by
 from corpusmill.errors import UserError, suggest
@@ -54,6 +54,10 @@ class Pool:
         return set.intersection(*(each.coded_ids for each in self.labels))
 
     @cached_property
+    def tied(self) -> set[str]:
+        return {id for each in self.labels for id in each.coded.ties}
+
+    @cached_property
     def unlabelled(self) -> list[str]:
         taken = self.labelled | self.in_rounds
         if ids := [entry.id for entry in self.corpus.entries if entry.id not in taken]:
@@ -91,23 +95,31 @@ class Pool:
         return by_stratum(self._strata(ids.to_pylist(), by, size), size, pick)
 
     def review(self, size: int, by: str | None) -> dict[str, float]:
-        """Ties first. No test row is offered: to mend only the model's errors would flatter it."""
-        known = {id for each in self.labels for id in each.coded_ids}
-        table = _rows_of(self.predictions, known - self._listed_in("review") - set(self.reserved))
-        if self.config.split.scheme == "holdout":
-            split = read_parquet(self.study / paths.published(paths.SPLIT))
-            tested = split.filter(pc.equal(split["part"], "test"))["id"].combine_chunks()
-            table = table.filter(pc.invert(pc.is_in(table["id"], tested)))
-        ids = table["id"].to_pylist()
-        doubt = np.max([_doubt(each, table, ids) for each in self.labels], axis=0)
-        if not (doubt > 0).any():
+        """Ties first, until they are settled. They need no model."""
+        has_model = (self.study / paths.published(paths.PREDICTIONS)).exists()
+        doubts = self._doubts() if has_model or not self.tied else {}
+        doubts |= dict.fromkeys(sorted(self.tied), np.inf)
+        if not doubts:
             raise UserError("The model doubts no label that is still to be reviewed.\nLabel more.")
+        ids, doubt = list(doubts), np.array(list(doubts.values()))
 
         def pick(rows: IntArray, count: int) -> list[str]:
-            return [doubted[row] for row in rows[highest_first(doubt[doubt > 0][rows], count)]]
+            return [ids[row] for row in rows[descending(doubt[rows], 12)[:count]]]
 
-        doubted = [id for id, each in zip(ids, doubt, strict=True) if each > 0]
-        return by_stratum(self._strata(doubted, by, size), size, pick)
+        return by_stratum(self._strata(ids, by, size), size, pick)
+
+    def _doubts(self) -> dict[str, float]:
+        """Of no test row: to mend only the model's errors there would flatter it."""
+        barred = {*self._listed_in("review"), *self.reserved}
+        table = self.predictions
+        if self.config.split.scheme == "holdout":
+            split = read_parquet(self.study / paths.published(paths.SPLIT))
+            barred.update(split.filter(pc.equal(split["part"], "test"))["id"].to_pylist())
+        wanted = {id for each in self.labels for id in each.values} - barred
+        table = table.filter(pc.is_in(table["id"], pa.array(list(wanted), pa.string())))
+        ids = table["id"].to_pylist()
+        doubts = np.max([_doubt(each, table, ids) for each in self.labels], axis=0).round(12)
+        return {id: doubt for id, doubt in zip(ids, doubts.tolist(), strict=True) if doubt > 0}
 
     def _listed_in(self, role: str) -> set[str]:
         sheets = (each for each in self.corpus.records.matched if each.role == role)
@@ -163,7 +175,7 @@ def _rows_of(table: pa.Table, ids: Collection[str]) -> pa.Table:
 
 
 def _doubt(labels: TargetLabels, table: pa.Table, ids: list[str]) -> FloatArray:
-    truth = labels.truth(ids)
-    kind, is_tied = labels.target.type, np.isin(ids, labels.coded.ties)
-    doubt = kind.label_issue_scores(*kind.read_columns(table), np.nan_to_num(truth))
-    return np.where(is_tied, np.finfo(np.float32).max, doubt * is_known(truth))
+    kind, truth = labels.target.type, labels.truth(ids)
+    return kind.label_issue_scores(*kind.read_columns(table), np.nan_to_num(truth)) * is_known(
+        truth
+    )

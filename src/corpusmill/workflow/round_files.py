@@ -19,6 +19,7 @@ from corpusmill.io.files import partial_name, write_text
 from corpusmill.io.sheets import fold
 from corpusmill.io.tables import write_csv
 from corpusmill.study_config.model import Config
+from corpusmill.targets.coders import as_text
 from corpusmill.targets.target import TargetLabels
 from corpusmill.workflow.pool import Pool
 
@@ -55,7 +56,7 @@ def round_rows(
     columns: dict[str, list[Any]] = {"id": [pool.reader.entries[id].items[0].id for id in ids]}
     for labels in pool.labels:
         columns[labels.target.name] = blank
-        columns |= _beside_the_model(ids, labels, pool.predictions) if is_review else {}
+        columns |= _under_review(ids, labels, pool) if is_review else {}
     # What the study needs to know of a labelled document, and does not know of these.
     for name in _split_columns(config):
         known = pool.corpus.records.by_document(
@@ -90,19 +91,29 @@ def _split_columns(config: Config) -> list[str]:
     return list(filter(None, (split.group_column, split.fold_column, split.time_column)))
 
 
-def _beside_the_model(
-    ids: list[str], labels: TargetLabels, predictions: pa.Table
-) -> dict[str, list[Any]]:
-    """The label that was given, or where the coders are tied what each gave, and the model's."""
-    name, kind = labels.target.name, labels.target.type
-    rows = predictions.take(pc.index_in(pa.array(ids), predictions["id"].combine_chunks()))
-    given = kind.as_labels(labels.truth(ids)).to_pylist()
-    for row, id in enumerate(ids):
-        if given[row] is None and (codings := labels.coded.codings.get(id)):
-            own = kind.as_labels(kind.as_truth(list(codings.values()))).to_pylist()
-            both = zip(own, codings, strict=True)
-            given[row] = ", ".join(f"{label} ({coder or 'unnamed'})" for label, coder in both)
-    return {name + GIVEN: given, name + PREDICTED: rows[f"{name}_predicted"].to_pylist()}
+def _under_review(ids: list[str], labels: TargetLabels, pool: Pool) -> dict[str, list[Any]]:
+    """The label that was given, and the model's.
+
+    A tie has what each coder gave instead, and no guess, since its document may be tested on.
+    """
+    name, ties = labels.target.name, set(labels.coded.ties)
+    given = labels.target.type.as_labels(labels.truth(ids)).to_pylist()
+    guesses = {}
+    if doubted := [id for id in ids if id not in pool.tied]:
+        places = pc.index_in(pa.array(doubted), pool.predictions["id"].combine_chunks())
+        found = pool.predictions[f"{name}_predicted"].take(places).to_pylist()
+        guesses = dict(zip(doubted, found, strict=True))
+    return {
+        name + GIVEN: [
+            as_text(labels.target.type, labels.coded.codings[id]) if id in ties else _cell(label)
+            for id, label in zip(ids, given, strict=True)
+        ],
+        name + PREDICTED: [_cell(guesses.get(id)) for id in ids],
+    }
+
+
+def _cell(label: str | float | None) -> str:
+    return f"{label:.10g}" if isinstance(label, float) else label or ""
 
 
 def _pages(
@@ -138,9 +149,9 @@ def _pages(
 
 
 def _known(id: str, row: Mapping[str, Any], targets: Sequence[TargetLabels]) -> list[str]:
-    """The targets that the document has a label for already, unless that is under review."""
+    """The targets that the document has a label for already, unless it is under review."""
     names = (each.target.name for each in targets if id in each.values)
-    return [name for name in names if name + GIVEN not in row]
+    return [name for name in names if not row.get(name + PREDICTED)]
 
 
 def _write_new(path: Path, sheet: pa.Table, pages: Mapping[Path, str]) -> None:

@@ -1,7 +1,7 @@
 """Reads and checks all of a study's inputs. It writes no result, so a mistake harms none."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corpusmill import paths
@@ -10,6 +10,7 @@ from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
 from corpusmill.corpus.edges import check_edge_header
 from corpusmill.corpus.outline import outline_of
+from corpusmill.corpus.rounds import OFFERED
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source
 from corpusmill.errors import counted
@@ -21,6 +22,7 @@ from corpusmill.preprocessing.selection import settle_selection
 from corpusmill.preprocessing.task import TaskSettings
 from corpusmill.study_config.features import define_extraction, spelled_out
 from corpusmill.study_config.model import Config
+from corpusmill.targets.coders import Note, read_notes
 from corpusmill.targets.labels import FEWEST_LABELS, Labels, gather_labels, reserved_ids
 from corpusmill.targets.origins import Origins, read_origins
 from corpusmill.targets.target import Target, TargetLabels, read_target
@@ -48,6 +50,7 @@ class Sheets:
     reserved: list[str] = field(default_factory=list)
     in_use: ColumnsInUse = field(default_factory=ColumnsInUse)
     likely_groups: list[LikelyGroup] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,8 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
     given = [read_target(name, own, records, reserved) for name, own in config.targets.items()]
     labelled = {each.target.name: each.coded_ids for each in given}
     origins = {
-        name: read_origins(name, labelled, records, len(corpus.entries)) for name in labelled
+        name: read_origins(name, labelled, records, len(corpus.entries), own.class_names or ())
+        for name, own in config.targets.items()
     }
     # A pilot's agreement is worth reporting before there is enough for a model.
     modelled = [
@@ -115,17 +119,24 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
     ]
     columns = {name: read_column(name, records) for name in features.columns}
     urls = read_urls(features.url_column, records) if features.url_column else {}
+    sheets = Sheets(
+        given,
+        origins,
+        columns=columns,
+        urls=urls,
+        unmatched=records.unmatched(),
+        notes=read_notes(records),
+    )
     if not modelled:
-        return Sheets(given, origins, columns=columns, urls=urls, unmatched=records.unmatched())
+        return sheets
     own_origins = [origins[each.target.name] for each in modelled]
     labels = gather_labels(modelled, own_origins, records, config.split)
     labels = sample_labels(labels, config.sample, config.seed)
     in_use = read_columns_in_use(config, origin, corpus, set(labels.ids))
     taken = [*config.sheet_columns.values(), *config.label_columns, config.documents.text_column]
+    taken += (name + OFFERED for name in config.targets)
     likely = find_likely_groups(records, modelled, taken)
-    return Sheets(
-        given, origins, labels, columns, urls, records.unmatched(), reserved, in_use, likely
-    )
+    return replace(sheets, labels=labels, reserved=reserved, in_use=in_use, likely_groups=likely)
 
 
 def _task(config: Config, target: Target, origin: Origin) -> TaskSettings:
@@ -156,5 +167,10 @@ def _check_enough(sheets: Sheets, origin: Origin) -> None:
                 f"has {counted(len(usable), 'label')} to learn from, with "
                 f"{counted(len(set(usable)), 'different value')}.\nLabel more documents: it takes "
                 f"{FEWEST_LABELS} with two different values to run at all, and dozens to learn. "
-                "`corpusmill label` draws a round into rounds/, for you to fill in.",
+                + (
+                    f"A round is waiting in {waiting}: put the sheets that its coding pages save "
+                    "into rounds/, or fill it in."
+                    if (waiting := next(iter(sheets.origins[target.name].blank), None))
+                    else "`corpusmill label` draws a round into rounds/, for you to fill in."
+                ),
             )

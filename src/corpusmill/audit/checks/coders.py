@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results
-from corpusmill.errors import counted
+from corpusmill.corpus.rounds import OFFERED
+from corpusmill.errors import counted, listed
 from corpusmill.targets.labels import FEWEST_LABELS
 
 # The lowest that Krippendorff (2004) accepts for even tentative conclusions.
@@ -22,25 +23,48 @@ def low_agreement(results: Results) -> Iterator[Finding]:
                 name,
                 f"The coders agree little on {name}: Krippendorff's alpha is {alpha:.2f}, below "
                 f"{LOWEST_ALPHA}. A model cannot be more reliable than its labels. Go through "
-                "their disagreements, and sharpen the codebook.",
+                "their disagreements, which the report lists, and sharpen the codebook.",
                 sorted(id for id, own in codings.items() if len(set(own.values())) > 1),
             )
 
 
 def tied_labels(results: Results) -> Iterator[Finding]:
-    for each in results.targets:
-        name, n_labelled = each.target.name, len(each.evaluation.unseen.rows)
-        if ties := results.intake.coded[name].ties:
+    size = len({id for coded in results.intake.coded.values() for id in coded.ties})
+    for name, coded in results.intake.coded.items():
+        if not coded.ties:
+            continue
+        origins = results.intake.origins[name]
+        n_coded = max(len(origins.by_document()), len(coded.codings))
+        may_weigh = results.config.targets[name].combine == "majority" and all(
+            len(coded.codings[id]) > 2 for id in coded.ties
+        )
+        yield Finding(
+            "tied_labels",
+            "warning" if len(coded.ties) > _MANY_TIES * n_coded else "note",
+            name,
+            f"The coders are tied on {name} for {counted(len(coded.ties), 'document')}. Estimates "
+            "count their votes, but no model learns from them or is tested on them. They are the "
+            "hard ones, so a score leans high. Settle them with `corpusmill label STUDY --method "
+            f"review --size {size}`"
+            + f", or set targets.{name}.combine to dawid_skene" * may_weigh
+            + ".",
+            coded.ties,
+        )
+
+
+def changed_codebook(results: Results) -> Iterator[Finding]:
+    for name, origins in results.intake.origins.items():
+        if outdated := origins.outdated:
             yield Finding(
-                "tied_labels",
-                "warning" if len(ties) > _MANY_TIES * (n_labelled + len(ties)) else "note",
+                "changed_codebook",
+                "warning",
                 name,
-                f"The coders are tied on {name} for {counted(len(ties), 'document')}. Estimates "
-                "count their votes, but no model learns from them or is tested on them. They are "
-                "the hard ones, so the score leans high. Settle them "
-                f"with `corpusmill label STUDY --method review --size {len(ties)}`, or set "
-                f"targets.{name}.combine to dawid_skene.",
-                ties,
+                f"{counted(len(outdated.ids), 'document')} were coded before {name} had "
+                f"{listed(outdated.classes)}, as in {outdated.sheet}. They would understate that "
+                "class, so they only train the model, and no score or estimate rests on them. "
+                "Draw another random round. Or check them for the new class, and then delete the "
+                f"column {name}{OFFERED} from their sheets.",
+                outdated.ids,
             )
 
 

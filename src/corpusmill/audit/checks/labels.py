@@ -38,7 +38,7 @@ def _advice(results: TargetResults, rare: list[int]) -> str:
         return "Its classes are all numbers. If they are amounts, set its kind to number."
     common = [name for place, name in enumerate(classes) if place not in rare]
     for place in (place for place in rare if results.members[:, place].any()):
-        if not is_number(classes[place]) and (meant := nearest(classes[place], common)):
+        if not is_number(classes[place]) and (meant := nearest(classes[place], common, 0.75)):
             id = results.task.features.ids[int(results.members[:, place].argmax())]
             return (
                 f'If "{classes[place]}", as for {id}, is a slip for "{meant}", correct it. If not, '

@@ -20,7 +20,7 @@ def unrepresentative_labels(results: TargetResults) -> Iterator[Finding]:
     basis, name = results.basis, results.target.name
     if basis.method != "none":
         return
-    cause = "They were all chosen, and none was drawn at random."
+    cause = "They were all chosen, or coded with an earlier codebook."
     if found := basis.difference:
         cause = (
             f"Of the labelled documents, {found.sampled:.0%} {found.feature}; of the rest, "
