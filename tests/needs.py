@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from corpusmill.encoders.files import model_folder
 from corpusmill.errors import UserError
-from corpusmill.features.blocks.embeddings import model_folder
 
 
 def need(is_there, reason):

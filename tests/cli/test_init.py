@@ -1,7 +1,9 @@
 import pytest
+from needs import need_encoder
 from studies import check, invent_rows, write_pages, write_sheet
 
 from corpusmill.cli import main
+from corpusmill.encoders.catalogue import ENGLISH, MULTILINGUAL
 
 
 @pytest.fixture
@@ -24,6 +26,11 @@ def init(data, *options, documents="my: pages"):
             *options,
         ]
     )
+
+
+@pytest.fixture(autouse=True)
+def needing_the_encoder():
+    need_encoder(ENGLISH)
 
 
 @pytest.mark.parametrize("documents", ["my: pages", "sheet.csv"])
@@ -77,3 +84,25 @@ def test_init_proposes_a_group_that_decides_the_label_and_columns_to_estimate_by
     config = check(tmp_path / "labelled").config
     assert (config.split.group_column, config.estimate.by) == ("novel", ["year"])
     assert main(["label", str(tmp_path / "to label"), "--size", "5"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "effort", "model"),
+    [
+        ("The harvest was poor this year, and bread is dear.", 30, "pretrained", ENGLISH),
+        (
+            "Die Ernte war dieses Jahr schlecht, und das Brot ist teuer.",
+            30,
+            "pretrained",
+            MULTILINGUAL,
+        ),
+        ("The harvest was poor this year, and bread is dear. " * 90, 8000, "counts", ENGLISH),
+    ],
+    ids=["english", "german", "large"],
+)
+def test_init_proposes_an_encoder_where_it_is_quick(tmp_path, capsys, text, size, effort, model):
+    write_sheet(tmp_path / "texts.csv", [{"id": n, "text": text} for n in range(size)])
+    options = ["--documents", str(tmp_path / "texts.csv"), "--target", "topic"]
+    assert main(["init", str(tmp_path / "study"), *options]) == 0
+    assert f"downloads the encoder {model} (" in capsys.readouterr().out
+    assert f"effort: {effort}\n" in (tmp_path / "study/config/config.yaml").read_text()

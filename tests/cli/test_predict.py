@@ -126,7 +126,7 @@ def test_a_model_saved_by_a_release_still_predicts_the_same(predict, model):
     config = read_config([model.with_name("config.yaml")])[0]
     assert model.stem in config.targets
     if "embeddings" in config.features.blocks:
-        need_encoder(config.features.embeddings.model)
+        need_encoder("Xenova/all-MiniLM-L6-v2")
     expected = pd.read_csv(model.with_suffix(".csv"), dtype={"id": str}).set_index("id")
     edges = [option for path in model.parent.glob("edges.csv") for option in ("--edges", path)]
     found = predict(model, model.with_name("new.csv"), *edges)

@@ -1,16 +1,14 @@
 from importlib.util import find_spec
 
-import numpy as np
 import pytest
 from builders import counts_of
-from needs import need, need_encoder
+from needs import need
 from sklearn.feature_extraction.text import CountVectorizer
 from studies import check, make_study
 
 from corpusmill import extras
 from corpusmill.corpus.document import Document, read_part
 from corpusmill.errors import UserError
-from corpusmill.features.blocks import embeddings
 from corpusmill.features.blocks.characters import count_characters
 from corpusmill.features.blocks.linguistic import count_linguistic
 from corpusmill.features.blocks.markup import count_markup
@@ -89,31 +87,10 @@ def test_a_real_spacy_model_gives_tags_and_entities():
     assert {"pos: DET NOUN": 2, "entity: GPE": 1, "GPE: new york": 1}.items() <= counts.items()
 
 
-@pytest.mark.parametrize("block", ["linguistic", "embeddings"])
-def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch, block):
+def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
-    with pytest.raises(UserError, match=rf'pip install "\.\[{block}\]"'):
-        check(make_study(tmp_path, features={"use": [block], "embeddings": {"model": "none/none"}}))
-
-
-def test_a_real_embedding_model_reads_long_texts_and_computes_each_once(tmp_path, monkeypatch):
-    model = "Xenova/all-MiniLM-L6-v2"
-    need_encoder(model)
-    start = "The weather was mild that day. " * 60
-    texts = [
-        "A kitten purrs.",
-        "The cat meows.",
-        "Interest rates rose.",
-        start,
-        start + "Cats meow. " * 200,
-    ]
-    vectors = embeddings.embed_texts(texts, model, tmp_path)
-    likeness = vectors @ vectors.T
-    assert likeness.diagonal() == pytest.approx(np.ones(5), abs=1e-5)
-    assert likeness[0, 1] > likeness[0, 2] + 0.3
-    assert likeness[1, 4] > likeness[1, 3] + 0.2
-    monkeypatch.delattr(embeddings.Encoder, "embed")
-    assert (embeddings.embed_texts(texts, model, tmp_path) == vectors).all()
+    with pytest.raises(UserError, match=r'pip install "\.\[linguistic\]"'):
+        check(make_study(tmp_path, features={"use": ["linguistic"]}))
 
 
 def test_an_accent_counts_the_same_in_a_zone_however_it_was_typed():

@@ -37,14 +37,14 @@ def test_the_released_models_hold_every_component():
         each["component"] for path in MODELS for each in components(upgrade(manifest_of(path)))
     }
     of_multilabel = {"each_label.v1", "label_blend.v1", "sigmoids.v1", "thresholds.v1"}
-    assert COMPONENTS.keys() - found == {"placement.v1", "texts.v1", *of_multilabel}
+    assert COMPONENTS.keys() - found == {"placement.v1", "texts.v1", "kernel.v1", *of_multilabel}
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_an_upgraded_model_is_saved_in_format_2_and_reads_back_the_same(tmp_path, path):
+def test_an_upgraded_model_is_saved_in_format_3_and_reads_back_the_same(tmp_path, path):
     write_model(tmp_path / "first", read_model(path))
     write_model(tmp_path / "second", read_model(tmp_path / "first"))
-    assert manifest_of(tmp_path / "first")["format"] == 2
+    assert manifest_of(tmp_path / "first")["format"] == 3
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 

@@ -138,6 +138,8 @@ def test_init_recognises_it(tmp_path, layout):
         [f"--documents={tmp_path}/pages", f"--labels={tmp_path}/labels.csv"],
     )
     assert main(["init", str(study), *files, "--target=label"]) == 0
+    config = study / "config/config.yaml"
+    config.write_text(config.read_text().replace("effort: pretrained", ""))
     [given] = check(study).sheets.given
     assert given.target.type.as_labels(given.truth(list(given.values))).to_pylist() == list(cells)
     assert len(given.coded.coders) == 1 + (layout in ("coders", "names"))
@@ -208,7 +210,11 @@ def outcome(tmp_path_factory):
         targets=MULTILABEL | {"stars": {"kind": "ordinal"}},
         features={"use": ["statistics", "words", "columns", "neighbours"], "columns": ["price"]},
         models=[
-            *(name for name in LEARNERS if "labels" in LEARNERS[name].forms and name != "boosting"),
+            *(
+                name
+                for name in LEARNERS
+                if "labels" in LEARNERS[name].forms and name not in ("boosting", "kernel")
+            ),
             "stack",
         ],
         network={"edges": "edges.csv"},

@@ -17,7 +17,7 @@ from studies import (
     write_sheet,
 )
 
-from corpusmill.features.blocks.embeddings import Embeddings
+from corpusmill.encoders.catalogue import ENGLISH
 
 TOY = """
 from collections import Counter
@@ -129,7 +129,7 @@ def test_a_learner_that_takes_texts_is_given_them_and_nothing_else(tmp_path, mon
 
 @pytest.mark.parametrize("has_network", [False, True])
 def test_one_more_declared_feature_redoes_no_other_block(tmp_path, has_network):
-    need_encoder(Embeddings().model)
+    need_encoder(ENGLISH)
     use = ["declared", "statistics", "words", "markup", "embeddings"]
     declared = {"images": {"count": "img"}}
     sections = {"models": ["stack"], "network": {"edges": "edges.csv"} if has_network else None}

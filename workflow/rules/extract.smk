@@ -38,6 +38,7 @@ for block in map(BLOCKS.get, plan.extracted):
         priority: shard_priority
         group:
             None if block.is_slow else "blocks"
+        threads: block.threads
         resources:
             mem_mb=doubling(block.megabytes),
             runtime=doubling(block.minutes),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from corpusmill.cli.effort import Encoding, plan_encoding
 from corpusmill.cli.layouts import Layout, find_layout
 from corpusmill.cli.proposals import propose
 from corpusmill.config.sections import Documents, LabelSheets
@@ -36,6 +37,7 @@ class Guesses:
     split_column: str | None = None
     group_column: str | None = None
     by: list[str] = field(default_factory=list)
+    encoding: Encoding | None = None
 
 
 def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
@@ -47,6 +49,7 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
         source = list_source(
             Documents(path=str(documents), **columns), Path(scratch), [labels] if labels else []
         )
+        encoding = plan_encoding(source) if labels or targets else None
     if not source.items:
         raise UserError(f"{documents} holds no documents.\nGive a folder of {READABLE} files.")
     notes = (
@@ -75,7 +78,7 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
     records = Records(matched, LabelSheets(coder_column=layout.coder_column))
     known = {name: kind for name, kind in guesses.targets.items() if records.having(name)}
     found = propose(records, known, taken, len(source.items))
-    return replace(guesses, group_column=found.group, by=found.by)
+    return replace(guesses, group_column=found.group, by=found.by, encoding=encoding)
 
 
 def _filled(sheet: Sheet) -> dict[str, list[str]]:

@@ -62,6 +62,8 @@ def _notes(guesses: Guesses, study: Path) -> Iterator[str]:
         )
     if guesses.by and guesses.targets:
         yield f"Shares or means will be estimated by {listed(guesses.by)} (estimate.by)."
+    if guesses.encoding:
+        yield guesses.encoding.note
     if not guesses.targets:
         yield (
             "With no --labels, the study only describes them. To label some, write a target and "
@@ -100,6 +102,9 @@ def _config_text(guesses: Guesses, study: Path) -> str:
             lines.append(f"  {quoted(name)}: {{kind: {kind}{columns}}}{hint}")
     else:
         lines += ["# targets:", "#   topic: {kind: class, classes: [economy, health, other]}"]
+    if guesses.encoding:
+        lines += ["", "# counts goes by words alone, and offline. pretrained adds an encoder."]
+        lines.append(f"effort: {'pretrained' if guesses.encoding.is_quick else 'counts'}")
     lines += ["", "# A quarter of the labelled documents is held out for testing. To change that:"]
     off = "# " * (not guesses.group_column)
     lines += [

@@ -120,6 +120,9 @@ class Block(Generic[S]):
     is_slow: ClassVar[bool] = False
     minutes: ClassVar[int] = 5
     megabytes: ClassVar[int] = 2000
+    threads: ClassVar[int] = 1
+    # Whether `effort: pretrained` adds it.
+    is_pretrained: ClassVar[bool] = False
     # Whether its members take long to fit, and so should start first.
     is_large: ClassVar[bool] = False
 
@@ -145,6 +148,10 @@ class Block(Generic[S]):
     def is_auto(self, study: Context) -> bool:
         """Whether `features.use: auto` takes it."""
         return False
+
+    def spelled_out(self, study: Context) -> Section | None:
+        """Its section, with anything that depends on the corpus settled. None to leave it."""
+        return None
 
     def settings(self, study: Context) -> Section:
         """Check its part of the config, and spell it out as a `settings_type`."""

@@ -45,7 +45,7 @@ def plan_models(config: Config, targets: Sequence[Target], origin: Origin) -> di
             suitable = ", ".join(
                 name
                 for name in MODELS[1:]
-                if _forms(name, target) and (config.network or name != "wvrn")
+                if _forms(name, target) and (config.network or name != "wvrn") and name != "kernel"
             )
             raise origin.mistake(
                 ("models", (unused or list(given))[0]),

@@ -7,7 +7,16 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from corpusmill.arrays import Column, FloatArray, IntArray, Sparse, descending, unit_rows
+from corpusmill.arrays import (
+    Column,
+    FloatArray,
+    IntArray,
+    SingleArray,
+    Sparse,
+    descending,
+    divide,
+    unit_rows,
+)
 from corpusmill.features.graph import Relation
 from corpusmill.models.propagation import propagate
 from corpusmill.preprocessing.association import presence
@@ -128,6 +137,38 @@ def _terms_and_values(matrix: Matrix) -> tuple[Sparse, Sparse]:
 
 
 @dataclass(frozen=True)
+class Kernel:
+    """A weighted sum of a document's likeness to some of the training documents."""
+
+    centre: FloatArray
+    # Their `directions`, which single precision holds exactly, and a row of weights for each.
+    landmarks: SingleArray
+    weights: FloatArray
+    intercepts: FloatArray
+    sharpness: float
+    kind: Literal["kernel"] = "kernel"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        # Unlike a product by BLAS, this gives a row the same bits whichever rows are beside it.
+        by_score = np.ascontiguousarray(self.weights.T)
+        parts = [np.einsum("nm,km->nk", each, by_score) for each in self.likenesses(matrix)]
+        return np.concatenate(parts) + self.intercepts
+
+    def likenesses(self, matrix: Matrix) -> Iterator[FloatArray]:
+        """exp(sharpness × (cosine − 1)), of shape (documents, landmarks), a batch at a time."""
+        landmarks = self.landmarks.astype(float)
+        for batch in _batches(matrix, len(landmarks)):
+            cosines = directions(batch, self.centre) @ landmarks.T
+            yield np.exp(self.sharpness * (cosines - 1))
+
+
+def directions(matrix: Matrix, centre: FloatArray) -> FloatArray:
+    """Unit vectors from the centre, rounded so that their products are exact in any order."""
+    centred = matrix.values.toarray() - centre
+    return np.rint(divide(centred, np.linalg.norm(centred, axis=1, keepdims=True)) * 2**16) / 2**16
+
+
+@dataclass(frozen=True)
 class Relational:
     """The mean answer of a document's neighbours in the network, and theirs in turn."""
 
@@ -155,5 +196,6 @@ class EachLabel:
 
 
 Predictor = Annotated[
-    Constant | Linear | Trees | Neighbours | Relational | EachLabel, Field(discriminator="kind")
+    Constant | Linear | Trees | Neighbours | Kernel | Relational | EachLabel,
+    Field(discriminator="kind"),
 ]

@@ -5,6 +5,7 @@ from corpusmill.models.learners import (
     baseline,
     elastic_net,
     ensembles,
+    kernel,
     knn,
     linear,
     naive_bayes,
@@ -27,6 +28,7 @@ LEARNERS: dict[str, Learner] = {
     "nbsvm": nbsvm.NBSVM,
     "tree": trees.TREE,
     "knn": knn.KNN,
+    "kernel": kernel.KERNEL,
     "forest": ensembles.FOREST,
     "boosting": ensembles.BOOSTING,
 }
@@ -42,7 +44,7 @@ def plain_learner(form: Form) -> str:
 
 def describe(model: str) -> str:
     return (
-        "a stack of linear models (one for each kind of feature)"
+        "a stack of models (one for each kind of feature)"
         if model == STACK
         else LEARNERS[model].description
     )

@@ -16,12 +16,19 @@ def spelled_out(config: Config, origin: Origin, outline: Outline) -> Config:
     """The config with its blocks listed, and its preset among the declared features."""
     features = config.features.model_copy(update={"declared": _declared_features(config, origin)})
     study = Context(features, config.network is not None, outline, origin)
-    use = [
-        name
+    used = [
+        block
         for name, block in BLOCKS.items()
         if (name in features.use if features.use else block.is_auto(study))
+        or (block.is_pretrained and config.effort != "counts")
     ]
-    return config.model_copy(update={"features": features.model_copy(update={"use": use})})
+    if "kernel" in (config.models or ()) and not any(block.is_pretrained for block in used):
+        raise origin.mistake(
+            ("models", "kernel"), "needs an encoder's vectors.\nAdd effort: pretrained."
+        )
+    sections = {block.name: own for block in used if (own := block.spelled_out(study))}
+    features = features.model_copy(update={"use": [block.name for block in used], **sections})
+    return config.model_copy(update={"features": features})
 
 
 def _declared_features(config: Config, origin: Origin) -> dict[str, Declared]:

@@ -53,6 +53,7 @@ class Config(Section):
     documents: Documents
     labels: LabelSheets = LabelSheets()
     targets: dict[str, TargetSection] = Field(default_factory=dict)
+    effort: Literal["counts", "pretrained"] = "counts"
     features: AllFeatures = AllFeatures()
     split: Splitting = Splitting()
     sample: Sampling = Sampling()

@@ -19,7 +19,15 @@ from corpusmill.features.transforms.votes import Voters
 from corpusmill.features.transforms.weighting import Weights
 from corpusmill.models.fitting import Coding, Fitted
 from corpusmill.models.predictions import OutputModel
-from corpusmill.models.predictors import Constant, EachLabel, Linear, Neighbours, Relational, Trees
+from corpusmill.models.predictors import (
+    Constant,
+    EachLabel,
+    Kernel,
+    Linear,
+    Neighbours,
+    Relational,
+    Trees,
+)
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
 from corpusmill.models.stacking.blending import Blend, LabelBlend
 from corpusmill.models.stacking.combiner import Combiner
@@ -69,6 +77,7 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "trees.v1": (Trees, "roots features thresholds children values sizes"),
     "neighbours.v1": (Neighbours, "training answers count value_weight"),
     "each_label.v1": (EachLabel, "predictors"),
+    "kernel.v1": (Kernel, "centre landmarks weights intercepts sharpness"),
     "relational.v1": (Relational, "ids answers relation"),
     "combiner.v1": (Combiner, "coding blend trees scaling tree_share"),
     "blend.v1": (Blend, "weights intercepts shares"),

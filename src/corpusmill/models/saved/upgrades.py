@@ -3,6 +3,7 @@
 An upgrade imports nothing of corpusmill, so that it stays right however the code around it changes.
 """
 
+import copy
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -161,7 +162,26 @@ def _from_1(old: dict[str, Any]) -> dict[str, Any]:
     return {"format": 2, "written_by": old["written_by"], "model": saved(rest)}
 
 
-_UPGRADES = {1: _from_1}
+def _from_2(old: dict[str, Any]) -> dict[str, Any]:
+    """Its embeddings were the mean over all of a text, from an ONNX file, in chunks of 256."""
+    implied = {
+        "revision": None,
+        "network": "onnx",
+        "precision": "int8_blocks",
+        "pooling": "mean",
+        "prefix": "",
+        "length": 256,
+        "max_tokens": None,
+    }
+    new = copy.deepcopy(old)
+    for block in new["model"]["inputs"]["extraction"]["blocks"]:
+        if (block["name"], block["version"]) == ("embeddings", 1):
+            block["version"] = 2
+            block["values"]["entries"] |= implied
+    return new | {"format": 3}
+
+
+_UPGRADES = {1: _from_1, 2: _from_2}
 FORMAT = max(_UPGRADES) + 1
 
 

@@ -1,0 +1,1 @@
+"""Pretrained sentence encoders: their files, and running them on ONNX Runtime."""
