@@ -37,6 +37,7 @@ include: "workflow/rules/features.smk"
 include: "workflow/rules/preprocessing.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/estimates.smk"
+include: "workflow/rules/codebook.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

@@ -28,13 +28,18 @@ class Cost:
     output: str
 
 
-def measure(*command: object, cores: int = 2, environment: Mapping[str, str] = {}) -> Cost:
+def measure(
+    *command: object,
+    cores: int = 2,
+    environment: Mapping[str, str] = {},
+    python: str = sys.executable,
+) -> Cost:
     """Run a Python command on the first so many cores."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile("w+") as output:
         process = psutil.Popen(
-            [sys.executable, *map(str, command)],
+            [python, *map(str, command)],
             stdout=output,
             env={**os.environ, **environment},
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
@@ -102,10 +107,16 @@ class Bench:
             default=Path(tempfile.gettempdir()) / "corpusmill-benchmarks",
             help="where to unpack and run",
         )
+        parser.add_argument(
+            "--peer-python",
+            default=sys.executable,
+            help="a Python that has PyTorch and sentence-transformers",
+        )
         if seeds:
             parser.add_argument("--seeds", type=int, default=seeds, help="how often to repeat it")
         options = parser.parse_args()
         self.seeds: int = getattr(options, "seeds", 1)
+        self.peer_python: str = options.peer_python
         self.shared: Path = options.shared.absolute()
         self.work: Path = options.work.absolute()
 

@@ -7,6 +7,7 @@ import pandas as pd
 from corpusmill.analysis.clusters import Clustering
 from corpusmill.analysis.estimates.tables import Estimates
 from corpusmill.analysis.exploration import Exploration
+from corpusmill.analysis.unlabelled import Guessed
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.registry import audit
 from corpusmill.audit.results import Labelled, Results, TargetResults
@@ -44,6 +45,7 @@ def main(
     coefficients: list[Path],
     suggestions: list[Path],
     estimates: list[Path],
+    guessed: list[Path],
     agreements: list[Path],
     page: Path,
     summary: Path,
@@ -77,6 +79,7 @@ def main(
         features=pd.read_parquet(table),
         labelled=labelled,
         targets=targets,
+        guessed=[read_bundle(file, Guessed) for file in guessed],
         agreements={each.target.name: each for each in coded},
         network=cache.read_network(network),
         exploration=read_bundle(exploration, Exploration) if exploration else None,

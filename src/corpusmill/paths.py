@@ -127,6 +127,18 @@ def members(target: str, fold: str, block: str) -> Path:
     return target_work(target) / fold / "members" / f"{block}.zip"
 
 
+def codebook_members(target: str, fold: str) -> Path:
+    return target_work(target) / fold / "codebook.zip"
+
+
+def guesses(target: str) -> Path:
+    return target_work(target) / "guesses.parquet"
+
+
+def guessed(target: str) -> Path:
+    return target_work(target) / "guessed.zip"
+
+
 def choice(target: str) -> Path:
     return target_work(target) / "choice.zip"
 

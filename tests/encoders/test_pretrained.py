@@ -6,7 +6,7 @@ import pytest
 from builders import matrix_of
 from needs import need_encoder
 from sklearn.kernel_ridge import KernelRidge
-from studies import cold_files, configure, run_steps, write_sheet
+from studies import Outcome, check, cold_files, configure, run_snakemake, run_steps, write_sheet
 
 import corpusmill
 from corpusmill.encoders.catalogue import ENGLISH
@@ -109,3 +109,45 @@ def test_the_kernel_model_is_scikit_learns_or_with_landmarks_near_it(
     assert found[:, 0] == pytest.approx(
         reference.predict(units[300:]) + truth.mean(), abs=tolerance
     )
+
+
+CODEBOOK = {"animals": "Wild and farm animals.", "food": "Meals and cooking.", "music": None}
+
+
+def test_a_codebook_alone_gives_predictions_but_no_score_probability_or_interval(tmp_path):
+    targets = {"topic": {"classes": CODEBOOK}}
+    study = study_of(tmp_path, rows_of(0), targets=targets, report="full", split=None)
+    run_snakemake(study)
+    outcome = Outcome(study)
+    predictions = outcome.table("predictions")
+    assert (predictions["topic_predicted"] == predictions["id"].str[2:]).mean() > 0.85
+    assert predictions[["topic", "topic_confidence", "topic_p_food"]].isna().all(axis=None)
+    assert outcome.metrics("topic")["models"]["codebook"]["test"] is None
+    assert outcome.json("targets/topic/prevalence")["food"]["low"] is None
+    assert outcome.findings("no_labels")[0]["severity"] == "serious"
+    assert "no score, no probability and no interval" in outcome.report
+    model = corpusmill.load_model(outcome.folder / "targets/topic/model")
+    assert model.predict(["A wolf howled."])["topic_predicted"][0] == "animals"
+    with pytest.raises(corpusmill.UserError, match="first round is drawn with --method random"):
+        corpusmill.Study(study).label(5, method="uncertain")
+    path = corpusmill.Study(study).label(20).path
+    sheet = pd.read_csv(path, dtype=str)
+    sheet.assign(topic=sheet["id"].str[2:]).to_csv(path, index=False)
+    run_snakemake(study)
+    assert outcome.metrics("topic")["n_test"] and not outcome.findings("no_labels")
+    assert outcome.files() == cold_files(study)
+
+
+def test_a_codebook_helps_a_few_labels_and_stands_beside_a_target_that_has_them(tmp_path):
+    targets = {"label": {"classes": CODEBOOK}, "topic": {"classes": CODEBOOK}}
+    rows = [row | {"part": "train"} for row in rows_of(3)]
+    outcome = run_steps(study_of(tmp_path, rows, targets=targets, report="full"))
+    rest = outcome.table("predictions").query("label.isna()")
+    for name in targets:
+        assert (rest[f"{name}_predicted"] == rest["id"].str[2:]).mean() > 0.85
+    assert "codebook, adapted to the corpus" in outcome.report
+
+
+def test_a_misspelt_target_is_not_taken_for_one_without_labels(tmp_path):
+    with pytest.raises(corpusmill.UserError, match='Did you mean "label"'):
+        check(study_of(tmp_path, rows_of(5), targets={"lable": {"classes": CODEBOOK}}))

@@ -37,7 +37,13 @@ def test_the_released_models_hold_every_component():
         each["component"] for path in MODELS for each in components(upgrade(manifest_of(path)))
     }
     of_multilabel = {"each_label.v1", "label_blend.v1", "sigmoids.v1", "thresholds.v1"}
-    assert COMPONENTS.keys() - found == {"placement.v1", "texts.v1", "kernel.v1", *of_multilabel}
+    assert COMPONENTS.keys() - found == {
+        "placement.v1",
+        "texts.v1",
+        "kernel.v1",
+        "uncalibrated.v1",
+        *of_multilabel,
+    }
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -74,8 +74,9 @@ rule calibrate_model:
 rule gather_results:
     """Merge out-of-fold, held-out and new predictions into one table."""
     input:
-        new=plan.predicted(),
-        features=plan.features(),
+        new=plan.predicted() * bool(plan.targets),
+        features=plan.features() * bool(plan.targets),
+        guesses=list(map(paths.guesses, plan.guessed)),
         evaluations=plan.each_target(paths.evaluation),
         saved=plan.each_target(paths.model),
         cross_fitted=plan.each_target(paths.cross_fitted),

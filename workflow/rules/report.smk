@@ -20,6 +20,7 @@ rule write_report:
         coefficients=plan.each_target(paths.coefficients, if_full=True),
         suggestions=plan.each_target(paths.suggestions, if_full=True),
         estimates=plan.estimated(paths.estimates),
+        guessed=list(map(paths.guessed, plan.guessed)),
         agreements=list(map(paths.agreement, plan.coded)),
     output:
         page=report(str(paths.REPORT), category="corpusmill", labels={"result": "report"}),

@@ -8,6 +8,7 @@ import pyarrow as pa
 from corpusmill.analysis.effects import find_effects, units_of
 from corpusmill.arrays import FloatArray, column_variances, descending, highest_first
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.features.registry import PARTS
 from corpusmill.models.predictors import Linear
 from corpusmill.models.saved.model import Member, SavedModel
 from corpusmill.preprocessing.scaling import join_scalings
@@ -64,6 +65,11 @@ def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterato
         member.fitted.coding,
     )
     if not isinstance(predictor, Linear) or (preparation.reduction and predictor.of_presence):
+        return
+    if (
+        all(PARTS[part].kind == "vectors" for part in preparation.scaling.parts)
+        and model.model.combiner
+    ):
         return
     scaled = preparation.scaling.apply(features)
     kept, matrix = scaled.positions(preparation.kept), scaled.keep(preparation.kept)

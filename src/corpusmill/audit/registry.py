@@ -14,6 +14,7 @@ def audit(results: Results) -> list[Finding]:
         *inputs.dead_features(results),
         *inputs.missing_values(results),
         *inputs.outliers(results),
+        *labels.no_labels(results),
         *coders.too_few_labels(results),
         *coders.changed_codebook(results),
         *coders.low_agreement(results),

@@ -10,6 +10,7 @@ from corpusmill.analysis.excerpts import Texts
 from corpusmill.analysis.explanation import Explanation
 from corpusmill.analysis.exploration import Exploration
 from corpusmill.analysis.suggestions import Suggestions
+from corpusmill.analysis.unlabelled import Guessed
 from corpusmill.arrays import FloatArray
 from corpusmill.audit.likely_groups import LikelyGroup
 from corpusmill.evaluation.agreement import Agreement
@@ -110,6 +111,8 @@ class Results:
     labelled: Labelled | None
     # Those that have a model.
     targets: list[TargetResults]
+    # Those that go by their codebook alone.
+    guessed: list[Guessed]
     # By the name of each target that several coders have coded.
     agreements: dict[str, Agreement]
     network: Network | None

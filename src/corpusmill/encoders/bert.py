@@ -25,9 +25,10 @@ _BLOCK = 128
 class Bert:
     def __init__(self, folder: Path) -> None:
         self._config = files.read_settings(folder / files.CONFIG)
-        self._file: Any = safe_open(folder / files.WEIGHTS, "numpy")
+        file: Any = safe_open(folder / files.WEIGHTS, "numpy")
+        self._file, stored = file, file.keys()
         # A model that was saved with a head has the encoder under its name.
-        self._names = {name.removeprefix("bert."): name for name in self._file.keys()}  # noqa: SIM118
+        self._names = {name.removeprefix("bert."): name for name in stored}
         self._words, positions, kinds = (
             self._weight(f"embeddings.{name}_embeddings.weight")
             for name in ("word", "position", "token_type")

@@ -67,6 +67,17 @@ def predict_labelled(
     return pa.table(columns)
 
 
+def predict_corpus(
+    models: Sequence[SavedModel],
+    evaluations: Sequence[Evaluation],
+    labelled: FeatureSet,
+    scored: Sequence[Scored],
+) -> pa.Table:
+    """In order of id."""
+    rest = (read_scored(models, each) for each in scored)
+    return pa.concat_tables([predict_labelled(models, evaluations, labelled), *rest]).sort_by("id")
+
+
 def gather_uncertainty(
     cross_fitted: Sequence[CrossFitted],
     given: Sequence[TargetLabels],
@@ -76,7 +87,9 @@ def gather_uncertainty(
     """In order of id. Each target's column runs up to 1, and is null where there is a label."""
     ids = labelled.ids + [id for each in scored for id in each.ids]
     columns = {"id": pa.array(ids, pa.string())}
-    for models, labels in zip(cross_fitted, given, strict=True):
+    by_name = {labels.target.name: labels for labels in given}
+    for models in cross_fitted:
+        labels = by_name[models.target.name]
         name, own = labels.target.name, np.full(len(labelled.ids), np.nan)
         rest = np.flatnonzero([id not in labels.values for id in labelled.ids])
         own[rest] = models.uncertainty(labelled.take(rest))
@@ -87,10 +100,10 @@ def gather_uncertainty(
 
 
 def gather(
-    parts: Sequence[pa.Table], given: Sequence[TargetLabels], columns: Mapping[str, SheetColumn]
+    tables: Sequence[pa.Table], given: Sequence[TargetLabels], columns: Mapping[str, SheetColumn]
 ) -> pa.Table:
-    """Join the parts in order of id, with each target's given label before its prediction."""
-    table = pa.concat_tables(parts).sort_by("id")
+    """Join tables of the same documents, with each target's given label before its prediction."""
+    table = pa.table({name: each[name] for each in tables for name in each.column_names})
     ids = table["id"].to_pylist()
     for labels in given:
         name = labels.target.name

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corpusmill.models.learner import Examples, Learner, Settings
+from corpusmill.models.predictors import Linear
 from corpusmill.models.transforms import Transform
 from corpusmill.targets.metrics import merit
 from corpusmill.targets.target import Target
@@ -21,6 +22,8 @@ class ModelPlan:
     # The parts of blocks that it sees; all if None.
     blocks: list[str] | None = None
     transform: Transform = "none"
+    # The model itself, if it is not learned from labels.
+    fixed: Linear | None = None
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ import numpy as np
 from corpusmill.arrays import Column, FloatArray, IntArray
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import stable_hash
+from corpusmill.models.codebook import ADAPTED
 from corpusmill.models.fits import Fit
 from corpusmill.models.predictions import Predictions
 from corpusmill.models.refitting import Refitter
@@ -84,10 +85,14 @@ def _folds_of(ids: list[str], count: int, seed: int) -> IntArray:
 
 
 def _linear_part(fit: Fit) -> Fit:
-    """A stack without its trees, which remember their training rows, and its slightest members."""
+    """A stack without its trees, which remember their training rows, and its slightest members.
+
+    Nor has it the adapted codebook, which knows the unlabelled documents and not the labelled.
+    """
     if fit.combiner is None:
         return fit
     shares = np.array(fit.combiner.blend.shares)
+    shares[[plan.name == ADAPTED for plan, _ in fit.members]] = -1
     kept = np.flatnonzero(shares >= min(_LEAST_SHARE, shares.max()))
     combiner = replace(
         fit.combiner,

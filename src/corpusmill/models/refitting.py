@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from corpusmill.features.blocks.neighbours import Neighbourhood
+from corpusmill.models.codebook import as_fitted
 from corpusmill.models.fits import Fit
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
 from corpusmill.models.tuning import FoldTrainer, PreparedFold
@@ -34,7 +35,9 @@ class Refitter:
 
     def model(self, fit: Fit) -> Model:
         members = [
-            Member(plan.name, *FoldTrainer(plan, self._task, self._fold).fit(candidate))
+            Member(plan.name, *as_fitted(plan.fixed, self._fold.scaling))
+            if plan.fixed
+            else Member(plan.name, *FoldTrainer(plan, self._task, self._fold).fit(candidate))
             for plan, candidate in fit.members
         ]
         return Model(members, fit.combiner, fit.output_model)

@@ -44,6 +44,12 @@ def methods_paragraph(results: Results) -> str:
         sentences += _models(each)
         sentences += _sampling(each, results.intake.origins[each.target.name])
         sentences += _estimates(results.config, each)
+    for guessed in results.guessed:
+        sentences.append(
+            f"{guessed.target.name} was predicted without labels, by each document's nearness to "
+            "the classes' descriptions, once those were moved towards their nearest documents. The "
+            "predictions were not validated."
+        )
     if results.clustering:
         count = len(results.clustering.clusters)
         chosen = (
@@ -180,6 +186,11 @@ def _models(results: TargetResults) -> Iterator[str]:
         f"{_joined(['a constant baseline', *compared])} by "
         f"{NAMES[metrics.metric]}, and chose {describe(metrics.chosen)}."
     )
+    if any(plan.fixed for plan, _ in evaluation.fit.members):
+        yield (
+            "Two of its models went by the classes' names and descriptions and by the unlabelled "
+            "documents."
+        )
     if results.target.kind == "multilabel":
         yield (
             "A document could have any number of the labels. Each was predicted by itself, with a "

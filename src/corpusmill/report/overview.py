@@ -10,6 +10,7 @@ from corpusmill.evaluation.comparison import SIGNIFICANCE
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
 from corpusmill.report.coding import agreement_headline
+from corpusmill.report.guesses import guess_headline
 from corpusmill.report.headlines import corpus_headline, headline
 from corpusmill.report.parts import Counts, Figure, Findings, Paragraph, Part, Row
 from corpusmill.report.phrasing import document_counts
@@ -37,6 +38,7 @@ def parts(results: Results, findings: Sequence[Finding]) -> Iterator[Part]:
         yield Paragraph(headline(results, each), lead=True)
         if each.basis.n_unlabelled and (shares := corpus_headline(each)):
             yield Paragraph(shares, lead=True)
+    yield from (Paragraph(guess_headline(each), lead=True) for each in results.guessed)
     yield from (Paragraph(agreement_headline(each)) for each in results.agreements.values())
     yield Counts(document_counts(results))
     yield Row([_model_chart(each) for each in results.targets])

@@ -14,6 +14,7 @@ from corpusmill.report import (
     corpus,
     errors,
     estimates,
+    guesses,
     learned,
     methods,
     network,
@@ -26,6 +27,7 @@ from corpusmill.terminal import printable
 # Each section after the first, and whether a brief report has it.
 _SECTIONS = (
     ("What the corpus holds", estimates.parts, True),
+    ("Predicted without labels", guesses.parts, True),
     ("Codebook and coders", coding.parts, True),
     ("The corpus", corpus.parts, False),
     ("The network", network.parts, False),
@@ -54,7 +56,10 @@ def render(results: Results, sections: Sequence[Section]) -> str:
     )
     environment.filters["cell"] = cell_text
     environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
-    names = ", ".join(each.target.name for each in results.targets)
+    predicted = [each.target for each in results.targets] + [
+        each.target for each in results.guessed
+    ]
+    names = ", ".join(target.name for target in predicted)
     page = environment.get_template("page.html").render(
         title=f"Predicting {names}" if names else "A corpus, described",
         note=results.config.note,

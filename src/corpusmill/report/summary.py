@@ -7,6 +7,7 @@ from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results
 from corpusmill.errors import counted
 from corpusmill.report.coding import agreement_headline
+from corpusmill.report.guesses import guess_headline
 from corpusmill.report.headlines import corpus_headline, headline
 from corpusmill.report.phrasing import document_counts
 from corpusmill.terminal import printable
@@ -22,6 +23,7 @@ def summary_text(results: Results, findings: Sequence[Finding]) -> str:
         lines.append(headline(results, each))
         if each.basis.n_unlabelled and (shares := corpus_headline(each)):
             lines.append(shares)
+    lines += map(guess_headline, results.guessed)
     lines += map(agreement_headline, results.agreements.values())
     if results.clustering:
         sizes = ", ".join(f"{cluster.size:,}" for cluster in results.clustering.clusters)

@@ -91,7 +91,19 @@ class Sigmoids:
         return replace(first, slopes=slopes, biases=biases)
 
 
-Calibration = Annotated[Probabilities | Ranges | Sigmoids, Field(discriminator="kind")]
+@dataclass(frozen=True)
+class Uncalibrated:
+    """Without labels, no probability can be known."""
+
+    kind: Literal["uncalibrated"] = "uncalibrated"
+
+    def apply(self, scores: FloatArray) -> FloatArray:
+        return np.full(scores.shape, np.nan)
+
+
+Calibration = Annotated[
+    Probabilities | Ranges | Sigmoids | Uncalibrated, Field(discriminator="kind")
+]
 Recalibration = Annotated[Probabilities | Sigmoids, Field(discriminator="kind")]
 
 

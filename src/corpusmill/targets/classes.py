@@ -39,7 +39,8 @@ class ClassesTarget(TargetType):
         return [f"{self.name}_predicted", *self._probability_titles]
 
     def probability_columns(self, certainty: FloatArray) -> dict[str, Column]:
-        return dict(zip(self._probability_titles, map(pa.array, certainty.T.copy()), strict=True))
+        columns = (pa.array(each, from_pandas=True) for each in certainty.T.copy())
+        return dict(zip(self._probability_titles, columns, strict=True))
 
     def read_probabilities(self, predictions: pa.Table) -> FloatArray:
         return np.column_stack(

@@ -115,7 +115,7 @@ class NominalTarget(ClassesTarget):
         confidence = certainty[np.arange(len(values)), values.astype(int)]
         return {
             f"{self.name}_predicted": self.as_labels(values),
-            f"{self.name}_confidence": pa.array(confidence),
+            f"{self.name}_confidence": pa.array(confidence, from_pandas=True),
             **self.probability_columns(certainty),
         }
 

@@ -16,6 +16,7 @@ from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.io.hashes import Hashes, hash_files
+from corpusmill.models.codebook import PART
 from corpusmill.models.planning import TargetPlan
 from corpusmill.models.saved.model import Inputs
 from corpusmill.paths import file_names
@@ -58,6 +59,8 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
         classed=[keys[target.name] for target in sheets.labels.targets if target.type.has_classes],
         selecting=[keys[name] for name, task in inputs.tasks.items() if task.selecting.k],
         coded=[keys[each.target.name] for each in sheets.given if each.coded.codings],
+        guessed=[keys[target.name] for target in sheets.guessed],
+        guided=[keys[name] for name in inputs.codebooks if name in inputs.tasks],
     )
     _write(chain(_shard_files(inputs, shards), _study_files(inputs, plan, entries)))
     return plan
@@ -101,7 +104,9 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
         if codings := given.coded.codings:
             settings = AgreementSettings(given.target, codings, inputs.config.seed)
             yield stamps.AGREEMENT.file(settings, key)
-        if (name := given.target.name) not in inputs.tasks:
+        if codebook := inputs.codebooks.get(name := given.target.name):
+            yield stamps.CODEBOOK.file(codebook, key, more=block_hash(PART))
+        if name not in inputs.tasks:
             continue
         yield from _stamp_target(key, inputs.tasks[name], inputs.models[name])
         is_whole = len(sheets.labels.values[name]) == len(entries)
@@ -131,8 +136,10 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
     yield stamps.TABULATION.file(inputs.source.skipped)
     yield stamps.SPLIT.file((config.split, config.seed))
     yield stamps.SAVING.file(_inputs(inputs, averaging))
-    modelled = [each for each in inputs.sheets.given if each.target.name in inputs.tasks]
-    yield stamps.GATHERING.file(modelled)
+    predicted = {*inputs.tasks, *inputs.codebooks}
+    yield stamps.GATHERING.file(
+        [each for each in inputs.sheets.given if each.target.name in predicted]
+    )
     yield stamps.COMPARED.file(inputs.sheets.in_use.compared)
     yield stamps.ESTIMATED.file(inputs.sheets.in_use.estimated)
     yield stamps.ESTIMATION.file(inputs.sheets.in_use.settings)

@@ -43,6 +43,9 @@ class Plan:
     selecting: list[str]
     # The targets that several coders have coded, with a model or without.
     coded: list[str]
+    # The targets that go by their codebook alone, and those whose stack it helps.
+    guessed: list[str]
+    guided: list[str]
 
     @property
     def labelled(self) -> list[str]:
@@ -98,7 +101,8 @@ class Plan:
 
     def members(self, target: str, fold: str) -> list[Path]:
         blocks = self.blocks if STACK in self.targets[target] else []
-        return [paths.members(target, fold, block) for block in blocks]
+        by_codebook = [paths.codebook_members(target, fold)] * (target in self.guided)
+        return [paths.members(target, fold, block) for block in blocks] + by_codebook
 
     def fits(self, target: str, folds: list[str]) -> list[Path]:
         return [paths.fit(target, fold, model) for fold in folds for model in self.targets[target]]
@@ -124,8 +128,11 @@ class Plan:
         files = [paths.DOCUMENTS, paths.FEATURES]
         files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
         if self.targets:
-            files += [paths.SPLIT, paths.SCALED, paths.PREDICTIONS, paths.PREDICTIONS_CSV]
-            files += [paths.UNCERTAINTY]
+            files += [paths.SPLIT, paths.SCALED]
+        if self.targets or self.guessed:
+            files += [paths.PREDICTIONS, paths.PREDICTIONS_CSV, paths.UNCERTAINTY]
+        of_guessed = (paths.metrics, paths.model, paths.prevalence)
+        files += [path(target) for target in self.guessed for path in of_guessed]
         per_target = [paths.metrics, paths.held_out, paths.ranking, paths.model, paths.coefficients]
         if self.is_full:
             per_target += [paths.review, paths.label_next]

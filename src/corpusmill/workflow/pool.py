@@ -24,6 +24,11 @@ from corpusmill.targets.target import TargetLabels, read_target
 from corpusmill.workflow.corpus import Corpus
 from corpusmill.workflow.reader import Reader
 
+_NO_MODEL = (
+    "This round goes by a model of the labels, but the study has none for its targets as they are "
+    "now.\nRun it first. A first round is drawn with --method random."
+)
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -96,7 +101,7 @@ class Pool:
 
     def review(self, size: int, by: str | None) -> dict[str, float]:
         """Ties first, until they are settled. They need no model."""
-        has_model = (self.study / paths.published(paths.PREDICTIONS)).exists()
+        has_model = (self.study / paths.published(paths.SPLIT)).exists()
         doubts = self._doubts() if has_model or not self.tied else {}
         doubts |= dict.fromkeys(sorted(self.tied), np.inf)
         if not doubts:
@@ -110,6 +115,8 @@ class Pool:
 
     def _doubts(self) -> dict[str, float]:
         """Of no test row: to mend only the model's errors there would flatter it."""
+        if not (self.study / paths.published(paths.SPLIT)).exists():
+            raise UserError(_NO_MODEL)
         barred = {*self._listed_in("review"), *self.reserved}
         table = self.predictions
         if self.config.split.scheme == "holdout":
@@ -128,10 +135,7 @@ class Pool:
     def _result(self, staged: Path, titles: Sequence[str]) -> pa.Table:
         path = self.study / paths.published(staged)
         if not (path.exists() and set((table := read_parquet(path)).column_names) >= set(titles)):
-            raise UserError(
-                "This round goes by the model, but the study has no predictions for its targets as "
-                "they are now.\nRun it first. A first round is drawn with --method random."
-            )
+            raise UserError(_NO_MODEL)
         return table
 
     def _strata(self, ids: Sequence[str], by: str | None, size: int) -> IntArray:

@@ -20,6 +20,7 @@ from corpusmill.features.extraction import BlockSettings, Parsing
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, read_json
 from corpusmill.models.candidates import ModelPlan
+from corpusmill.models.codebook import Codebook
 from corpusmill.models.saved.model import Inputs
 from corpusmill.preprocessing.network import Linking
 from corpusmill.preprocessing.scaling import Preprocessing
@@ -74,6 +75,7 @@ SCALING = Stamp("scaling", "preprocessing", Preprocessing)
 TASK = Stamp("task", "preprocessing", TaskSettings)
 MODEL = Stamp("model", "models", ModelPlan)
 MEMBERS = Stamp("members", "models", list[ModelPlan])
+CODEBOOK = Stamp("codebook", "evaluation", Codebook)
 # The names of the models that were fitted.
 EVALUATION = Stamp("evaluation", "evaluation", list[str])
 SAVING = Stamp("saving", "evaluation", Inputs)

@@ -16,6 +16,7 @@ from corpusmill.corpus.sources import Source
 from corpusmill.errors import counted
 from corpusmill.features.extraction import Extraction
 from corpusmill.io.files import file_digest
+from corpusmill.models.codebook import Codebook
 from corpusmill.models.planning import TargetPlan, plan_models
 from corpusmill.preprocessing.sampling import sample_labels
 from corpusmill.preprocessing.selection import settle_selection
@@ -27,6 +28,7 @@ from corpusmill.targets.labels import FEWEST_LABELS, Labels, gather_labels, rese
 from corpusmill.targets.origins import Origins, read_origins
 from corpusmill.targets.target import Target, TargetLabels, read_target
 from corpusmill.targets.target_type import Label
+from corpusmill.workflow.codebooks import codebook_of, guided_targets, needs_no_labels
 from corpusmill.workflow.columns import ColumnsInUse, read_columns_in_use
 from corpusmill.workflow.corpus import Corpus, check_column, check_exists, read_corpus
 from corpusmill.workflow.inputs import (
@@ -51,6 +53,8 @@ class Sheets:
     in_use: ColumnsInUse = field(default_factory=ColumnsInUse)
     likely_groups: list[LikelyGroup] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    # The targets that have too few labels for a model, and go by their codebook.
+    guessed: list[Target] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class ValidatedInputs:
     # By target.
     tasks: dict[str, TaskSettings]
     models: dict[str, TargetPlan]
+    codebooks: dict[str, Codebook]
     # Of each file that the config names, apart from the documents.
     digests: dict[Path, str]
 
@@ -88,22 +93,35 @@ def _validate(config: Config, origin: Origin, digests: dict[Path, str]) -> Valid
         item for entry in entries if entry.id in deciding or not deciding for item in entry.items
     ]
     config = spelled_out(config, origin, outline_of(items, source.root))
+    extraction, models = (
+        define_extraction(config, origin),
+        plan_models(config, labels.targets, origin),
+    )
+    n_free = len(entries) - len({*labels.ids, *sheets.reserved})
+    codebooks = [codebook_of(each, config, extraction, []) for each in sheets.guessed]
+    codebooks += (
+        codebook_of(each, config, extraction, sheets.reserved)
+        for each in guided_targets(config, labels, models, n_free)
+    )
     return ValidatedInputs(
         config=config,
-        extraction=define_extraction(config, origin),
+        extraction=extraction,
         source=source,
         entries=entries,
         sheets=sheets,
         tasks={target.name: _task(config, target, origin) for target in labels.targets},
-        models=plan_models(config, labels.targets, origin),
+        models=models,
+        codebooks={each.target.name: each for each in codebooks},
         digests=digests,
     )
 
 
 def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
     features, records = config.features, corpus.records
+    may_guess = [name for name in config.targets if needs_no_labels(name, config, records)]
     for key, name in config.sheet_columns.items():
-        check_column(records, name, key, origin)
+        if not (key[0] == "targets" and name in may_guess):
+            check_column(records, name, key, origin)
     reserved = reserved_ids(records, config.split)
     given = [read_target(name, own, records, reserved) for name, own in config.targets.items()]
     labelled = {each.target.name: each.coded_ids for each in given}
@@ -111,12 +129,14 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
         name: read_origins(name, labelled, records, len(corpus.entries), own.class_names or ())
         for name, own in config.targets.items()
     }
-    # A pilot's agreement is worth reporting before there is enough for a model.
-    modelled = [
+    # Before there is enough for a model, a pilot has its agreement and a codebook its guesses.
+    short = [
         each
         for each in given
-        if not each.coded.codings or _is_enough(_usable(each.values, reserved))
+        if (each.coded.codings or each.target.name in may_guess)
+        and not _is_enough(_usable(each.values, reserved))
     ]
+    modelled = [each for each in given if each not in short]
     columns = {name: read_column(name, records) for name in features.columns}
     urls = read_urls(features.url_column, records) if features.url_column else {}
     sheets = Sheets(
@@ -126,6 +146,7 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
         urls=urls,
         unmatched=records.unmatched(),
         notes=read_notes(records),
+        guessed=[each.target for each in short if each.target.name in may_guess],
     )
     if not modelled:
         return sheets

@@ -70,6 +70,7 @@ def changed_codebook(results: Results) -> Iterator[Finding]:
 
 def too_few_labels(results: Results) -> Iterator[Finding]:
     modelled = {each.target.name for each in results.targets}
+    modelled.update(each.target.name for each in results.guessed)
     for name in (name for name in results.agreements if name not in modelled):
         yield Finding(
             "too_few_labels",

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from corpusmill.arrays import is_known, same_rows
+from corpusmill.audit.checks.sampling import RANDOM_ROUND
 from corpusmill.audit.findings import Finding
-from corpusmill.audit.results import Labelled, TargetResults
+from corpusmill.audit.results import Labelled, Results, TargetResults
 from corpusmill.corpus.cells import is_number
 from corpusmill.errors import counted, listed, nearest
 from corpusmill.preprocessing.duplicates import pair_equals
@@ -99,5 +100,18 @@ def no_better_than_baseline(results: TargetResults) -> Iterator[Finding]:
             "could be that of the baseline, or of guessing at random. Label more, check the "
             "labels, or add features that bear on them. With few labels, try split: {scheme: "
             "cross_validation}. Estimates from random labels hold all the same.",
+            [],
+        )
+
+
+def no_labels(results: Results) -> Iterator[Finding]:
+    for name in (each.target.name for each in results.guessed):
+        yield Finding(
+            "no_labels",
+            "serious",
+            name,
+            f"{name} has too few labels to learn from or to test on, so nothing tells how good its "
+            "predictions are. They may be no better than chance, above all for tone or stance. Do "
+            f"not quote them or their shares. Draw a random round with {RANDOM_ROUND}.",
             [],
         )

@@ -36,7 +36,7 @@ from corpusmill.preprocessing.matrix import Matrix
 from corpusmill.preprocessing.reduction import Reduction
 from corpusmill.preprocessing.scaling import Scaling
 from corpusmill.preprocessing.task import Preparation
-from corpusmill.targets.calibration import Probabilities, Ranges, Sigmoids
+from corpusmill.targets.calibration import Probabilities, Ranges, Sigmoids, Uncalibrated
 from corpusmill.targets.decisions import AtLeast, CutPoints, HighestScore, Thresholds
 from corpusmill.targets.target import Target
 
@@ -90,6 +90,7 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "thresholds.v1": (Thresholds, "thresholds at_least_one"),
     "sigmoids.v1": (Sigmoids, "centres spreads slopes biases"),
     "probabilities.v1": (Probabilities, "slope biases"),
+    "uncalibrated.v1": (Uncalibrated, ""),
     "ranges.v1": (Ranges, "edges offsets"),
     # The documents that nearest neighbours and networks carry.
     "matrix.v1": (Matrix, "values widths placement texts"),

@@ -125,14 +125,14 @@ class Stacker:
         return scores
 
     def _without(self, fold: int) -> "Stacker":
+        if all(each.nested_scores is None for each in self.members):
+            return self
+        # A member without them has learned from no label.
         nested = [
-            each.nested_scores[fold] for each in self.members if each.nested_scores is not None
+            each.train_scores if each.nested_scores is None else each.nested_scores[fold]
+            for each in self.members
         ]
-        return (
-            replace(self, scores=side_by_side(nested, self.transform, self.form))
-            if nested
-            else self
-        )
+        return replace(self, scores=side_by_side(nested, self.transform, self.form))
 
     def learn(self, among: BoolArray, scaling: Scaling, tree_share: float) -> Combiner:
         scores, truth, weights = (

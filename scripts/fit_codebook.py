@@ -1,0 +1,34 @@
+"""Give the stack its members that go by the codebook and the unlabelled documents."""
+
+import os
+from pathlib import Path
+
+from corpusmill.analysis.unlabelled import prototypes_of
+from corpusmill.io.bundle import write_bundle
+from corpusmill.models.codebook import codebook_members
+from corpusmill.models.tuning import Tuned
+from corpusmill.workflow import cache, stamps
+from corpusmill.workflow.script import run_step
+
+
+def main(
+    study: Path,
+    task: Path,
+    labels: Path,
+    features: list[Path],
+    fold: str,
+    split: Path,
+    scalings: list[Path],
+    codebook: Path,
+    unlabelled: list[Path],
+    members: Path,
+) -> None:
+    os.chdir(study)  # an encoder's folder may be given from there
+    own = cache.read_task(task, labels, cache.read_features(features))
+    prototypes = prototypes_of(stamps.CODEBOOK.read(codebook), cache.read_shards(unlabelled))
+    folds = cache.read_prepared(split, fold, scalings, None)
+    write_bundle(members, codebook_members(prototypes, own, folds), list[Tuned])
+
+
+if __name__ == "__main__":
+    run_step(main)

@@ -1,0 +1,54 @@
+"""Decides which targets a codebook predicts alone, and which it helps while labels are few."""
+
+from collections.abc import Iterator
+
+from corpusmill.corpus.records import Records
+from corpusmill.errors import nearest
+from corpusmill.features.extraction import Extraction
+from corpusmill.models.codebook import (
+    FEWEST_UNLABELLED,
+    MOST_LABELS_A_CLASS,
+    PART,
+    Codebook,
+    describe_classes,
+)
+from corpusmill.models.planning import TargetPlan
+from corpusmill.study_config.model import Config
+from corpusmill.targets.labels import Labels
+from corpusmill.targets.registry import TARGET_TYPES
+from corpusmill.targets.target import Target
+
+
+def needs_no_labels(name: str, config: Config, records: Records) -> bool:
+    """Not if a column may be the target's, misspelt."""
+    section = config.targets[name]
+    has_encoder = config.effort != "counts" or PART in config.features.blocks
+    is_clear = bool(records.having(name)) or not nearest(name, records.titles, 0.75)
+    return (
+        has_encoder
+        and is_clear
+        and bool(section.classes)
+        and TARGET_TYPES[section.kind].is_exclusive
+    )
+
+
+def guided_targets(
+    config: Config, labels: Labels, models: dict[str, TargetPlan], n_free: int
+) -> Iterator[Target]:
+    """`n_free` counts the documents that have no label, and are not set apart for testing."""
+    if PART not in config.features.blocks or config.reduction or n_free < FEWEST_UNLABELLED:
+        return
+    is_test = labels.is_test or {}
+    for target in labels.targets:
+        size = sum(not is_test.get(id) for id in labels.values[target.name])
+        is_few = size < MOST_LABELS_A_CLASS * len(target.classes)
+        if is_few and models[target.name].members and target.type.stack_form == "classes":
+            yield target
+
+
+def codebook_of(
+    target: Target, config: Config, extraction: Extraction, reserved: list[str]
+) -> Codebook:
+    [encoder] = (each.typed() for each in extraction.blocks if each.name == PART)
+    texts = describe_classes(target.classes, config.targets[target.name].codebook)
+    return Codebook(target, texts, encoder, reserved, config.seed)
