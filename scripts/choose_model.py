@@ -15,11 +15,14 @@ def main(
     split: Path,
     fits: list[Path],
     settings: Path,
+    is_auto: Path,
     choice: Path,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
     fitted = cache.read_fits(fits, stamps.EVALUATION.read(settings))
-    write_bundle(choice, choose_model(fitted, own, cache.read_split(split)))
+    favours_stack = stamps.CHOICE.read(is_auto)
+    found = choose_model(fitted, own, cache.read_split(split), favours_stack=favours_stack)
+    write_bundle(choice, found)
 
 
 if __name__ == "__main__":

@@ -80,6 +80,7 @@ rule choose_model:
         split=paths.FOLDS,
         fits=lambda job: plan.fits(job.target, plan.folds),
         settings=stamps.EVALUATION.path("{target}"),
+        is_auto=stamps.CHOICE.path(),
     output:
         choice=paths.choice("{target}"),
     log:

@@ -7,13 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusmill.arrays import FloatArray
+from corpusmill.evaluation.bootstrap import Bootstrap
+from corpusmill.evaluation.comparison import SIGNIFICANCE
 from corpusmill.models.fits import Fit
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.planning import COMPARISONS, TEXT_ALONE
 from corpusmill.models.predictions import Predictions
+from corpusmill.models.registry import STACK
 from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
-from corpusmill.targets.metrics import best, score
+from corpusmill.targets.metrics import best, merit, score
 
 # Each model's fit in each outer fold, from the simplest model to the most complex.
 Fits = Mapping[str, Sequence[Fit]]
@@ -30,7 +33,8 @@ class Choice:
     cv: dict[str, dict[str, float]]
 
 
-def choose_model(fits: Fits, task: Task, split: Split) -> Choice:
+def choose_model(fits: Fits, task: Task, split: Split, *, favours_stack: bool) -> Choice:
+    """If it `favours_stack`, another model must be clearly better to be chosen."""
     metric, names = task.target.metric, task.target.type.metrics
     pools = [OutOfFold.of(task, fold.inner) for fold in split.outer]
     weights = [each.weights[np.argsort(each.rows)] for each in pools]
@@ -39,10 +43,18 @@ def choose_model(fits: Fits, task: Task, split: Split) -> Choice:
         for model, own in fits.items()
     }
     rivals = [model for model in fits if model not in COMPARISONS]
-    winners = Counter(
-        best(metric, [cv[model][fold][metric] for model in rivals])
-        for fold in range(len(split.outer))
-    )
+
+    def winner(fold: int) -> int:
+        leader = rivals[best(metric, [cv[model][fold][metric] for model in rivals])]
+        if favours_stack and leader != STACK:
+            own, stack = fits[leader][fold], fits[STACK][fold]
+            # The baseline need not prove itself, unless the stack knows more than the labels tell.
+            is_exempt = leader == "baseline" and not any(plan.fixed for plan, _ in stack.members)
+            if not (is_exempt or _is_clearly_better(own, stack, task, split, weights[fold])):
+                leader = STACK
+        return rivals.index(leader)
+
+    winners = Counter(map(winner, range(len(split.outer))))
     chosen = rivals[max(sorted(winners), key=winners.__getitem__)]
     return Choice(
         chosen,
@@ -53,6 +65,17 @@ def choose_model(fits: Fits, task: Task, split: Split) -> Choice:
             for model, own in cv.items()
         },
     )
+
+
+def _is_clearly_better(fit: Fit, other: Fit, task: Task, split: Split, weights: FloatArray) -> bool:
+    """By a paired bootstrap of the out-of-fold predictions, at 5% on one side."""
+    metric, rows = task.target.metric, fit.train.rows
+    bootstrap = Bootstrap.over(split.groups[rows], task.seed)
+    first, second = (
+        bootstrap.scores([metric], task.truth[rows], each.values, each.scores, weights)[metric]
+        for each in (fit.train, other.train)
+    )
+    return bool(np.quantile(merit(metric, 1) * (first - second), SIGNIFICANCE) > 1e-12)
 
 
 def typical(fits: Sequence[Fit]) -> Fit:

@@ -24,6 +24,8 @@ from corpusmill.targets.target import Target
 
 PART = "embeddings"
 AS_WRITTEN, ADAPTED = "codebook", "codebook, adapted to the corpus"
+# The weight that each has in a stack until the labels show better.
+TRUST = {AS_WRITTEN: 0.2, ADAPTED: 1.2}
 MOST_DOCUMENTS = 10_000
 # With more labels a class than this, the codebook has nothing to add.
 MOST_LABELS_A_CLASS = 50

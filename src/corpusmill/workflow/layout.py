@@ -135,6 +135,7 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
         yield stamps.AVERAGING.file(averaging, more=block_hash("neighbours"))
     yield stamps.TABULATION.file(inputs.source.skipped)
     yield stamps.SPLIT.file((config.split, config.seed))
+    yield stamps.CHOICE.file(config.models is None)
     yield stamps.SAVING.file(_inputs(inputs, averaging))
     predicted = {*inputs.tasks, *inputs.codebooks}
     yield stamps.GATHERING.file(

@@ -78,6 +78,8 @@ MEMBERS = Stamp("members", "models", list[ModelPlan])
 CODEBOOK = Stamp("codebook", "evaluation", Codebook)
 # The names of the models that were fitted.
 EVALUATION = Stamp("evaluation", "evaluation", list[str])
+# Whether the models are those of `auto`, among which the stack is favoured.
+CHOICE = Stamp("choice", "evaluation", bool)
 SAVING = Stamp("saving", "evaluation", Inputs)
 CLUSTERING = Stamp("clustering", "evaluation", ClusterSettings)
 EXPLORATION = Stamp("exploration", "evaluation", ClusterSettings)

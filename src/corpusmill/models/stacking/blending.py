@@ -11,6 +11,7 @@ from corpusmill.targets.calibration import Sigmoids, learn_sigmoids, softmax
 # Penalties, in units of one document's log loss. Chosen by cross-validation on the training
 # parts of the benchmark's corpora, at 150 documents and at full size.
 _ON_WEIGHTS = 3.0  # L1: a member must earn its place
+_ON_TRUSTED = 5.0  # for straying from the weight that a member is trusted with
 _ON_BIASES = 10.0  # for straying from the classes' shares
 _ON_CROSS_TERMS = 100.0  # for letting one class's score speak for another
 
@@ -99,11 +100,18 @@ def blend_numbers(scores: FloatArray, truth: FloatArray, weights: FloatArray) ->
     )
 
 
-def blend_classes(scores: FloatArray, truth: FloatArray, weights: FloatArray) -> Blend:
-    """Multinomial regression with one weight a member, and cross terms where data allows."""
+def blend_classes(
+    scores: FloatArray, truth: FloatArray, weights: FloatArray, trusted: FloatArray | None = None
+) -> Blend:
+    """Multinomial regression with one weight a member, and cross terms where data allows.
+
+    A member that is `trusted` starts from that weight, per standard deviation, and not from 0.
+    """
     from scipy.optimize import minimize
 
     size, n_members, n_classes = scores.shape
+    trusted = np.zeros(n_members) if trusted is None else trusted
+    costs, pulls = _ON_WEIGHTS * (trusted == 0), _ON_TRUSTED * (trusted > 0)
     spreads = scores.std(axis=(0, 2))
     standard = divide(scores, spreads[:, None])
     flat = standard.reshape(size, -1)
@@ -123,8 +131,9 @@ def blend_classes(scores: FloatArray, truth: FloatArray, weights: FloatArray) ->
         shares = softmax(np.einsum("nmk,m->nk", standard, own) + design @ free + priors)
         excess = (shares - wanted) * weights[:, None]
         value = -weights @ np.log((shares * wanted).sum(axis=1) + 1e-300)
-        value += _ON_WEIGHTS * own.sum() + (penalties * free**2).sum() / 2
-        by_own = (np.einsum("nmk,nk->m", standard, excess) + _ON_WEIGHTS) / np.sqrt(size / 20)
+        value += costs @ own + (pulls @ (own - trusted) ** 2 + (penalties * free**2).sum()) / 2
+        by_own = np.einsum("nmk,nk->m", standard, excess) + costs + pulls * (own - trusted)
+        by_own /= np.sqrt(size / 20)
         return value, np.append(by_own, (design.T @ excess + penalties * free) * steps)
 
     start = np.zeros(n_members + design.shape[1] * n_classes)

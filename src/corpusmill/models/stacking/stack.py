@@ -4,7 +4,7 @@ The combiner is cross-fitted in turn. Otherwise the stack's own cross-validation
 flatter it, and it would always be chosen.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from corpusmill.features.registry import (
     block_of,
 )
 from corpusmill.models.candidates import Candidate, ModelPlan
+from corpusmill.models.codebook import TRUST
 from corpusmill.models.fits import Fit, read_scores
 from corpusmill.models.fitting import Coding, Fitted, Trainer
 from corpusmill.models.learners.ensembles import BOOSTING, EXTRA_TREES
@@ -41,11 +42,6 @@ _MOST_ROWS_FOR_TREES = 10_000
 _BOOSTING = {"max_iter": 150, "learning_rate": 0.05, "max_depth": 4}
 # More of the trees must improve the score by this part of it, or the simpler mix stands.
 _MARGIN = 0.01
-_BLENDS: dict[Form, Callable[[FloatArray, FloatArray, FloatArray], Blend | LabelBlend]] = {
-    "classes": blend_classes,
-    "number": blend_numbers,
-    "labels": blend_labels,
-}
 
 
 def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> Fit:
@@ -142,10 +138,20 @@ class Stacker:
         )
         width = scores.shape[2]
         coding = Coding(np.arange(width), width, self.transform, float(truth.max()))
-        blend = _BLENDS[self.form](scores, forward(truth, self.transform), weights)
+        blend = self._blend(scores, truth, weights)
         values = scaling.only(TABLE_PARTS if tree_share else [])
         trees = self._trees(np.flatnonzero(among), values) if tree_share else []
         return Combiner(coding, blend, trees, values, tree_share)
+
+    def _blend(
+        self, scores: FloatArray, truth: FloatArray, weights: FloatArray
+    ) -> Blend | LabelBlend:
+        if self.form == "number":
+            return blend_numbers(scores, forward(truth, self.transform), weights)
+        if self.form == "labels":
+            return blend_labels(scores, truth, weights)
+        trusted = np.array([TRUST.get(each.plan.name, 0) for each in self.members])
+        return blend_classes(scores, truth, weights, trusted)
 
     def _trees(self, places: IntArray, values: Scaling) -> list[Fitted]:
         places = places[:: len(places) // _MOST_ROWS_FOR_TREES + 1]
