@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.bench import Bench, measure, print_table
 
-_CLASSED = (
+CLASSED = (
     "webkb",
     "wcxb",
     "cora",
@@ -22,7 +22,7 @@ _PEERS = ("sklearn", "fasttext")
 
 def peers(bench: Bench) -> dict[tuple[str, str], Any]:
     """Each peer has one thread, so two run at once, and their times are processor times."""
-    runs = [(peer, corpus) for corpus in _CLASSED for peer in _PEERS] + [
+    runs = [(peer, corpus) for corpus in CLASSED for peer in _PEERS] + [
         ("sklearn", "movie-revenue")
     ]
     folders = {corpus: bench.corpus(corpus) for _, corpus in runs}
@@ -40,7 +40,7 @@ def peers(bench: Bench) -> dict[tuple[str, str], Any]:
 
 def classes(bench: Bench, rivals: dict[tuple[str, str], Any]) -> Iterator[list[object]]:
     cuts = []
-    for corpus in _CLASSED:
+    for corpus in CLASSED:
         study = bench.study(corpus)
         seconds, test = study.run().seconds, study.model()["test"]
         theirs = [rivals[peer, corpus] for peer in _PEERS]

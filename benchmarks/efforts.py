@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.accuracy import CLASSED
 from benchmarks.bench import Bench, measure, print_table
 from corpusmill.encoders.catalogue import KNOWN, MULTILINGUAL
 from corpusmill.encoders.encoder import encode_texts, encoder_of
@@ -62,6 +63,16 @@ def accuracy(bench: Bench) -> Iterator[list[object]]:
         cells = (f"{score:.3f} ({seconds:.0f} s)" for score, seconds in (*ours, *theirs))
         yield [corpus, *cells, *(f"{own[-1]:.0%}" for own in cuts.values())]
     yield ["mean", *[""] * 5, *(f"{mean(own):.0%}" for own in cuts.values())]
+
+
+def other_corpora(bench: Bench) -> Iterator[list[object]]:
+    for corpus in CLASSED:
+        cells = []
+        for effort in _EFFORTS:
+            study = bench.study(corpus, effort=effort)
+            seconds = study.run().seconds
+            cells.append(f"{study.model()['test']['macro_f1']:.3f} ({seconds:.0f} s)")
+        yield [corpus, *cells]
 
 
 def encoding(bench: Bench) -> Iterator[list[object]]:
@@ -120,6 +131,7 @@ if __name__ == "__main__":
     print_table(
         ["Corpus", *_EFFORTS, *peers, *(f"Cut by {each}" for each in _EFFORTS)], accuracy(bench)
     )
+    print_table(["Corpus", *_EFFORTS], other_corpora(bench))
     print_table(["ag-news", "Accuracy", "Over the draws"], few_labels(bench))
     print_table(
         ["Encoder", "Texts a second", "sentence-transformers", "Faster", "Mean cosine", "Lowest"],
