@@ -151,3 +151,12 @@ def test_a_codebook_helps_a_few_labels_and_stands_beside_a_target_that_has_them(
 def test_a_misspelt_target_is_not_taken_for_one_without_labels(tmp_path):
     with pytest.raises(corpusmill.UserError, match='Did you mean "label"'):
         check(study_of(tmp_path, rows_of(5), targets={"lable": {"classes": CODEBOOK}}))
+
+
+def test_classes_that_are_only_codes_get_no_say_until_they_are_described(tmp_path):
+    codes = dict(zip(WORDS, "123", strict=True))
+    rows = [row | {"label": codes.get(row["label"], "")} for row in rows_of(5)]
+    assert not check(study_of(tmp_path, rows, split=None)).codebooks
+    targets = {"label": {"classes": {code: name for name, code in codes.items()}}}
+    codebooks = check(study_of(tmp_path, rows, split=None, targets=targets)).codebooks
+    assert codebooks["label"].texts == ["1: animals", "2: food", "3: music"]

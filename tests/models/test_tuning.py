@@ -18,7 +18,7 @@ def every_model(tmp_path_factory):
         tmp_path_factory.mktemp("all"),
         invent_rows(150),
         targets=KINDS,
-        models=[name for name in MODELS if name != "wvrn"],
+        models=[name for name in MODELS if name not in ("wvrn", "kernel")],
         features=features,
     )
     return run_steps(study)

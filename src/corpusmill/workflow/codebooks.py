@@ -1,6 +1,6 @@
 """Decides which targets a codebook predicts alone, and which it helps while labels are few."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from corpusmill.corpus.records import Records
 from corpusmill.errors import nearest
@@ -19,6 +19,16 @@ from corpusmill.targets.registry import TARGET_TYPES
 from corpusmill.targets.target import Target
 
 
+def _has_meaning(classes: Sequence[str], descriptions: Mapping[str, str]) -> bool:
+    """Codes such as 1 or B tell an encoder nothing."""
+    return bool(classes) and all(name in descriptions or _is_word(name) for name in classes)
+
+
+def _is_word(name: str) -> bool:
+    letters = "".join(filter(str.isalpha, name))
+    return len(letters.encode()) > 1
+
+
 def needs_no_labels(name: str, config: Config, records: Records) -> bool:
     """Not if a column may be the target's, misspelt."""
     section = config.targets[name]
@@ -27,7 +37,7 @@ def needs_no_labels(name: str, config: Config, records: Records) -> bool:
     return (
         has_encoder
         and is_clear
-        and bool(section.classes)
+        and _has_meaning(section.class_names or (), section.codebook)
         and TARGET_TYPES[section.kind].is_exclusive
     )
 
@@ -42,7 +52,12 @@ def guided_targets(
     for target in labels.targets:
         size = sum(not is_test.get(id) for id in labels.values[target.name])
         is_few = size < MOST_LABELS_A_CLASS * len(target.classes)
-        if is_few and models[target.name].members and target.type.stack_form == "classes":
+        has_stack = models[target.name].members and target.type.stack_form == "classes"
+        if (
+            is_few
+            and has_stack
+            and _has_meaning(target.classes, config.targets[target.name].codebook)
+        ):
             yield target
 
 
