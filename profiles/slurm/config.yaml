@@ -31,6 +31,7 @@ groups:
   - gather_results=finish
   - estimate_shares=finish
   - suggest_labels=finish
+  - measure_agreement=finish
   - write_report=finish
 group-components:
   - extract=20
