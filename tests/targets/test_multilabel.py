@@ -314,3 +314,12 @@ def test_shuffled_labels_score_at_chance_and_test_labels_change_no_prediction(tm
             outcome.score("macro_f1", model=model)
             < outcome.score("macro_f1", model="baseline") + 0.03
         )
+
+
+def test_one_label_alone_is_refused_and_a_fold_may_have_none(tmp_path):
+    study = with_cells(tmp_path, ["cats", *["none"] * 29])
+    with pytest.raises(UserError, match=r"sheets use 1 label\.\n.*use kind: class"):
+        read(study)
+    targets = {"label": {"kind": "multilabel", "classes": list(TOPICS)}}
+    configure(study, targets=targets, models=None, report="full")
+    assert "dogs (0)" in run_steps(study).findings("rare_class")[0]["message"]

@@ -66,7 +66,7 @@ def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple
     for family, blocks in _FAMILIES.items():
         scaling = fold.scaling.only(blocks)
         names = scaling.names(vocabularies)
-        if not len(names):
+        if not (len(names) and sides):
             continue
         values = presence(task.matrix(rows, scaling))
         strengths = pearson(values, np.column_stack([leaning for leaning, _ in sides.values()]))

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from corpusmill.arrays import Column, FloatArray, IntArray, is_known
 from corpusmill.corpus.cells import EMPTY_LIST, Cells, is_missing, natural_order, spellings
+from corpusmill.errors import counted
 from corpusmill.io.sheets import fold
 from corpusmill.targets.calibration import (
     Calibration,
@@ -68,6 +69,14 @@ class MultilabelTarget(ClassesTarget):
         if any(2 * count == len(labels) for count in votes.values()):
             return None
         return tuple(sorted(each for each, count in votes.items() if 2 * count > len(labels)))
+
+    def classes_fault(self) -> str | None:
+        if len(self.classes) > 1:
+            return None
+        return (
+            f"is multilabel, but its sheets use {counted(len(self.classes), 'label')}.\nList all "
+            f"in targets.{self.name}.classes. For one label and {NO_LABEL}, use kind: class."
+        )
 
     def as_truth(self, labels: Sequence[Any]) -> FloatArray:
         places = {label: place for place, label in enumerate(dict.fromkeys(labels))}

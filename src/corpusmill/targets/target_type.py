@@ -72,6 +72,10 @@ class TargetType(ABC):
     def verdict(self, labels: Sequence[Any]) -> Label | None:
         """The label of the majority of several coders. None for a tie."""
 
+    def classes_fault(self) -> str | None:
+        """Why the classes that the sheets give do not suit it, and what to do."""
+        return None
+
     def as_truth(self, labels: Sequence[Label | None]) -> FloatArray:
         return np.array(labels, dtype=float)
 

@@ -124,6 +124,9 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
             check_column(records, name, key, origin)
     reserved = reserved_ids(records, config.split)
     given = [read_target(name, own, records, reserved) for name, own in config.targets.items()]
+    for each in given:
+        if each.coded_ids and (fault := each.target.type.classes_fault()):
+            raise origin.mistake(("targets", each.target.name), fault)
     labelled = {each.target.name: each.coded_ids for each in given}
     origins = {
         name: read_origins(name, labelled, records, len(corpus.entries), own.class_names or ())
