@@ -56,6 +56,11 @@ def row_lengths(matrix: Sparse) -> FloatArray:
     return np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))
 
 
+def unit_vectors(vectors: FloatArray) -> FloatArray:
+    """Each row at length 1. A row of zeros stays as it is."""
+    return divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
 def unit_rows(matrix: Sparse) -> Sparse:
     factors = np.repeat(divide(1, row_lengths(matrix)), np.diff(matrix.indptr))
     return with_values(matrix, matrix.data * factors)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import FloatArray, IntArray, descending, divide
+from corpusmill.arrays import FloatArray, IntArray, descending, unit_vectors
 from corpusmill.config.sections import Reducing
 from corpusmill.errors import UserError, counted
 from corpusmill.features.feature_set import FeatureSet, merge_features
@@ -129,7 +129,7 @@ def points_of(features: FeatureSet, preparation: Preparation) -> FloatArray:
     points = preparation.apply(features).values.toarray()
     if all(block in TABLE_PARTS for block in preparation.scaling.parts):
         return points
-    return divide(points, np.linalg.norm(points, axis=1, keepdims=True))
+    return unit_vectors(points)
 
 
 def _centres(points: FloatArray, settings: ClusterSettings) -> tuple[FloatArray, dict[int, float]]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from corpusmill.analysis.clusters import sample_of
 from corpusmill.analysis.estimates.tables import Share
 from corpusmill.arrays import descending
+from corpusmill.evaluation.gathering import predict_new
 from corpusmill.evaluation.scores import Metrics, ModelScores
 from corpusmill.features.block import PreprocessingConfig
 from corpusmill.features.feature_set import FeatureSet
@@ -74,11 +75,9 @@ def apply_codebook(
         None,
         OutputModel(HighestScore([0] * len(target.classes)), Uncalibrated()),
     )
-    tables = [
-        pa.table({"id": pa.array(shard.ids, pa.string())} | model.predict(shard).columns(target))
-        for shard in shards()
-    ]
-    table, found = pa.concat_tables(tables).sort_by("id"), model.predict(sample)
+    saved = SavedModel(target, AS_WRITTEN, inputs, {}, model, None, None)
+    table = pa.concat_tables([predict_new(saved, shard) for shard in shards()]).sort_by("id")
+    found = model.predict(sample)
     leads = np.diff(np.sort(found.scores)[:, -2:])[:, 0]
     clearest = descending(leads, 9)
     guessed = Guessed(
@@ -89,4 +88,4 @@ def apply_codebook(
             for place in range(len(target.classes))
         ],
     )
-    return SavedModel(target, AS_WRITTEN, inputs, {}, model, None, None), table, guessed
+    return saved, table, guessed

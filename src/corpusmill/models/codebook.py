@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray, divide
+from corpusmill.arrays import FloatArray, divide, unit_vectors
 from corpusmill.encoders.encoder import encode_texts
 from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.models.candidates import Candidate, ModelPlan
@@ -71,8 +71,7 @@ def learn_prototypes(codebook: Codebook, vectors: FloatArray) -> dict[str, Linea
 
 def _contrasts(vectors: FloatArray) -> FloatArray:
     """What sets each apart from the others, at unit length."""
-    centred = vectors - vectors.mean(axis=0)
-    return divide(centred, np.linalg.norm(centred, axis=1, keepdims=True))
+    return unit_vectors(vectors - vectors.mean(axis=0))
 
 
 def as_fitted(predictor: Linear, scaling: Scaling) -> tuple[Preparation, Fitted]:

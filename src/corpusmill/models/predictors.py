@@ -14,8 +14,8 @@ from corpusmill.arrays import (
     SingleArray,
     Sparse,
     descending,
-    divide,
     unit_rows,
+    unit_vectors,
 )
 from corpusmill.features.graph import Relation
 from corpusmill.models.propagation import propagate
@@ -164,8 +164,7 @@ class Kernel:
 
 def directions(matrix: Matrix, centre: FloatArray) -> FloatArray:
     """Unit vectors from the centre, rounded so that their products are exact in any order."""
-    centred = matrix.values.toarray() - centre
-    return np.rint(divide(centred, np.linalg.norm(centred, axis=1, keepdims=True)) * 2**16) / 2**16
+    return np.rint(unit_vectors(matrix.values.toarray() - centre) * 2**16) / 2**16
 
 
 @dataclass(frozen=True)

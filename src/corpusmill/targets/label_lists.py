@@ -22,9 +22,8 @@ def split_marked(cell: str) -> list[str]:
     """The names in a cell, which is one name unless bars or brackets make it a list."""
     names = cell.split(SEPARATOR)
     if _has_brackets(cell):
-        names = [
-            _unquoted(each[1]) if each[1] else each[2] or each[3] or "" for each in _items(cell)
-        ]
+        items = _ITEM.finditer(cell[1:-1])
+        names = [_unquoted(each[1]) if each[1] else each[2] or each[3] or "" for each in items]
     return list(filter(None, map(tidy, names)))
 
 
@@ -46,10 +45,6 @@ def find_list(cells: Sequence[str], classes: Collection[str] = ()) -> str | None
 
 def _has_brackets(cell: str) -> bool:
     return cell.startswith("[") and cell.endswith("]")
-
-
-def _items(cell: str) -> list[re.Match[str]]:
-    return list(_ITEM.finditer(cell[1:-1]))
 
 
 def _unquoted(item: str) -> str:

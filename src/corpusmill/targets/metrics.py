@@ -119,8 +119,9 @@ def f1_by_class(outcome: Outcome, n_classes: int = 0) -> FloatArray:
 
 def _macro_f1(outcome: Outcome) -> FloatArray:
     """A resample that misses a rare class keeps its score, since dropping it would flatter."""
-    scores = f1_by_class(outcome)
-    if outcome.padding is not None:
+    if outcome.padding is None:
+        scores = f1_by_class(outcome)
+    else:
         right, true, predicted = outcome.margins
         hits, misses, false_alarms = outcome.padding.swapaxes(0, 1)
         scores = divide(2 * (right + hits), true + predicted + 2 * hits + misses + false_alarms)

@@ -102,7 +102,9 @@ class Pool:
     def review(self, size: int, by: str | None) -> dict[str, float]:
         """Ties first, until they are settled. They need no model."""
         has_model = (self.study / paths.published(paths.SPLIT)).exists()
-        doubts = self._doubts() if has_model or not self.tied else {}
+        if not (has_model or self.tied):
+            raise UserError(_NO_MODEL)
+        doubts = self._doubts() if has_model else {}
         doubts |= dict.fromkeys(sorted(self.tied), np.inf)
         if not doubts:
             raise UserError("The model doubts no label that is still to be reviewed.\nLabel more.")
@@ -115,8 +117,6 @@ class Pool:
 
     def _doubts(self) -> dict[str, float]:
         """Of no test row: to mend only the model's errors there would flatter it."""
-        if not (self.study / paths.published(paths.SPLIT)).exists():
-            raise UserError(_NO_MODEL)
         barred = {*self._listed_in("review"), *self.reserved}
         table = self.predictions
         if self.config.split.scheme == "holdout":
