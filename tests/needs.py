@@ -1,6 +1,7 @@
 """Tests that need what pip cannot install are skipped on a user's machine, and never in CI."""
 
 import os
+from importlib.util import find_spec
 
 import pytest
 
@@ -18,3 +19,7 @@ def need_encoder(model):
         model_folder(model)
     except UserError as error:
         need(False, str(error))
+
+
+def need_pytorch():
+    need(find_spec("torch") and find_spec("transformers"), 'it needs: pip install ".[fine-tuned]"')

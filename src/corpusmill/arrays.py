@@ -22,6 +22,7 @@ class _Stored:
 
 FloatArray: TypeAlias = Annotated[NDArray[np.float64], _Stored()]
 SingleArray: TypeAlias = Annotated[NDArray[np.float32], _Stored()]
+HalfArray: TypeAlias = Annotated[NDArray[np.float16], _Stored()]
 IntArray: TypeAlias = Annotated[NDArray[np.integer[Any]], _Stored()]
 BoolArray: TypeAlias = Annotated[NDArray[np.bool_], _Stored()]
 

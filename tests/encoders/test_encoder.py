@@ -4,9 +4,10 @@ import shutil
 import huggingface_hub
 import numpy as np
 import pytest
-from needs import need_encoder
+from needs import need_encoder, need_pytorch
 from studies import check, make_study
 
+from corpusmill import extras
 from corpusmill.encoders import files
 from corpusmill.encoders.catalogue import ENGLISH, KNOWN
 from corpusmill.encoders.encoder import Encoder, encode_texts, encoder_of
@@ -66,7 +67,8 @@ def test_a_vector_depends_on_no_other_text_and_no_thread_and_is_computed_once(
 ):
     settings = settings_of(ENGLISH)
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
-    together = encode_texts(TEXTS, settings, tmp_path)
+    alike = [f"A {word} purrs." for word in ("cat", "lion", "car", "motor", "man")]
+    together = encode_texts(TEXTS + alike, settings, tmp_path)[: len(TEXTS)]
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     assert (np.vstack([encode_texts([text], settings, None) for text in TEXTS]) == together).all()
     assert np.linalg.norm(together, axis=1) == pytest.approx(np.ones(6), abs=1e-5)
@@ -80,10 +82,10 @@ def test_a_vector_depends_on_no_other_text_and_no_thread_and_is_computed_once(
 def test_a_long_text_is_read_throughout_and_within_its_budget(monkeypatch, repeats):
     settings, sizes = settings_of(MINILM, 512), []
     encoder = encoder_of(settings)
-    cat, plain = encoder.encode(TEXTS[1]), encoder.encode(START)
+    cat, plain = encoder.encode([TEXTS[1], START])
     run = encoder._run
-    monkeypatch.setattr(encoder, "_run", lambda ids: sizes.append(len(ids)) or run(ids))
-    mixed = encoder.encode(START[:1000] * repeats + "Cats meow. " * 120 * repeats)
+    monkeypatch.setattr(encoder, "_run", lambda ids: sizes.append(ids.shape[1]) or run(ids))
+    [mixed] = encoder.encode([START[:1000] * repeats + "Cats meow. " * 120 * repeats])
     assert sizes == [256, 256]
     assert mixed @ cat > plain @ cat + 0.2
 
@@ -92,7 +94,7 @@ def test_a_failed_download_names_the_fix_and_counts_never_asks_the_hub(tmp_path,
     def offline(*_, **__):
         raise ConnectionError
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    monkeypatch.setattr(huggingface_hub, "model_info", offline)
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
     files.model_folder.cache_clear()
     assert "embeddings" not in check(make_study(tmp_path, features=None)).config.features.blocks
@@ -102,8 +104,28 @@ def test_a_failed_download_names_the_fix_and_counts_never_asks_the_hub(tmp_path,
 
 def test_an_encoder_that_has_been_downloaded_needs_no_network(monkeypatch):
     before = [settings_of(model) for model in (ENGLISH, AS_ONNX)]
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", None)
+    monkeypatch.setattr(huggingface_hub, "model_info", None)
     files.model_folder.cache_clear()
     for each in before:
         assert settle_encoder(each.model, None, 1024) == each
         each.check()
+
+
+def test_an_encoder_without_an_onnx_file_or_a_tokenizer_json_runs_on_pytorch(tmp_path):
+    need_pytorch()
+    built = settings_of(MINILM)
+    folder = shutil.copytree(built.folder, tmp_path / "model")
+    vocabulary = json.loads((folder / files.TOKENIZER).read_bytes())["model"]["vocab"]
+    (folder / "vocab.txt").write_text("\n".join(sorted(vocabulary, key=vocabulary.get)))
+    (folder / files.TOKENIZER).unlink()
+    own = settle_encoder(str(folder), None, 1024)
+    assert own.network == "transformers"
+    cosines = (encode_texts(TEXTS, own, None) * encode_texts(TEXTS, built, None)).sum(axis=1)
+    assert cosines.min() > 0.98
+
+
+def test_without_pytorch_such_an_encoder_names_the_extra(tmp_path, monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda _: None)
+    (tmp_path / files.WEIGHTS).touch()
+    with pytest.raises(UserError, match=r'(?s)needs torch and transformers.*"\.\[fine-tuned\]"'):
+        settle_encoder(str(tmp_path), None, 1024)

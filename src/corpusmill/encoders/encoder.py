@@ -2,99 +2,110 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corpusmill.arrays import HalfArray, IntArray, SingleArray, unit_vectors
 from corpusmill.encoders import files
+from corpusmill.encoders.chunking import Chunker
 from corpusmill.encoders.settings import EncoderSettings
-from corpusmill.errors import UserError
 from corpusmill.io.files import replacing
 
-T = TypeVar("T")
-Vector = NDArray[np.float32]
-
 LIBRARIES = ("onnxruntime", "tokenizers")
-# More than nearly any text needs.
-_CHARACTERS_A_TOKEN = 8
+_TEXTS_AT_ONCE = 2000
+# Enough to keep the processor busy between two reads of a layer's weights.
+_TOKENS_A_BATCH = 256
 
 
 class Encoder:
-    def __init__(self, settings: EncoderSettings) -> None:
-        from tokenizers import Tokenizer, set_max_threads
+    """`layers` are fine-tuned weights by name, which stand in for the published ones."""
 
-        set_max_threads(1)
+    def __init__(self, settings: EncoderSettings, layers: Mapping[str, HalfArray] = {}) -> None:
         self._settings = settings
-        try:
-            self._tokenizer = Tokenizer.from_file(str(settings.folder / files.TOKENIZER)).compile()
-            self._run = _runner(settings)
-        except Exception as error:  # each library has errors of its own
-            raise UserError(
-                f"The encoder in {settings.folder} cannot be loaded ({type(error).__name__}).\n"
-                "If its files are damaged, get them again. Or name another in "
-                "features.embeddings.model."
-            ) from None
-        *self._opening, self._closing = self._ids(settings.prefix.strip())
-        self._room = max(settings.length - len(self._opening) - 1, 1)
+        with settings.loading():
+            self._chunker = load_chunker(settings)
+            self._run = _runner(settings, layers)
 
-    def encode(self, text: str) -> Vector:
-        """Pooled over its chunks, each by its length, and brought to unit length."""
-        total = np.zeros(1)
-        for chunk in self._chunks(text):
-            states = self._run([*self._opening, *chunk, self._closing])
-            is_mean = self._settings.pooling == "mean"
-            total = total + (
-                states.sum(axis=0, dtype=float) if is_mean else len(states) * states[0]
-            )
-        return (total / np.linalg.norm(total)).astype(np.float32)
+    def encode(self, texts: Sequence[str]) -> SingleArray:
+        """Of shape (texts, dimensions). Each is pooled over its chunks, and has unit length."""
+        return np.vstack([self._encode(each) for each in _in_turn(texts)])
 
-    def _chunks(self, text: str) -> list[list[int]]:
-        """All of them, or as many as `max_tokens` allows, spread evenly from start to end."""
-        budget, room = self._settings.max_tokens, self._room
-        most, width = budget and budget // self._settings.length, room * _CHARACTERS_A_TOKEN
-        if most and len(text) > most * width:  # too long to be worth cutting into tokens
-            starts = _spread(range(0, len(text) - width + 1, width), most)
-            return [self._ids(text[start : start + width])[1:-1][:room] for start in starts]
-        ids = self._ids(text)[1:-1]
-        chunks = [ids[start : start + room] for start in range(0, max(len(ids), 1), room)]
-        return _spread(chunks, most) if most else chunks
+    def _encode(self, texts: Sequence[str]) -> SingleArray:
+        by_text = [self._chunker.chunks(text, self._settings.length) for text in texts]
+        chunks = [chunk for own in by_text for chunk in own]
+        batches = list(self._batches(chunks))
+        # PyTorch has threads of its own.
+        threads = 1 if self._settings.network == "transformers" else _allowed_threads()
+        with ThreadPoolExecutor(threads) as pool:
+            found = pool.map(self._pooled, (np.array([chunks[n] for n in own]) for own in batches))
+            sums = np.vstack(list(found))[np.argsort(np.concatenate(batches))]
+        starts = np.cumsum([0, *map(len, by_text[:-1])])
+        return unit_vectors(np.add.reduceat(sums, starts)).astype(np.float32)
 
-    def _ids(self, text: str) -> list[int]:
-        """With the tokens that open and close a text."""
-        return self._tokenizer.encode(text, padding=None, truncation=None).ids
+    def _batches(self, chunks: Sequence[list[int]]) -> Iterator[list[int]]:
+        """Places of chunks of one length. Only our own graph keeps a batch's rows apart exactly."""
+        by_length = defaultdict(list)
+        for place, chunk in enumerate(chunks):
+            by_length[len(chunk)].append(place)
+        for length, places in by_length.items():
+            size = max(1, _TOKENS_A_BATCH // length * (self._settings.network == "weights"))
+            yield from (places[start : start + size] for start in range(0, len(places), size))
+
+    def _pooled(self, ids: IntArray) -> NDArray[Any]:
+        """Each chunk counts by its length."""
+        states = self._run(ids)
+        if self._settings.pooling == "mean":
+            return states.sum(axis=1, dtype=float)
+        return states[:, 0].astype(float) * ids.shape[1]
 
 
-def _spread(items: Sequence[T], most: int) -> list[T]:
-    """The first item of each of so many equal parts."""
-    count = min(most, len(items))
-    return [items[part * len(items) // count] for part in range(count)]
+def _in_turn(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE))
 
 
-def _runner(settings: EncoderSettings) -> Callable[[list[int]], NDArray[np.float32]]:
-    """What gives a chunk's states, of shape (tokens, dimensions)."""
+def _allowed_threads() -> int | None:
+    return int(os.environ.get("OMP_NUM_THREADS", "0")) or os.cpu_count()
+
+
+def load_chunker(settings: EncoderSettings) -> Chunker:
+    from tokenizers import Tokenizer
+
+    if (file := settings.folder / files.TOKENIZER).exists():
+        return Chunker(Tokenizer.from_file(str(file)), settings)
+    from corpusmill.encoders.pytorch import convert_tokenizer
+
+    return Chunker(convert_tokenizer(settings.folder), settings)
+
+
+def _runner(
+    settings: EncoderSettings, layers: Mapping[str, HalfArray]
+) -> Callable[[IntArray], SingleArray]:
+    """What turns ids of shape (chunks, tokens) into states, with a third axis of dimensions."""
     if settings.network == "weights":
         from corpusmill.encoders.bert import INPUT, Bert
 
-        bert = Bert(settings.folder)
-        layers = _session(bert.graph(settings.precision))
-        return lambda ids: layers.run(None, {INPUT: bert.embed(ids)})[0][0]
+        bert = Bert(settings.folder, layers)
+        graph = _session(bert.graph())
+        return lambda ids: graph.run(None, {INPUT: bert.embed(ids)})[0]
+    if settings.network == "transformers":
+        from corpusmill.encoders.pytorch import runner
+
+        return runner(settings.folder, layers)
     network = _session(files.network_file(settings.folder, "onnx"))
     names = [each.name for each in network.get_inputs()]
 
-    def run(ids: list[int]) -> NDArray[np.float32]:
-        given = {
-            "input_ids": ids,
-            "attention_mask": [1] * len(ids),
-            "token_type_ids": [0] * len(ids),
-        }
-        return network.run(None, {name: np.array([given[name]]) for name in names})[0][0]
+    def run(ids: IntArray) -> SingleArray:
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+        return network.run(None, {name: given[name] for name in names})[0]
 
     return run
 
@@ -104,9 +115,13 @@ def _session(network: Path | bytes) -> Any:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    # Threads take a text each, which scales better, and leaves a vector the same for any number.
+    # Threads take a batch each, which scales better, and leaves a vector the same for any number.
     options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+    # The fused operator takes five times as long as the two that it stands for.
+    unwanted = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(
+        network, options, ["CPUExecutionProvider"], disabled_optimizers=unwanted
+    )
 
 
 @cache
@@ -114,27 +129,23 @@ def encoder_of(settings: EncoderSettings) -> Encoder:
     return Encoder(settings)
 
 
-def encode_texts(texts: Sequence[str], settings: EncoderSettings, store: Path | None) -> Vector:
+def encode_texts(
+    texts: Sequence[str], settings: EncoderSettings, store: Path | None
+) -> SingleArray:
     """Of shape (texts, dimensions). `store` keeps each vector, so that none is computed twice."""
-    encoder, distinct = encoder_of(settings), list(dict.fromkeys(texts)) or [""]
-    edition = "".join([settings.model_dump_json(), *map(version, LIBRARIES)])
-
-    def remembered(text: str) -> Vector:
-        if store is None:
-            return encoder.encode(text)
-        name = _hash(text)
-        path = store / _hash(edition)[:32] / name[:2] / name
+    distinct, vectors = list(dict.fromkeys(texts)) or [""], {}
+    edition = _hash("".join([settings.model_dump_json(), *map(version, LIBRARIES)]))[:32]
+    names = {text: _hash(text) for text in distinct if store}
+    paths = {text: store / edition / name[:2] / name for text, name in names.items() if store}
+    for text, path in paths.items():
         with suppress(OSError, ValueError, EOFError):
-            return np.load(path)
-        vector = encoder.encode(text)
-        with replacing(path) as partial, partial.open("wb") as file:
-            np.save(file, vector)
-        return vector
-
-    with ThreadPoolExecutor(int(os.environ.get("OMP_NUM_THREADS", "0")) or os.cpu_count()) as pool:
-        vectors = np.array(list(pool.map(remembered, distinct)))
-    places = {text: place for place, text in enumerate(distinct)}
-    return vectors[[places[text] for text in texts]]
+            vectors[text] = np.load(path)
+    for new in _in_turn([text for text in distinct if text not in vectors]):
+        vectors.update(zip(new, encoder_of(settings).encode(new), strict=True))
+        for text in new if store else ():
+            with replacing(paths[text]) as partial, partial.open("wb") as file:
+                np.save(file, vectors[text])
+    return np.array([vectors[text] for text in texts or distinct])[: len(texts)]
 
 
 def _hash(text: str) -> str:

@@ -9,16 +9,26 @@ from typing import Any, Literal
 
 from corpusmill.encoders.catalogue import KNOWN
 from corpusmill.errors import UserError
+from corpusmill.extras import require_fine_tuning
 
-Network = Literal["weights", "onnx"]
+Network = Literal["weights", "onnx", "transformers"]
 
 TOKENIZER, CONFIG, WEIGHTS = "tokenizer.json", "config.json", "model.safetensors"
-ONNX_FILES = ("onnx/model.onnx", "model.onnx")
+_NETWORK_FILES: dict[Network, list[str]] = {
+    "weights": [WEIGHTS],
+    "onnx": ["onnx/model.onnx", "model.onnx"],
+    "transformers": [WEIGHTS, "pytorch_model.bin"],
+}
 # Where sentence-transformers notes a model's pooling, length and prefix.
 POOLING, LENGTH, PROMPTS = (
     "1_Pooling/config.json",
     "sentence_bert_config.json",
     "config_sentence_transformers.json",
+)
+# What transformers makes a tokenizer from, for a model without tokenizer.json.
+_OLDER_TOKENIZERS = (
+    *("tokenizer_config.json", "vocab.txt", "vocab.json", "merges.txt"),
+    *("spm.model", "spiece.model", "sentencepiece.bpe.model"),
 )
 _OTHER_WAYS = "Or name a folder in features.embeddings.model, or set effort to counts."
 
@@ -34,7 +44,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def network_file(folder: Path, network: Network) -> Path:
-    paths = [folder / name for name in (ONNX_FILES if network == "onnx" else [WEIGHTS])]
+    paths = [folder / name for name in _NETWORK_FILES[network]]
     return next(filter(Path.exists, paths), paths[0])
 
 
@@ -43,8 +53,12 @@ def network_in(folder: Path) -> Network | None:
 
 
 def _usable(folder: Path) -> list[Network]:
-    """A BERT's own weights come first, since the graph that is built from them is faster."""
-    return ["weights", "onnx"] if _is_plain_bert(folder) else ["onnx"]
+    """The fastest first. Only transformers can make a tokenizer from other files."""
+    if not (folder / TOKENIZER).exists():
+        return ["transformers"]
+    return (
+        ["weights", "onnx", "transformers"] if _is_plain_bert(folder) else ["onnx", "transformers"]
+    )
 
 
 def _is_plain_bert(folder: Path) -> bool:
@@ -63,48 +77,57 @@ def model_folder(model: str, revision: str | None = None, network: Network | Non
         revision = revision or (KNOWN[model].revision if model in KNOWN else None)
         folder = _cached(model, revision, network) or _download(model, revision, network)
     if not _is_whole(folder, network):
+        wanted = f"{WEIGHTS}, which fine-tuning starts from"
+        wanted = wanted if network == "transformers" else f"{WEIGHTS} or onnx/model.onnx"
         raise UserError(
-            f"The encoder {model} lacks {TOKENIZER}, or has neither {ONNX_FILES[0]} nor a BERT's "
-            f"{WEIGHTS}.\nName another in features.embeddings.model, or set that to auto."
+            f"The encoder {model} lacks {TOKENIZER} or {wanted}.\n"
+            "Name another in features.embeddings.model, or set that to auto."
         )
+    if (network or network_in(folder)) == "transformers":
+        require_fine_tuning(f"The encoder {model}")
     return folder
 
 
 def _is_whole(folder: Path, network: Network | None) -> bool:
     network = network or network_in(folder)
-    return bool(
-        network and network_file(folder, network).exists() and (folder / TOKENIZER).exists()
-    )
+    return network in _usable(folder) and bool(network and network_file(folder, network).exists())
 
 
 def _cached(model: str, revision: str | None, network: Network | None) -> Path | None:
     """The network is downloaded last, so if it is there, nothing more is asked of the hub."""
     from huggingface_hub import try_to_load_from_cache
 
-    with suppress(ValueError):  # no name of a model
-        found = try_to_load_from_cache(model, TOKENIZER, revision=revision)
-        if isinstance(found, str) and _is_whole(Path(found).parent, network):
-            return Path(found).parent
+    for name in (TOKENIZER, CONFIG):
+        with suppress(ValueError):  # no name of a model
+            found = try_to_load_from_cache(model, name, revision=revision)
+            if isinstance(found, str) and _is_whole(Path(found).parent, network):
+                return Path(found).parent
     return None
 
 
 def _download(model: str, revision: str | None, network: Network | None) -> Path:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
+    from huggingface_hub import hf_hub_download, model_info
+
+    def fetch(name: str) -> Path:
+        return Path(hf_hub_download(model, name, revision=listing.sha))
 
     size = f" ({KNOWN[model].megabytes} MB)" if model in KNOWN else ""
     try:
-        folder = Path(hf_hub_download(model, TOKENIZER, revision=revision)).parent
+        listing = model_info(model, revision=revision)
+        offered = {each.rfilename for each in listing.siblings}
         print(f"Downloading the encoder {model}{size}, once.", file=sys.stderr)
-        for name in (CONFIG, POOLING, LENGTH, PROMPTS):
-            # Every model of the catalogue has the first three, and means nothing without them.
-            with suppress(*[EntryNotFoundError] * (model not in KNOWN or name == PROMPTS)):
-                hf_hub_download(model, name, revision=folder.name)
+        older = () if TOKENIZER in offered else _OLDER_TOKENIZERS
+        small = (TOKENIZER, CONFIG, POOLING, LENGTH, PROMPTS, *older)
+        first, *_ = [fetch(name) for name in small if name in offered]
+        folder = first.parent
         for each in [network] if network else _usable(folder):
-            name = WEIGHTS if each == "weights" else ONNX_FILES[0]
-            with suppress(*[EntryNotFoundError] * (model not in KNOWN)):
-                hf_hub_download(model, name, revision=folder.name)
+            if name := next((name for name in _NETWORK_FILES[each] if name in offered), None):
+                if each == "transformers":
+                    require_fine_tuning(f"The encoder {model}")
+                fetch(name)
                 break
+    except UserError:
+        raise
     except Exception as error:  # the hub's client raises its HTTP library's errors too
         raise UserError(
             f"The encoder {model}{size} is no folder here, and could not be downloaded from "

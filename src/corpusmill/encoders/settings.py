@@ -1,6 +1,8 @@
 """All that decides a text's vector."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -8,7 +10,6 @@ from pydantic import PositiveInt
 
 from corpusmill.config.section import Section
 from corpusmill.encoders import files
-from corpusmill.encoders.catalogue import KNOWN, Precision
 from corpusmill.errors import UserError
 
 # For a model that does not give its own. Sentence models do worse on longer input.
@@ -19,11 +20,10 @@ class EncoderSettings(Section):
     model: str
     # The hub's commit; None for a folder.
     revision: str | None = None
-    # Its own weights, run in int8; or its ONNX file, run as it is.
+    # A BERT's own weights, run in int8; its ONNX file, run as it is; or any model, on PyTorch.
     network: files.Network
     # A hash of the network and the tokenizer, so that other vectors are never taken for its own.
     digest: str
-    precision: Precision
     pooling: Literal["mean", "first"]
     prefix: str
     # The tokens of one chunk, and of all that is read of a text.
@@ -41,6 +41,18 @@ class EncoderSettings(Section):
                 "Restore its files, or run the study again."
             )
 
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        folder = self.folder
+        try:
+            yield
+        except Exception as error:  # each library has errors of its own
+            raise UserError(
+                f"The encoder in {folder} cannot be loaded ({type(error).__name__}).\n"
+                "If its files are damaged, get them again. Or name another in "
+                "features.embeddings.model."
+            ) from None
+
 
 def settle_encoder(model: str, prefix: str | None, max_tokens: int) -> EncoderSettings:
     """With the pooling, prefix and length that the model's own files give."""
@@ -56,12 +68,20 @@ def settle_encoder(model: str, prefix: str | None, max_tokens: int) -> EncoderSe
         revision=None if Path(model).expanduser().is_dir() else folder.name,
         network=network,
         digest=_digest(folder, network),
-        precision=KNOWN[model].precision if model in KNOWN else "int8_blocks",
         pooling="first" if is_first else "mean",
         prefix=_own_prefix(model, folder) if prefix is None else prefix,
         length=min(length, positions, _LONGEST, max_tokens),
         max_tokens=max_tokens,
     )
+
+
+def as_trainable(frozen: EncoderSettings) -> EncoderSettings:
+    """An ONNX file cannot be trained, so it gives way to the model's own weights."""
+    if frozen.network != "onnx":
+        return frozen
+    folder = files.model_folder(frozen.model, frozen.revision, "transformers")
+    digest = _digest(folder, "transformers")
+    return frozen.model_copy(update={"network": "transformers", "digest": digest})
 
 
 def _own_prefix(model: str, folder: Path) -> str:
@@ -74,5 +94,6 @@ def _own_prefix(model: str, folder: Path) -> str:
 def _digest(folder: Path, network: files.Network) -> str:
     with files.network_file(folder, network).open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
-    digest.update((folder / files.TOKENIZER).read_bytes())
+    if (tokenizer := folder / files.TOKENIZER).exists():
+        digest.update(tokenizer.read_bytes())
     return digest.hexdigest()[:32]

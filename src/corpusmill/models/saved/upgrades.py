@@ -167,7 +167,6 @@ def _from_2(old: dict[str, Any]) -> dict[str, Any]:
     implied = {
         "revision": None,
         "network": "onnx",
-        "precision": "int8_blocks",
         "pooling": "mean",
         "prefix": "",
         "length": 256,
