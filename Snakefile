@@ -28,6 +28,7 @@ wildcard_constraints:
     shard=r"[a-z]+-\d+",
     target="[^/]+",
     fold=r"\d+",
+    encoder=r"\d+",
     model=r"(?!stack\.)\w+",
     block=r"\w+",
 
@@ -36,6 +37,7 @@ include: "workflow/rules/extract.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/preprocessing.smk"
 include: "workflow/rules/models.smk"
+include: "workflow/rules/fine_tuning.smk"
 include: "workflow/rules/estimates.smk"
 include: "workflow/rules/codebook.smk"
 include: "workflow/rules/report.smk"

@@ -1,6 +1,5 @@
 """Predict a target that has no labels, from its codebook."""
 
-import os
 from pathlib import Path
 
 from corpusmill.analysis.estimates.tables import Share
@@ -14,7 +13,6 @@ from corpusmill.workflow.script import run_step
 
 
 def main(
-    study: Path,
     codebook: Path,
     shards: list[Path],
     settings: Path,
@@ -24,7 +22,6 @@ def main(
     shares: Path,
     for_report: Path,
 ) -> None:
-    os.chdir(study)  # an encoder's folder may be given from there
     model, table, guessed = apply_codebook(
         stamps.CODEBOOK.read(codebook),
         lambda: cache.read_shards(shards),

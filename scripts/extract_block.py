@@ -1,6 +1,5 @@
 """Take one block of features from a shard whose text has been extracted."""
 
-import os
 from pathlib import Path
 
 from corpusmill import paths
@@ -15,7 +14,6 @@ from corpusmill.workflow.script import run_step
 
 
 def main(
-    study: Path,
     documents: str,
     text: Path,
     settings: Path,
@@ -26,7 +24,6 @@ def main(
     features: Path,
     watched: list[Path],
 ) -> None:
-    os.chdir(study)
     own = stamps.BLOCK.read(settings)
     if listing and parsing:
         batch = parsed_batch(

@@ -1,6 +1,5 @@
 """Parse one shard of documents, and take their text and some blocks of features."""
 
-import os
 from pathlib import Path
 
 from corpusmill.corpus.columns import SheetCells
@@ -14,7 +13,6 @@ from corpusmill.workflow.script import run_step
 
 
 def main(
-    study: Path,
     documents: str,
     shard: str,
     listing: Path,
@@ -26,7 +24,6 @@ def main(
     features: list[Path],
     watched: list[Path],
 ) -> None:
-    os.chdir(study)
     extraction = Extraction(stamps.PARSING.read(parsing), list(map(stamps.BLOCK.read, settings)))
     entries, sheet = read_listing(listing), read_json(cells, SheetCells) if cells else None
     extracted = extract(

@@ -1,6 +1,5 @@
 """Give the stack its members that go by the codebook and the unlabelled documents."""
 
-import os
 from pathlib import Path
 
 from corpusmill.analysis.unlabelled import prototypes_of
@@ -12,7 +11,6 @@ from corpusmill.workflow.script import run_step
 
 
 def main(
-    study: Path,
     task: Path,
     labels: Path,
     features: list[Path],
@@ -23,7 +21,6 @@ def main(
     unlabelled: list[Path],
     members: Path,
 ) -> None:
-    os.chdir(study)  # an encoder's folder may be given from there
     own = cache.read_task(task, labels, cache.read_features(features))
     prototypes = prototypes_of(stamps.CODEBOOK.read(codebook), cache.read_shards(unlabelled))
     folds = cache.read_prepared(split, fold, scalings, None)

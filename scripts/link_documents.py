@@ -1,6 +1,5 @@
 """Join all documents in one graph."""
 
-import os
 from pathlib import Path
 
 from corpusmill.io.bundle import write_bundle
@@ -11,8 +10,7 @@ from corpusmill.workflow.inputs import check_unchanged
 from corpusmill.workflow.script import run_step
 
 
-def main(study: Path, texts: list[Path], settings: Path, network: Path, edges: Path) -> None:
-    os.chdir(study)
+def main(texts: list[Path], settings: Path, network: Path, edges: Path) -> None:
     linked = link_documents(list(map(cache.read_text, texts)), stamps.LINKING.read(settings))
     check_unchanged(stamps.LINKING.files(settings))
     write_bundle(network, linked)

@@ -1,6 +1,5 @@
 """Put all the results that the steps have made in results/, in place of the earlier ones."""
 
-import os
 from pathlib import Path
 
 from corpusmill.io.files import write_json
@@ -12,14 +11,12 @@ from corpusmill.workflow.startup import settle_cache
 
 
 def main(
-    study: Path,
     results: list[Path],
     exports: Path,
     watched: list[Path],
     settings: Path,
     receipt: Path,
 ) -> None:
-    os.chdir(study)
     settle_cache()  # in a module, no hook has
     note_outputs()
     digests = publish(results, exports, cache.read_provenance(settings, watched))

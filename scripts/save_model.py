@@ -20,6 +20,7 @@ def main(
     features: list[Path],
     preprocessing: list[Path],
     choice: Path,
+    encoders: list[Path],
     network: Path | None,
     lent: Path | None,
     settings: Path,
@@ -33,7 +34,8 @@ def main(
     around = read_bundle(network, Network).around if network else None
     if around and lent:
         around = replace(around, lent=cache.read_features([lent]))
-    model = Refitter(own, cache.read_preprocessing(preprocessing)).save(
+    refitter = Refitter(own, cache.read_preprocessing(preprocessing), cache.read_encoders(encoders))
+    model = refitter.save(
         found.name, found.fit, stamps.SAVING.read(settings), around, found.text_alone
     )
     write_model(saved, model)

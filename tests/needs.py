@@ -1,6 +1,7 @@
 """Tests that need what pip cannot install are skipped on a user's machine, and never in CI."""
 
 import os
+from importlib import import_module
 from importlib.util import find_spec
 
 import pytest
@@ -23,3 +24,4 @@ def need_encoder(model):
 
 def need_pytorch():
     need(find_spec("torch") and find_spec("transformers"), 'it needs: pip install ".[fine-tuned]"')
+    import_module("torch")  # before any run in this process limits the threads of what is loaded

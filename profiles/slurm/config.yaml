@@ -18,6 +18,7 @@ groups:
   - select_features=prepare
   - fit_model=fit
   - fit_members=fit
+  - average_encoders=choose
   - stack_models=choose
   - choose_model=choose
   - rank_features=choose

@@ -56,7 +56,7 @@ class Study:
         """Bring the results up to date, on all cores by default."""
         if isinstance(snakemake_options, str):
             snakemake_options = shlex.split(snakemake_options)
-        with progress_bar(is_wanted=not snakemake_options) as show:
+        with progress_bar(self.root, is_wanted=not snakemake_options) as show:
             had_work = run_workflow(self.root, check_cores(cores), snakemake_options, show)
         return Run(not had_work, notices(self.root), summary(self.root))
 

@@ -56,6 +56,8 @@ LEDGER = WORK / "outputs.json"
 OUTDATED = WORK / "outdated"
 LAID_OUT = WORK / "laid-out.json"
 MISTAKES = WORK / "mistakes"
+# How far a long step is.
+PROGRESS = WORK / "progress.txt"
 HASHES = WORK / "hashes.json"
 # The ids in each shard: of this run, and of the latest that started any job.
 PLACES = WORK / "shards.json"
@@ -129,6 +131,14 @@ def members(target: str, fold: str, block: str) -> Path:
 
 def codebook_members(target: str, fold: str) -> Path:
     return target_work(target) / fold / "codebook.zip"
+
+
+def fold_encoder(target: str, fold: str, encoder: str) -> Path:
+    return target_work(target) / fold / "encoders" / f"{encoder}.zip"
+
+
+def fine_tuned_members(target: str, fold: str) -> Path:
+    return target_work(target) / fold / "fine-tuned.zip"
 
 
 def guesses(target: str) -> Path:

@@ -2,7 +2,7 @@ import re
 
 import networkx as nx
 import yaml
-from needs import need_encoder
+from needs import need_encoder, need_pytorch
 from studies import command, invent_rows, make_study
 
 from corpusmill import paths
@@ -12,16 +12,19 @@ from corpusmill.encoders.catalogue import ENGLISH
 def test_no_step_stands_between_two_of_one_slurm_group(tmp_path):
     """Such a step would wait for the submission that waits for it."""
     need_encoder(ENGLISH)
+    need_pytorch()
     rows = [row | {"coder": name} for row in invent_rows(30) for name in "AB"]
     targets = {"label": {}, "topic": {"classes": ["pets", "wildlife"]}}
     study = make_study(
-        tmp_path, rows, 60, targets=targets, effort="pretrained", models=None, report="full"
+        tmp_path, rows, 60, targets=targets, effort="fine_tuned", models=None, report="full"
     )
     dot = command(
         "snakemake", "--directory", study, "--rulegraph", cwd=paths.HOME, check=True
     ).stdout
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
-    assert {"measure_agreement", "fit_codebook", "apply_codebook"} <= set(names.values())
+    assert {"measure_agreement", "fit_codebook", "apply_codebook", "fine_tune"} <= set(
+        names.values()
+    )
     profile = yaml.safe_load((paths.HOME / "profiles/slurm/config.yaml").read_text())
     groups = dict(entry.split("=") for entry in profile["groups"])
     edges = [

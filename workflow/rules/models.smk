@@ -126,6 +126,7 @@ rule save_model:
         features=plan.features(),
         preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
         choice=paths.choice("{target}"),
+        encoders=lambda job: plan.encoders(job.target, plan.folds),
         network=plan.network(),
         lent=plan.of_neighbours(paths.LENT),
         settings=stamps.SAVING.path(),
@@ -179,9 +180,10 @@ rule predict_documents:
         predictions=paths.predicted("{shard}"),
     log:
         "results/logs/predict_documents/{shard}.log",
+    threads: plan.predicting.threads
     resources:
         mem_mb=plan.memory("labelled"),
-        runtime=doubling(Block.minutes),
+        runtime=doubling(plan.predicting.minutes),
     params:
         command=step("predict_documents"),
     shell:

@@ -121,8 +121,8 @@ class Block(Generic[S]):
     minutes: ClassVar[int] = 5
     megabytes: ClassVar[int] = 2000
     threads: ClassVar[int] = 1
-    # Whether `effort: pretrained` adds it.
-    is_pretrained: ClassVar[bool] = False
+    # The values of `effort` that add it. Such a block runs an encoder.
+    efforts: ClassVar[tuple[str, ...]] = ()
     # Whether its members take long to fit, and so should start first.
     is_large: ClassVar[bool] = False
 

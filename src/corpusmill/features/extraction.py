@@ -61,6 +61,9 @@ class Extraction:
     parsing: Parsing = field(default_factory=Parsing)
     blocks: list[BlockSettings] = field(default_factory=list)
 
+    def settings_of(self, block: str) -> Any:
+        return next(each for each in self.blocks if each.name == block).typed()
+
 
 @dataclass(frozen=True)
 class Extracted:

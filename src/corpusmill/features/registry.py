@@ -9,6 +9,7 @@ from corpusmill.features.blocks import (
     columns,
     declared,
     embeddings,
+    fine_tuned,
     linguistic,
     markup,
     neighbours,
@@ -31,6 +32,7 @@ _IN_ORDER: list[Block[Any]] = [
     neighbours.NeighboursBlock(),
     linguistic.LinguisticBlock(),
     embeddings.EmbeddingsBlock(),
+    fine_tuned.FineTunedBlock(),
 ]
 BLOCKS = {block.name: block for block in _IN_ORDER}
 PARTS: dict[str, Part] = {name: part for block in _IN_ORDER for name, part in block.parts.items()}

@@ -69,7 +69,8 @@ def cross_fit(
 ) -> CrossFitted:
     labelled = task.labelled(np.arange(len(task.truth)))
     count = int(np.clip(_LABELS_TIMES_FOLDS // len(labelled), _FEWEST_FOLDS, _MOST_FOLDS))
-    places, fit = _folds_of(task.features.ids, count, task.seed)[labelled], _linear_part(fit)
+    places = _folds_of(task.features.ids, count, task.seed)[labelled]
+    fit = _linear_part(fit.frozen or fit)
 
     def refit(rows: IntArray) -> FoldModel:
         own = replace(task, features=task.features.take(rows), truth=task.truth[rows])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from pydantic import Field
 from corpusmill.arrays import (
     Column,
     FloatArray,
+    HalfArray,
     IntArray,
     SingleArray,
     Sparse,
@@ -17,6 +19,8 @@ from corpusmill.arrays import (
     unit_rows,
     unit_vectors,
 )
+from corpusmill.encoders.encoder import Encoder
+from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.features.graph import Relation
 from corpusmill.models.propagation import propagate
 from corpusmill.preprocessing.association import presence
@@ -168,6 +172,36 @@ def directions(matrix: Matrix, centre: FloatArray) -> FloatArray:
 
 
 @dataclass(frozen=True)
+class FineTuned:
+    """A linear function of the vectors of an encoder whose upper layers have been trained."""
+
+    encoder: EncoderSettings
+    layers: dict[str, HalfArray]
+    # A row for each dimension, and a column for each score.
+    weights: FloatArray
+    intercepts: FloatArray
+    # Whether each score is a label's log odds, and is given as a probability.
+    of_labels: bool
+    kind: Literal["fine_tuned"] = "fine_tuned"
+
+    def scores(self, matrix: Matrix) -> FloatArray:
+        from scipy.special import expit
+
+        [texts] = (each.to_pylist() for each in matrix.texts.values())
+        vectors = self._encoder.encode(texts) if texts else np.empty((0, len(self.weights)))
+        scores = np.einsum("nd,dk->nk", vectors, self.weights) + self.intercepts
+        return expit(scores) if self.of_labels else scores
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self.encoder, self.layers)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A loaded encoder cannot be sent to another process."""
+        return {name: value for name, value in vars(self).items() if name != "_encoder"}
+
+
+@dataclass(frozen=True)
 class Relational:
     """The mean answer of a document's neighbours in the network, and theirs in turn."""
 
@@ -195,6 +229,6 @@ class EachLabel:
 
 
 Predictor = Annotated[
-    Constant | Linear | Trees | Neighbours | Kernel | Relational | EachLabel,
+    Constant | Linear | Trees | Neighbours | Kernel | FineTuned | Relational | EachLabel,
     Field(discriminator="kind"),
 ]

@@ -1,21 +1,29 @@
 """Learns the chosen model again, with its tuned settings, from every labelled document."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from corpusmill.features.blocks.neighbours import Neighbourhood
+from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.codebook import as_fitted
+from corpusmill.models.fine_tuning.folds import MEMBER, PREPARATION, FoldEncoder, average_encoders
 from corpusmill.models.fits import Fit
+from corpusmill.models.fitting import Fitted
 from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
 from corpusmill.models.tuning import FoldTrainer, PreparedFold
 from corpusmill.preprocessing.scaling import Preprocessing, learn_scaling
 from corpusmill.preprocessing.split import Fold
-from corpusmill.preprocessing.task import Task
+from corpusmill.preprocessing.task import Preparation, Task
 
 
 class Refitter:
-    def __init__(self, task: Task, preprocessing: Preprocessing) -> None:
+    def __init__(
+        self, task: Task, preprocessing: Preprocessing, encoders: Sequence[FoldEncoder] = ()
+    ) -> None:
+        """The fine-tuned `encoders` are averaged, and not trained again."""
+        self._encoders = encoders
         everything = np.arange(len(task.truth))
         scaling = learn_scaling(task.features, everything, preprocessing)
         selection = task.select(everything, scaling)
@@ -34,13 +42,15 @@ class Refitter:
         )
 
     def model(self, fit: Fit) -> Model:
-        members = [
-            Member(plan.name, *as_fitted(plan.fixed, self._fold.scaling))
-            if plan.fixed
-            else Member(plan.name, *FoldTrainer(plan, self._task, self._fold).fit(candidate))
-            for plan, candidate in fit.members
-        ]
+        members = [Member(plan.name, *self._refit(plan, own)) for plan, own in fit.members]
         return Model(members, fit.combiner, fit.output_model)
+
+    def _refit(self, plan: ModelPlan, candidate: Candidate) -> tuple[Preparation, Fitted]:
+        if plan.name == MEMBER:
+            return PREPARATION, average_encoders(self._encoders)
+        if plan.fixed:
+            return as_fitted(plan.fixed, self._fold.scaling)
+        return FoldTrainer(plan, self._task, self._fold).fit(candidate)
 
     def save(
         self,

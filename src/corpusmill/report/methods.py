@@ -191,6 +191,12 @@ def _models(results: TargetResults) -> Iterator[str]:
             "Two of its models went by the classes' names and descriptions and by the unlabelled "
             "documents."
         )
+    if evaluation.fit.frozen:
+        yield (
+            "One of its models was the encoder, fine-tuned on all but a part of the training "
+            "documents, for each part in turn, with the weights then averaged (Wortsman et al., "
+            "2022). Estimates for the corpus used the stack without it."
+        )
     if results.target.kind == "multilabel":
         yield (
             "A document could have any number of the labels. Each was predicted by itself, with a "

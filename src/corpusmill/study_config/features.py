@@ -20,9 +20,9 @@ def spelled_out(config: Config, origin: Origin, outline: Outline) -> Config:
         block
         for name, block in BLOCKS.items()
         if (name in features.use if features.use else block.is_auto(study))
-        or (block.is_pretrained and config.effort != "counts")
+        or config.effort in block.efforts
     ]
-    if "kernel" in (config.models or ()) and not any(block.is_pretrained for block in used):
+    if "kernel" in (config.models or ()) and not any(block.efforts for block in used):
         raise origin.mistake(
             ("models", "kernel"), "needs an encoder's vectors.\nAdd effort: pretrained."
         )

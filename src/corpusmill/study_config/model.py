@@ -53,7 +53,7 @@ class Config(Section):
     documents: Documents
     labels: LabelSheets = LabelSheets()
     targets: dict[str, TargetSection] = Field(default_factory=dict)
-    effort: Literal["counts", "pretrained"] = "counts"
+    effort: Literal["counts", "pretrained", "fine_tuned"] = "counts"
     features: AllFeatures = AllFeatures()
     split: Splitting = Splitting()
     sample: Sampling = Sampling()
@@ -104,6 +104,14 @@ class Config(Section):
             raise refuse(f"follows links{_NO_NETWORK}", "sample", "method")
         if self.network is None and "wvrn" in (self.models or ()):
             raise refuse(f"follows links{_NO_NETWORK}", "models", "wvrn")
+        if self.effort != "fine_tuned" and "fine_tuned" in self.features.blocks:
+            raise refuse("lists fine_tuned.\nAdd effort: fine_tuned.", "features", "use")
+        if self.effort == "fine_tuned" and self.models and "stack" not in self.models:
+            raise refuse(
+                "lacks the stack, which is where the fine-tuned encoder goes.\n"
+                "Add stack to it, remove it, or lower effort.",
+                "models",
+            )
         if self.reduction and (counting := {"naive_bayes", "nbsvm"} & set(self.models or ())):
             raise refuse(
                 "needs counts of terms, but reduction turns them into components.\n"

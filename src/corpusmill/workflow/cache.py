@@ -11,6 +11,7 @@ from corpusmill.features.feature_set import FeatureSet, join_parts
 from corpusmill.features.shard_text import ShardText
 from corpusmill.io.bundle import read_bundle
 from corpusmill.io.files import read_json
+from corpusmill.models.fine_tuning.folds import FoldEncoder
 from corpusmill.models.fits import Fit
 from corpusmill.models.tuning import PreparedFold, Tuned
 from corpusmill.preprocessing.network import Network
@@ -78,6 +79,10 @@ def read_prepared(
 
 def read_members(files: Sequence[Path]) -> list[Tuned]:
     return [member for file in files for member in read_bundle(file, list[Tuned])]
+
+
+def read_encoders(files: Sequence[Path]) -> list[FoldEncoder]:
+    return [each for file in files for each in read_bundle(file, list[FoldEncoder], mapped=True)]
 
 
 def read_fits(files: Sequence[Path], models: Sequence[str]) -> dict[str, list[Fit]]:

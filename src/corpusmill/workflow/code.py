@@ -61,7 +61,7 @@ def code_hash(stage: str) -> str:
 def block_hash(name: str) -> str:
     block = BLOCKS[name]
     files = set(_block_files(sys.modules[type(block).__module__]))
-    files |= set(_PACKAGE.glob("encoders/*.py") if block.is_pretrained else ())
+    files |= set(_PACKAGE.glob("encoders/*.py") if block.efforts else ())
     return _hash([str(block.version), *map(_version, block.libraries)], files)
 
 

@@ -64,6 +64,5 @@ def guided_targets(
 def codebook_of(
     target: Target, config: Config, extraction: Extraction, reserved: list[str]
 ) -> Codebook:
-    [encoder] = (each.typed() for each in extraction.blocks if each.name == PART)
     texts = describe_classes(target.classes, config.targets[target.name].codebook)
-    return Codebook(target, texts, encoder, reserved, config.seed)
+    return Codebook(target, texts, extraction.settings_of(PART), reserved, config.seed)

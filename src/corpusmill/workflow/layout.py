@@ -13,10 +13,12 @@ from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.rounds import SAMPLING
 from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
 from corpusmill.evaluation.agreement import AgreementSettings
+from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.io.hashes import Hashes, hash_files
 from corpusmill.models.codebook import PART
+from corpusmill.models.fine_tuning.folds import count_encoders
 from corpusmill.models.planning import TargetPlan
 from corpusmill.models.saved.model import Inputs
 from corpusmill.paths import file_names
@@ -44,10 +46,11 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
     config, sheets, keys = inputs.config, inputs.sheets, file_names(inputs.config.targets)
     before = recall_json(paths.LAST_PLACES, Places) or {}
     shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
+    n_outer = count_outer_folds(sheets.labels, config.split)
     plan = Plan(
         documents=inputs.source.root,
         shards=list(shards),
-        folds=[str(n + 1) for n in range(count_outer_folds(sheets.labels, config.split))],
+        folds=[str(n + 1) for n in range(n_outer)],
         targets={keys[name]: own.names for name, own in inputs.models.items()},
         blocks=config.features.blocks,
         extracted=[each.name for each in inputs.extraction.blocks],
@@ -61,6 +64,11 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
         coded=[keys[each.target.name] for each in sheets.given if each.coded.codings],
         guessed=[keys[target.name] for target in sheets.guessed],
         guided=[keys[name] for name in inputs.codebooks if name in inputs.tasks],
+        n_encoders={
+            keys[name]: count_encoders(len(sheets.labels.values[name]), n_outer, config.split.folds)
+            for name in inputs.tasks
+            if FINE_TUNED in config.features.blocks
+        },
     )
     _write(chain(_shard_files(inputs, shards), _study_files(inputs, plan, entries)))
     return plan
@@ -109,6 +117,9 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
         if name not in inputs.tasks:
             continue
         yield from _stamp_target(key, inputs.tasks[name], inputs.models[name])
+        if count := plan.n_encoders.get(key):
+            encoder = inputs.extraction.settings_of(FINE_TUNED)
+            yield stamps.FINE_TUNING.file((encoder, count), key, more=block_hash(FINE_TUNED))
         is_whole = len(sheets.labels.values[name]) == len(entries)
         yield stamps.CROSS_FITTING.file(not is_whole or inputs.config.sample.is_network, key)
         is_own_split = bool(split.column or split.time_column)

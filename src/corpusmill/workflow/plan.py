@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from corpusmill import paths
 from corpusmill.corpus.shards import is_labelled
+from corpusmill.features.block import Block
+from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.registry import BLOCKS, TABLE_PARTS
 from corpusmill.models.registry import STACK
 
@@ -46,6 +48,8 @@ class Plan:
     # The targets that go by their codebook alone, and those whose stack it helps.
     guessed: list[str]
     guided: list[str]
+    # How many encoders are fine-tuned for each outer fold, by target; empty at a lower effort.
+    n_encoders: dict[str, int]
 
     @property
     def labelled(self) -> list[str]:
@@ -102,7 +106,18 @@ class Plan:
     def members(self, target: str, fold: str) -> list[Path]:
         blocks = self.blocks if STACK in self.targets[target] else []
         by_codebook = [paths.codebook_members(target, fold)] * (target in self.guided)
-        return [paths.members(target, fold, block) for block in blocks] + by_codebook
+        fine_tuned = [paths.fine_tuned_members(target, fold)] * (target in self.n_encoders)
+        own = [paths.members(target, fold, block) for block in blocks if block != FINE_TUNED]
+        return own + by_codebook + fine_tuned
+
+    def encoders(self, target: str, folds: list[str]) -> list[Path]:
+        numbers = [str(number + 1) for number in range(self.n_encoders.get(target, 0))]
+        return [paths.fold_encoder(target, fold, number) for fold in folds for number in numbers]
+
+    @property
+    def predicting(self) -> Block[Any] | type[Block[Any]]:
+        """The block that predicting a shard costs as much as."""
+        return BLOCKS["embeddings"] if self.n_encoders else Block
 
     def fits(self, target: str, folds: list[str]) -> list[Path]:
         return [paths.fit(target, fold, model) for fold in folds for model in self.targets[target]]
@@ -146,15 +161,19 @@ class Plan:
     def published(self) -> list[Path]:
         return [paths.published(path) for path in (*self.results(), paths.PROVENANCE)]
 
-    def memory(self, scope: Scope) -> _Resource:
+    def memory(self, scope: Scope, besides: int = 0) -> _Resource:
         """Megabytes for a job that holds so much of the study."""
-        needed = _BASE_MB + _MB[scope] * self._shards_in(scope)
+        needed = _BASE_MB + besides + _MB[scope] * self._shards_in(scope)
         if scope == "rows":  # these jobs read the labelled documents too
             needed += _MB["labelled"] * self._shards_in("labelled")
         return doubling(needed)
 
     def minutes(self, scope: Scope) -> _Resource:
         return doubling(_BASE_MINUTES + math.ceil(_MINUTES[scope] * self._shards_in(scope)))
+
+    def fine_tuning_minutes(self) -> _Resource:
+        """A shard has up to a million tokens, which take an hour without bfloat16."""
+        return doubling(_BASE_MINUTES + 60 * len(self.labelled))
 
     def _shards_in(self, scope: Scope) -> int:
         is_few = scope == "labelled" and not self.has_network

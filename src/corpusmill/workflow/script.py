@@ -19,7 +19,7 @@ def _absolute(path: str) -> Path:
     return Path(path).absolute()
 
 
-_WILDCARDS = ("shard", "target", "fold", "model", "block")
+_WILDCARDS = ("shard", "target", "fold", "model", "block", "encoder")
 _OPTIONS: dict[object, dict[str, Any]] = {
     str: {"required": True},
     Path: {"type": _absolute, "required": True},
@@ -31,6 +31,7 @@ _OPTIONS: dict[object, dict[str, Any]] = {
 def run_step(main: Callable[..., None]) -> None:
     """Take each parameter of `main` as an option, and leave a user's mistake for the workflow."""
     study, options = read_options(main, sys.argv[1:])
+    os.chdir(study)  # the config's paths start from there
     announce_job(study)
     # Snakemake limits the threads of BLAS, OpenMP and Arrow's computing. These two are the rest.
     if threads := os.environ.get("OMP_NUM_THREADS"):
@@ -58,7 +59,7 @@ def read_options(
     parser.add_argument("--study", type=_absolute, default=Path.cwd())
     for name in _WILDCARDS:
         parser.add_argument(f"--{name}", required=name in parameters)
-    for name in (name for name in parameters if name not in ("study", *_WILDCARDS)):
+    for name in (name for name in parameters if name not in _WILDCARDS):
         parser.add_argument(f"--{name.replace('_', '-')}", **_OPTIONS[parameters[name].annotation])
     options = vars(parser.parse_args(arguments))
     return options["study"], {name: options[name] for name in parameters}

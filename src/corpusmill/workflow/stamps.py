@@ -15,6 +15,7 @@ from corpusmill.analysis.suggestions import SuggestionSettings
 from corpusmill.audit.results import Intake
 from corpusmill.config.sections import Splitting
 from corpusmill.corpus.columns import SheetColumn
+from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.extraction import BlockSettings, Parsing
 from corpusmill.features.graph import Relation
@@ -76,6 +77,8 @@ TASK = Stamp("task", "preprocessing", TaskSettings)
 MODEL = Stamp("model", "models", ModelPlan)
 MEMBERS = Stamp("members", "models", list[ModelPlan])
 CODEBOOK = Stamp("codebook", "evaluation", Codebook)
+# The encoder, and how many of it are fine-tuned for each outer fold.
+FINE_TUNING = Stamp("fine-tuning", "models", tuple[EncoderSettings, int])
 # The names of the models that were fitted.
 EVALUATION = Stamp("evaluation", "evaluation", list[str])
 # Whether the models are those of `auto`, among which the stack is favoured.

@@ -49,6 +49,7 @@ def start_study(files: Sequence[Path], overrides: Mapping[str, Any], *, is_modul
         plan = lay_out(inputs)
         check_free(plan.published(), owned)
         shutil.rmtree(paths.MISTAKES, ignore_errors=True)
+        paths.PROGRESS.unlink(missing_ok=True)
         return plan
     finally:
         gc.freeze()

@@ -25,7 +25,8 @@ class EmbeddingsBlock(Block[EncoderSettings]):
     libraries = LIBRARIES
     parts = {"embeddings": Part("vectors")}
     is_slow, minutes, threads = True, 30, 4
-    is_content, is_selectable, is_pretrained = True, False, True
+    efforts = ("pretrained", "fine_tuned")
+    is_content, is_selectable = True, False
     family = None
 
     def paths(self, features: Features) -> list[Path]:

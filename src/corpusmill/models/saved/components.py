@@ -6,6 +6,7 @@ Any other change takes a new version in the name, a new format and an upgrade.
 """
 
 from corpusmill.config.sections import Documents, LabelSheets
+from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.features.blocks.neighbours import Neighbourhood
 from corpusmill.features.extraction import BlockSettings, Extraction, Parsing
 from corpusmill.features.feature_set import FeatureSet
@@ -22,6 +23,7 @@ from corpusmill.models.predictions import OutputModel
 from corpusmill.models.predictors import (
     Constant,
     EachLabel,
+    FineTuned,
     Kernel,
     Linear,
     Neighbours,
@@ -78,6 +80,11 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "neighbours.v1": (Neighbours, "training answers count value_weight"),
     "each_label.v1": (EachLabel, "predictors"),
     "kernel.v1": (Kernel, "centre landmarks weights intercepts sharpness"),
+    "fine_tuned.v1": (FineTuned, "encoder layers weights intercepts of_labels"),
+    "encoder.v1": (
+        EncoderSettings,
+        "model revision network digest pooling prefix length max_tokens",
+    ),
     "relational.v1": (Relational, "ids answers relation"),
     "combiner.v1": (Combiner, "coding blend trees scaling tree_share"),
     "blend.v1": (Blend, "weights intercepts shares"),

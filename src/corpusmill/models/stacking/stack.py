@@ -16,6 +16,7 @@ from corpusmill.features.registry import (
 )
 from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.codebook import TRUST
+from corpusmill.models.fine_tuning.folds import MEMBER
 from corpusmill.models.fits import Fit, read_scores
 from corpusmill.models.fitting import Coding, Fitted, Trainer
 from corpusmill.models.learners.ensembles import BOOSTING, EXTRA_TREES
@@ -45,6 +46,14 @@ _MARGIN = 0.01
 
 
 def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> Fit:
+    fit, frozen = (
+        _stack(members, task, folds),
+        [each for each in members if each.plan.name != MEMBER],
+    )
+    return replace(fit, frozen=_stack(frozen, task, folds)) if len(frozen) < len(members) else fit
+
+
+def _stack(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> Fit:
     top, outer, form = Stacker.of(members, task, folds), folds[-1], members[0].candidate.form
     pooled, transform = top.pooled, top.transform
     shares = _tree_shares(pooled, outer.scaling, form)
@@ -123,7 +132,7 @@ class Stacker:
     def _without(self, fold: int) -> "Stacker":
         if all(each.nested_scores is None for each in self.members):
             return self
-        # A member without them has learned from no label.
+        # The codebook's members learn from no label, and fine-tuning is too slow to nest.
         nested = [
             each.train_scores if each.nested_scores is None else each.nested_scores[fold]
             for each in self.members
