@@ -41,6 +41,8 @@ def test_the_released_models_hold_every_component():
         "placement.v1",
         "texts.v1",
         "kernel.v1",
+        "fine_tuned.v1",
+        "encoder.v1",
         "uncalibrated.v1",
         *of_multilabel,
     }

@@ -26,7 +26,8 @@ def test_the_stack_joins_what_different_blocks_know(tmp_path):
     assert outcome.metrics()["chosen"] == "stack"
     assert outcome.score("accuracy", model="svm") < 0.7 < 0.9 < outcome.score("accuracy")
     added = pd.read_csv(outcome.folder / "tables/label-blocks.csv").set_index("Evidence")
-    assert (added["With"] - added["Without"] > 0.3).all()
+    gains = added["With"] - added["Without"]
+    assert gains["page shape"] < 0.05 and (gains[["text", "markup"]] > 0.3).all()
     assert "{count: &#34;.new&#34;}" in outcome.report
 
 
@@ -78,6 +79,7 @@ def test_the_defaults_work_from_30_labels(tmp_path, target):
 def test_auto_goes_by_the_kind_of_document(tmp_path):
     assert check(make_study(tmp_path, **AUTO)).config.features.blocks == [
         "statistics",
+        "shape",
         "words",
         "characters",
         "zones",

@@ -55,6 +55,12 @@ class Member(NamedTuple):
     parameters: Mapping[str, list[Any]] = {}
 
 
+def naive_bayes_member(part: str) -> Member:
+    """It errs where an SVM does not: the noisier the labels, the more weight a stack gives it."""
+    settings: dict[str, list[Any]] = {"alpha": [0.3], "class_weight": ["balanced"]}
+    return Member(f"{part}, naive Bayes", [part], "naive_bayes", settings)
+
+
 @dataclass(frozen=True)
 class Context:
     """What a block may go by, to settle its settings."""

@@ -1,6 +1,6 @@
 """The `characters` block: character n-grams within words, which a space opens and closes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from pydantic import PositiveInt
 from corpusmill.arrays import offsets
 from corpusmill.config.features import Features, Pruning
 from corpusmill.config.section import Section
-from corpusmill.features.block import Batch, Block, Context, Parts
+from corpusmill.features.block import Batch, Block, Context, Member, Parts, naive_bayes_member
 from corpusmill.features.terms import TermCounts, count_ngrams, tally
 from corpusmill.features.tokens import encode, plain
 
@@ -40,6 +40,11 @@ class CharactersBlock(Block[_Settings]):
 
     def extract(self, batch: Batch, settings: _Settings) -> Parts:
         return {"characters": count_characters(batch.texts, settings.ngrams)}
+
+    def members(self, *, of_classes: bool) -> Iterator[Member]:
+        yield from super().members(of_classes=of_classes)
+        if of_classes:
+            yield naive_bayes_member(self.name)
 
     def describe(self, features: Features) -> str:
         return f"character 1–{features.section(Characters).ngrams}-grams"

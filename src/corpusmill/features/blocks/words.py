@@ -12,7 +12,15 @@ from pydantic import PositiveInt
 
 from corpusmill.config.features import Features, Pruning
 from corpusmill.config.section import Scale, Section
-from corpusmill.features.block import Batch, Block, Context, Member, Parts, PreprocessingConfig
+from corpusmill.features.block import (
+    Batch,
+    Block,
+    Context,
+    Member,
+    Parts,
+    PreprocessingConfig,
+    naive_bayes_member,
+)
 from corpusmill.features.terms import TermCounts, count_ngrams
 from corpusmill.features.tokens import Tokens, encode, segments
 from corpusmill.io.decoding import decode
@@ -61,6 +69,7 @@ class WordsBlock(Block[WordRules]):
     def members(self, *, of_classes: bool) -> Iterator[Member]:
         yield from super().members(of_classes=of_classes)
         if of_classes:
+            yield naive_bayes_member(self.name)
             yield Member(
                 "words, nbsvm",
                 ["words"],

@@ -79,7 +79,9 @@ def _fit_forest(examples: Examples, settings: Settings) -> Trees:
         if examples.form == "number"
         else RandomForestClassifier(**options)
     ).set_params(random_state=examples.seed)
-    forest.fit(examples.matrix.values[:, columns], examples.truth, examples.weights(settings))
+    values = examples.matrix.values[:, columns]
+    values = values.toarray() if examples.matrix.is_value.all() else values
+    forest.fit(values, examples.truth, examples.weights(settings))
     trees = forest_as_arrays(forest)
     return replace(trees, features=columns[trees.features])
 
