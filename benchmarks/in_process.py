@@ -3,6 +3,7 @@
 import contextlib
 import os
 import runpy
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -15,11 +16,15 @@ from threadpoolctl import threadpool_limits
 from corpusmill import paths
 from corpusmill.features import opened_files
 from corpusmill.workflow import hooks, startup
-from corpusmill.workflow.dag import list_jobs
+from corpusmill.workflow.dag import Job, list_jobs
 from corpusmill.workflow.script import read_options
 
 
-def run_in_process(study: Path, goal: Path = paths.RECEIPT) -> None:
+def run_in_process(
+    study: Path,
+    goal: Path = paths.RECEIPT,
+    around: Callable[[Job], contextlib.AbstractContextManager[Any]] = contextlib.nullcontext,
+) -> None:
     for_hooks: dict[str, Any] = {
         "warm": mock.Mock(),
         "lifeline": mock.Mock(),
@@ -48,7 +53,8 @@ def run_in_process(study: Path, goal: Path = paths.RECEIPT) -> None:
                 script, *arguments = job.step.arguments(job.wildcards, *files)
                 main = runpy.run_path(script)["main"]
                 opened_files._opened.clear()  # as in a fresh process
-                main(**read_options(main, arguments)[1])
+                with around(job):
+                    main(**read_options(main, arguments)[1])
 
 
 def _mark_as_held() -> None:

@@ -1,3 +1,8 @@
+import shutil
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 from studies import (
     Outcome,
     cold_files,
@@ -9,27 +14,35 @@ from studies import (
     write_sheet,
 )
 
+from benchmarks.in_process import run_in_process
 from corpusmill import paths
 
-# Each job runs in a folder that holds only the files that its rule declares.
-SHADOWED = f"""
-include: {str(paths.HOME / "Snakefile")!r}
 
-for each in workflow.rules:
-    each.shadow_depth = "minimal"
-"""
+@contextmanager
+def with_only_its_inputs(job):
+    """Run a job in a folder that holds only the files that its rule declares."""
+    if job.step.script.startswith(("extract", "link", "publish")):  # they read the user's files
+        yield
+        return
+    with TemporaryDirectory() as folder:
+        for name in set(job.inputs):
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).symlink_to(Path(name).absolute())
+        with chdir(folder):
+            yield
+        for name in job.outputs:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(Path(folder, name), name)
 
 
-def run_shadowed(study, *options):
-    (snakefile := study.with_name("Shadowed")).write_text(SHADOWED)
-    profile = ("--workflow-profile", paths.HOME / "profiles/default")
-    return run_snakemake(study, *options, "--snakefile", snakefile, *profile, "all")
+def run_isolated(study):
+    run_in_process(study, around=with_only_its_inputs)
 
 
 def test_the_example_needs_no_file_that_a_rule_does_not_declare(tmp_path):
     study = tmp_path / "study"
     command("corpusmill", "init", study, "--example", "profiles", check=True)
-    run_shadowed(study)
+    run_isolated(study)
     assert Outcome(study).score("quadratic_kappa", "social") > 0.8
 
 
@@ -44,11 +57,11 @@ def test_nor_does_a_network_study_or_its_rerun(tmp_path):
     write_sheet(study / "edges.csv", [{"source": a["id"], "target": b["id"]} for a, b in pairs])
     code = "def n(document):\n    return {} * len(document.text)\n"
     (study / "mine.py").write_text(code.format(1))
-    run_shadowed(study)
+    run_isolated(study)
     assert Outcome(study).files() == cold_files(study)
     # A rerun has one rule that the first run has not.
     (study / "mine.py").write_text(code.format(2))
-    assert "extract_declared/labelled-00001" in run_shadowed(study, "--until", "extract_declared")
+    assert "extract_declared/labelled-00001" in run_snakemake(study, "--until", "extract_declared")
     assert run_steps(study).files() == cold_files(study)
 
 
