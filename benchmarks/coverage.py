@@ -10,6 +10,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.bench import Bench, print_table
+from benchmarks.efforts import NEWS
 from benchmarks.labelling import Hidden, Player, Record
 
 _BY_LENGTH = {"estimate": {"by": ["length"]}}
@@ -48,6 +49,22 @@ def play(corpus: Hidden, work: Path, seed: int) -> list[tuple[str, Record]]:
     return list(Player(corpus, work / f"coverage-{os.getpid()}", seed).play())
 
 
+def with_codebook(bench: Bench) -> Iterator[list[str]]:
+    """So few labels that the codebook is in the stack. Seeds share a folder, and its vectors."""
+    table = dict(corpora(bench))["ag-news"].table.sample(2000, random_state=0)
+    sections = _BY_LENGTH | {"effort": "pretrained", "targets": {"label": {"classes": NEWS}}}
+    player = Player(Hidden(table, 0, 0, "", sections), bench.work / "coverage-codebook", 0)
+    for size in (40, 150):
+        record: Record = defaultdict(list)
+        for seed in range(bench.seeds):
+            player.seed = seed
+            player.begin()
+            player.label(size)
+            for key, values in player.measure().items():
+                record[key] += values
+        yield [f"{size} at random", *row(record)]
+
+
 def row(record: Record) -> list[str]:
     def cell(key: str) -> str:
         if key not in record:
@@ -74,3 +91,4 @@ if __name__ == "__main__":
         print_table([name, *_COLUMNS.values()], ([way, *row(own)] for way, own in ways.items()))
         misplaced += sum(sum(own["misplaced"]) for own in ways.values())
     print(f"\nRows that changed sides, and chosen rows that were tested: {misplaced:.0f}")
+    print_table(["ag-news, with a codebook", *_COLUMNS.values()], with_codebook(bench))

@@ -11,14 +11,15 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.accuracy import CLASSED
-from benchmarks.bench import Bench, measure, print_table
+from benchmarks.bench import Bench, Cost, measure, print_table
 from corpusmill.encoders.catalogue import KNOWN, MULTILINGUAL
 from corpusmill.encoders.encoder import encode_texts, encoder_of
 from corpusmill.encoders.settings import settle_encoder
 
 _SHORT = ("financial-phrasebank", "ag-news", "uk-manifestos", "climate-stance", "dutch-headlines")
-_EFFORTS = ("counts", "pretrained")
-_NEWS = {
+_EFFORTS = ("counts", "pretrained", "fine_tuned")
+_BESIDE_FINE_TUNED = ("financial-phrasebank", "climate-stance")
+NEWS = {
     "Business": "Companies, markets and the economy.",
     "Sci/Tech": "Science, computers and technology.",
     "Sports": "Games, teams and athletes.",
@@ -41,7 +42,12 @@ def _config(**sections: Any) -> dict[str, Any]:
     return base | {"split": {"column": "part"}} | sections
 
 
-def accuracy(bench: Bench) -> Iterator[list[object]]:
+def _encoder_peer(bench: Bench, *arguments: object) -> Cost:
+    return measure(bench.shared / "baseline/encoder_peers.py", *arguments, python=bench.peer_python)
+
+
+def accuracy(bench: Bench, fine_tuned: dict[str, tuple[float, float]]) -> Iterator[list[object]]:
+    """Notes each corpus's score and seconds at the highest effort in `fine_tuned`."""
     cuts: dict[str, list[float]] = {effort: [] for effort in _EFFORTS}
     for corpus in _SHORT:
         folder, scripts = bench.corpus(corpus), bench.shared / "baseline"
@@ -49,9 +55,7 @@ def accuracy(bench: Bench) -> Iterator[list[object]]:
         peers = [
             measure("-W", "ignore", scripts / "peers.py", "sklearn", folder),
             measure("-W", "ignore", scripts / "peers.py", "fasttext", folder),
-            measure(
-                scripts / "encoder_peers.py", "frozen", folder, *model, python=bench.peer_python
-            ),
+            _encoder_peer(bench, "frozen", folder, *model),
         ]
         theirs = [(json.loads(each.output)["macro_f1"], each.seconds) for each in peers]
         ours = []
@@ -60,15 +64,33 @@ def accuracy(bench: Bench) -> Iterator[list[object]]:
             seconds = study.run().seconds
             ours.append((study.model()["test"]["macro_f1"], seconds))
             cuts[effort].append(1 - (1 - ours[-1][0]) / (1 - max(theirs)[0]))
+        fine_tuned[corpus] = ours[-1]
         cells = (f"{score:.3f} ({seconds:.0f} s)" for score, seconds in (*ours, *theirs))
         yield [corpus, *cells, *(f"{own[-1]:.0%}" for own in cuts.values())]
-    yield ["mean", *[""] * 5, *(f"{mean(own):.0%}" for own in cuts.values())]
+    yield ["mean", *[""] * 6, *(f"{mean(own):.0%}" for own in cuts.values())]
+
+
+def beside_fine_tuning(
+    bench: Bench, ours: dict[str, tuple[float, float]]
+) -> Iterator[list[object]]:
+    for corpus in _BESIDE_FINE_TUNED:
+        peer = _encoder_peer(bench, "fine_tuned", bench.corpus(corpus))
+        both = (ours[corpus], (json.loads(peer.output)["macro_f1"], peer.seconds))
+        cells = (f"{score:.3f} ({seconds:.0f} s)" for score, seconds in both)
+        yield [corpus, *cells, f"{peer.seconds / ours[corpus][1]:.1f}×"]
+
+
+def emotions(bench: Bench) -> Iterator[list[object]]:
+    study = bench.study("goemotions", effort="fine_tuned")
+    cost, test = study.run(), study.model()["test"]
+    scores = (f"{test[metric]:.3f}" for metric in ("micro_f1", "macro_f1"))
+    yield ["fine_tuned", *scores, f"{cost.seconds:.0f} s", f"{cost.gigabytes:.1f} GB"]
 
 
 def other_corpora(bench: Bench) -> Iterator[list[object]]:
     for corpus in CLASSED:
         cells = []
-        for effort in _EFFORTS:
+        for effort in _EFFORTS[:2]:
             study = bench.study(corpus, effort=effort)
             seconds = study.run().seconds
             cells.append(f"{study.model()['test']['macro_f1']:.3f} ({seconds:.0f} s)")
@@ -103,7 +125,7 @@ def few_labels(bench: Bench) -> Iterator[list[object]]:
     """All draws share a folder, so that each document is encoded once."""
     table = bench.labels("ag-news")
     train, test = (table[table["part"] == part] for part in ("train", "test"))
-    sections = {"targets": {"label": {"classes": _NEWS}}, "split": {}, "effort": "pretrained"}
+    sections = {"targets": {"label": {"classes": NEWS}}, "split": {}, "effort": "pretrained"}
     study = bench.study("ag-news", "sms-spam", table[["id", "text"]], **_config(**sections))
 
     def scored() -> float:
@@ -128,10 +150,14 @@ def few_labels(bench: Bench) -> Iterator[list[object]]:
 if __name__ == "__main__":
     bench = Bench(__doc__)
     peers = ["scikit-learn", "fastText", "Frozen encoder"]
+    fine_tuned: dict[str, tuple[float, float]] = {}
+    cuts = [f"Cut by {each}" for each in _EFFORTS]
+    print_table(["Corpus", *_EFFORTS, *peers, *cuts], accuracy(bench, fine_tuned))
+    print_table(["goemotions", "Micro-F1", "Macro-F1", "Time", "Memory"], emotions(bench))
     print_table(
-        ["Corpus", *_EFFORTS, *peers, *(f"Cut by {each}" for each in _EFFORTS)], accuracy(bench)
+        ["Corpus", "fine_tuned", "DistilBERT", "Faster"], beside_fine_tuning(bench, fine_tuned)
     )
-    print_table(["Corpus", *_EFFORTS], other_corpora(bench))
+    print_table(["Corpus", *_EFFORTS[:2]], other_corpora(bench))
     print_table(["ag-news", "Accuracy", "Over the draws"], few_labels(bench))
     print_table(
         ["Encoder", "Texts a second", "sentence-transformers", "Faster", "Mean cosine", "Lowest"],

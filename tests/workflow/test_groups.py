@@ -9,6 +9,15 @@ from corpusmill import paths
 from corpusmill.encoders.catalogue import ENGLISH
 
 
+def test_a_gpu_that_is_asked_for_goes_to_the_fine_tuning_alone(tmp_path):
+    need_encoder(ENGLISH)
+    need_pytorch()
+    study = make_study(tmp_path, effort="fine_tuned", models=None)
+    options = ("--dry-run", "--set-resources", "fine_tune:gpu=1")
+    jobs = command("corpusmill", "run", study, *options, check=True).stdout.split("\nrule ")
+    assert [job.partition(":")[0] for job in jobs[1:] if "gpu=1" in job] == ["fine_tune"] * 5
+
+
 def test_no_step_stands_between_two_of_one_slurm_group(tmp_path):
     """Such a step would wait for the submission that waits for it."""
     need_encoder(ENGLISH)

@@ -6,7 +6,7 @@ from corpusmill.workflow.plan import Plan
 def plan_of(labelled, unlabelled, blocks=("words",)):
     shards = [f"labelled-{n}" for n in range(labelled)]
     shards += [f"unlabelled-{n}" for n in range(unlabelled)]
-    return Plan(Path(), shards, ["1"], {}, list(blocks), list(blocks), *[False] * 5, *[[]] * 5)
+    return Plan(Path(), shards, ["1"], {}, list(blocks), list(blocks), *[False] * 5, *[[]] * 5, {})
 
 
 def test_a_fit_asks_for_memory_by_the_labelled_shards_and_twice_as_much_at_each_retry():
