@@ -22,7 +22,7 @@ def main(
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
     start, count = stamps.FINE_TUNING.read(settings)
-    track = partial(track_job, title=f"{own.target.name}, encoder {encoder} of {count}")
+    track = partial(track_job, title=f"{own.target.name}, encoder {encoder}")
     found = fine_tune(own, cache.read_folds(split, fold), int(encoder) - 1, count, start, track)
     write_bundle(trained, found, list[FoldEncoder])
 

@@ -6,6 +6,8 @@ cores: 2
 # Each retry has twice the memory and time.
 retries: 2
 latency-wait: 60
+set-threads:
+  - fine_tune=2
 
 # Steps of a few seconds share a submission, since each submission waits in the queue.
 groups:

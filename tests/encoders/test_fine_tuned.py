@@ -66,6 +66,7 @@ def test_it_learns_word_order_for_every_kind_of_target_and_learns_no_test_label(
     assert outcome.score("micro_f1", "tags") > 0.95
     assert outcome.score("r2", "size") > 0.8
     assert "fine-tuned encoder" in outcome.report
+    assert "fine-tuned on the labels" in (outcome.folder / "methods.md").read_text()
     rest = outcome.table("predictions").query("label.isna()")
     assert (rest["label_predicted"] == rest["id"].str[2:]).mean() > 0.9
 
@@ -137,6 +138,13 @@ def test_another_kind_of_encoder_is_fine_tuned_resumed_by_fold_and_saved(tmp_pat
     assert np.allclose(again["label_p_food"], rest["label_p_food"], atol=1e-4)
 
 
+def test_without_labels_nothing_is_fine_tuned_or_said_to_be(tmp_path):
+    need_pytorch()
+    targets = {"topic": {"classes": ["animals", "food"]}}
+    outcome = run_steps(study_of(tmp_path, rows_of_pairs(), targets=targets, split=None))
+    assert "fine-tuned" not in (outcome.folder / "methods.md").read_text()
+
+
 @pytest.mark.parametrize(
     ("sections", "message"),
     [
@@ -161,6 +169,6 @@ def test_a_long_job_tells_the_terminal_and_the_bar_how_far_it_is(tmp_path, monke
     monkeypatch.setattr(job_progress, "_SECONDS_BETWEEN_NOTES", 0)
     bar = _OfJob(tmp_path)
     shown = [bar.__rich__().plain for _ in job_progress.track_job("ab", "[red]")]
-    assert shown == ["", "[red]: 50%, 0:00:00 to go"]
+    assert shown == ["", "[red]: 50%, done in 0:00:00"]
     assert "100%" in capsys.readouterr().out
     assert not bar.__rich__().plain

@@ -160,3 +160,11 @@ def test_classes_that_are_only_codes_get_no_say_until_they_are_described(tmp_pat
     targets = {"label": {"classes": {code: name for name, code in codes.items()}}}
     codebooks = check(study_of(tmp_path, rows, split=None, targets=targets)).codebooks
     assert codebooks["label"].texts == ["1: animals", "2: food", "3: music"]
+
+
+def test_a_few_labels_that_share_no_word_do_not_stop_a_study_with_a_codebook(tmp_path):
+    rows = [row | {"text": row["text"].split()[-1]} for row in rows_of(2)]
+    targets = {"label": {"classes": CODEBOOK}}
+    outcome = run_steps(study_of(tmp_path, rows, targets=targets, split=None, report="full"))
+    rest = outcome.table("predictions").query("label.isna()")
+    assert (rest["label_predicted"] == rest["id"].str[2:]).mean() > 0.85

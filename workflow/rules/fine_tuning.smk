@@ -10,7 +10,8 @@ rule fine_tune:
         trained=paths.fold_encoder("{target}", "{fold}", "{encoder}"),
     log:
         "results/logs/fine_tune/{target}/{fold}/{encoder}.log",
-    threads: 4
+    priority: AWAITED
+    threads: lambda wildcards: plan.fine_tuning_threads(wildcards.target, workflow.resource_settings.cores)
     resources:
         mem_mb=plan.memory("labelled", besides=4000),
         runtime=plan.fine_tuning_minutes(),

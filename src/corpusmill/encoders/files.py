@@ -77,11 +77,11 @@ def model_folder(model: str, revision: str | None = None, network: Network | Non
         revision = revision or (KNOWN[model].revision if model in KNOWN else None)
         folder = _cached(model, revision, network) or _download(model, revision, network)
     if not _is_whole(folder, network):
-        wanted = f"{WEIGHTS}, which fine-tuning starts from"
-        wanted = wanted if network == "transformers" else f"{WEIGHTS} or onnx/model.onnx"
+        fix = "set effort to pretrained" if network == "transformers" else "set that to auto"
+        wanted = WEIGHTS if network == "transformers" else f"{WEIGHTS} or onnx/model.onnx"
         raise UserError(
-            f"The encoder {model} lacks {TOKENIZER} or {wanted}.\n"
-            "Name another in features.embeddings.model, or set that to auto."
+            f"The encoder {model} lacks {wanted if (folder / TOKENIZER).exists() else TOKENIZER}.\n"
+            f"Name another in features.embeddings.model, or {fix}."
         )
     if (network or network_in(folder)) == "transformers":
         require_fine_tuning(f"The encoder {model}")
@@ -129,9 +129,17 @@ def _download(model: str, revision: str | None, network: Network | None) -> Path
     except UserError:
         raise
     except Exception as error:  # the hub's client raises its HTTP library's errors too
+        is_refused = getattr(getattr(error, "response", None), "status_code", 0) in (401, 403, 404)
+        cause, fix = (
+            ("huggingface.co offers no model of that name", "Check its name")
+            if is_refused
+            else (
+                f"could not be downloaded ({type(error).__name__})",
+                "Check the connection to huggingface.co",
+            )
+        )
         raise UserError(
-            f"The encoder {model}{size} is no folder here, and could not be downloaded from "
-            f"huggingface.co ({type(error).__name__}).\nCheck its name and the connection, and run "
-            f"again. {_OTHER_WAYS}"
+            f"The encoder {model}{size} is no folder here, and {cause}.\n"
+            f"{fix}, and run again. {_OTHER_WAYS}"
         ) from None
     return folder

@@ -15,7 +15,6 @@ import numpy as np
 from corpusmill.arrays import Column, FloatArray, IntArray
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import stable_hash
-from corpusmill.models.codebook import ADAPTED
 from corpusmill.models.fits import Fit
 from corpusmill.models.predictions import Predictions
 from corpusmill.models.refitting import Refitter
@@ -70,7 +69,7 @@ def cross_fit(
     labelled = task.labelled(np.arange(len(task.truth)))
     count = int(np.clip(_LABELS_TIMES_FOLDS // len(labelled), _FEWEST_FOLDS, _MOST_FOLDS))
     places = _folds_of(task.features.ids, count, task.seed)[labelled]
-    fit = _linear_part(fit.frozen or fit)
+    fit = _linear_part(fit.for_cross_fitting or fit)
 
     def refit(rows: IntArray) -> FoldModel:
         own = replace(task, features=task.features.take(rows), truth=task.truth[rows])
@@ -86,14 +85,10 @@ def _folds_of(ids: list[str], count: int, seed: int) -> IntArray:
 
 
 def _linear_part(fit: Fit) -> Fit:
-    """A stack without its trees, which remember their training rows, and its slightest members.
-
-    Nor has it the adapted codebook, which knows the unlabelled documents and not the labelled.
-    """
+    """A stack without its trees, which remember their training rows, and its slightest members."""
     if fit.combiner is None:
         return fit
     shares = np.array(fit.combiner.blend.shares)
-    shares[[plan.name == ADAPTED for plan, _ in fit.members]] = -1
     kept = np.flatnonzero(shares >= min(_LEAST_SHARE, shares.max()))
     combiner = replace(
         fit.combiner,

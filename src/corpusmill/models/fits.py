@@ -25,8 +25,8 @@ class Fit:
     train: Predictions
     test: Predictions
     left_out: Predictions
-    # Of a stack with a fine-tuned encoder, the same without it, which is quick to fit again.
-    frozen: "Fit | None" = None
+    # The stack without any members that cannot be cross-fitted, if it has such.
+    for_cross_fitting: "Fit | None" = None
 
 
 def fit_model(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Fit:

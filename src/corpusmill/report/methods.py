@@ -8,6 +8,7 @@ from corpusmill.errors import counted
 from corpusmill.evaluation.bootstrap import RESAMPLES
 from corpusmill.evaluation.intervals import ENOUGH_GROUPS
 from corpusmill.features.registry import BLOCKS
+from corpusmill.models.fine_tuning.folds import MEMBER
 from corpusmill.models.registry import describe
 from corpusmill.report.coding import alpha_text
 from corpusmill.report.parts import Paragraph, Part
@@ -46,9 +47,9 @@ def methods_paragraph(results: Results) -> str:
         sentences += _estimates(results.config, each)
     for guessed in results.guessed:
         sentences.append(
-            f"{guessed.target.name} was predicted without labels, by each document's nearness to "
-            "the classes' descriptions, once those were moved towards their nearest documents. The "
-            "predictions were not validated."
+            f"{guessed.target.name} was predicted without labels, from the frozen encoder alone: "
+            "by each document's nearness to the classes' descriptions, once those were moved "
+            "towards their nearest documents. The predictions were not validated."
         )
     if results.clustering:
         count = len(results.clustering.clusters)
@@ -73,7 +74,7 @@ def _joined(items: list[str]) -> str:
 
 
 def _features(config: Config) -> Iterator[str]:
-    return (BLOCKS[name].describe(config.features) for name in config.features.blocks)
+    return filter(None, (BLOCKS[name].describe(config.features) for name in config.features.blocks))
 
 
 def _preparation(config: Config) -> Iterator[str]:
@@ -191,12 +192,14 @@ def _models(results: TargetResults) -> Iterator[str]:
             "Two of its models went by the classes' names and descriptions and by the unlabelled "
             "documents."
         )
-    if evaluation.fit.frozen:
+    if any(plan.name == MEMBER for plan, _ in evaluation.fit.members):
         yield (
-            "One of its models was the encoder, fine-tuned on all but a part of the training "
-            "documents, for each part in turn, with the weights then averaged (Wortsman et al., "
-            "2022). Estimates for the corpus used the stack without it."
+            "One of its models was a copy of the encoder, fine-tuned on the labels: its upper two "
+            "thirds were trained for 2 to 6 epochs, once without each part of the training "
+            "documents, and the resulting weights were averaged (Wortsman et al., 2022)."
         )
+        if results.estimates and results.basis.n_unlabelled:
+            yield "Estimates for the corpus used the stack without it."
     if results.target.kind == "multilabel":
         yield (
             "A document could have any number of the labels. Each was predicted by itself, with a "

@@ -109,7 +109,7 @@ class Config(Section):
         if self.effort == "fine_tuned" and self.models and "stack" not in self.models:
             raise refuse(
                 "lacks the stack, which is where the fine-tuned encoder goes.\n"
-                "Add stack to it, remove it, or lower effort.",
+                "Add stack to the list, leave out models, or lower effort.",
                 "models",
             )
         if self.reduction and (counting := {"naive_bayes", "nbsvm"} & set(self.models or ())):

@@ -20,7 +20,7 @@ def track_job(steps: Sequence[T], title: str) -> Iterator[T]:
             yield step
             if (now := time.monotonic()) >= told + _SECONDS_BETWEEN_NOTES:
                 left = timedelta(seconds=round((now - start) * (len(steps) / done - 1)))
-                note, told = printable(f"{title}: {done / len(steps):.0%}, {left} to go"), now
+                note, told = printable(f"{title}: {done / len(steps):.0%}, done in {left}"), now
                 print(note, flush=True)
                 write_text(paths.PROGRESS, note)
     finally:

@@ -171,6 +171,14 @@ class Plan:
     def minutes(self, scope: Scope) -> _Resource:
         return doubling(_BASE_MINUTES + math.ceil(_MINUTES[scope] * self._shards_in(scope)))
 
+    def fine_tuning_threads(self, target: str, cores: int | None) -> int:
+        """Encoders run side by side, which is quicker than in turn on more threads.
+
+        Further threads take only half of the cores: PyTorch's wait for each other by spinning,
+        and are ten times slower once another program wants a core.
+        """
+        return max(1, (cores or 1) // (2 * self.n_encoders[target] * len(self.folds)))
+
     def fine_tuning_minutes(self) -> _Resource:
         """A shard has up to a million tokens, which take an hour without bfloat16."""
         return doubling(_BASE_MINUTES + 60 * len(self.labelled))

@@ -21,7 +21,8 @@ class _OfJob:
         from rich.text import Text
 
         with suppress(OSError):
-            return Text((self.study / paths.PROGRESS).read_text(encoding="utf-8"))
+            note = (self.study / paths.PROGRESS).read_text(encoding="utf-8")
+            return Text(note, no_wrap=True, overflow="ellipsis")
         return Text()
 
 
@@ -52,7 +53,7 @@ def _bar(study: Path) -> Any:
         TimeElapsedColumn,
     )
 
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
+    columns = (BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
     return Progress(
         *columns, RenderableColumn(_OfJob(study)), console=Console(stderr=True), transient=True
     )

@@ -38,4 +38,5 @@ class FineTunedBlock(Block[EncoderSettings]):
         return iter(())
 
     def describe(self, features: Features) -> str:
-        return "a fine-tuned copy of that encoder"
+        """Methods tells of it under each target that has labels to fine-tune on."""
+        return ""

@@ -64,7 +64,9 @@ class WordsBlock(Block[WordRules]):
         return {"words": count_words(batch.tokens, settings)}
 
     def preprocessing(self, features: Features, scale: Scale) -> PreprocessingConfig:
-        return replace(super().preprocessing(features, scale), is_strict=True)
+        # With an encoder there is a model even where a few labels leave no word.
+        is_strict = "embeddings" not in features.blocks
+        return replace(super().preprocessing(features, scale), is_strict=is_strict)
 
     def members(self, *, of_classes: bool) -> Iterator[Member]:
         yield from super().members(of_classes=of_classes)

@@ -15,7 +15,7 @@ from corpusmill.features.registry import (
     block_of,
 )
 from corpusmill.models.candidates import Candidate, ModelPlan
-from corpusmill.models.codebook import TRUST
+from corpusmill.models.codebook import ADAPTED, TRUST
 from corpusmill.models.fine_tuning.folds import MEMBER
 from corpusmill.models.fits import Fit, read_scores
 from corpusmill.models.fitting import Coding, Fitted, Trainer
@@ -43,14 +43,18 @@ _MOST_ROWS_FOR_TREES = 10_000
 _BOOSTING = {"max_iter": 150, "learning_rate": 0.05, "max_depth": 4}
 # More of the trees must improve the score by this part of it, or the simpler mix stands.
 _MARGIN = 0.01
+# One is too slow. The other knows the unlabelled documents, and not the labelled.
+_NOT_CROSS_FITTED = (MEMBER, ADAPTED)
 
 
 def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> Fit:
-    fit, frozen = (
-        _stack(members, task, folds),
-        [each for each in members if each.plan.name != MEMBER],
+    fit = _stack(members, task, folds)
+    kept = [each for each in members if each.plan.name not in _NOT_CROSS_FITTED]
+    return (
+        fit
+        if len(kept) == len(members)
+        else replace(fit, for_cross_fitting=_stack(kept, task, folds))
     )
-    return replace(fit, frozen=_stack(frozen, task, folds)) if len(frozen) < len(members) else fit
 
 
 def _stack(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedFold]) -> Fit:
