@@ -76,6 +76,15 @@ def test_the_defaults_work_from_30_labels(tmp_path, target):
     assert outcome.metrics(next(iter(target)))["chosen"] != "baseline"
 
 
+def test_texts_get_naive_bayes_and_pages_a_forest(tmp_path):
+    def learners(**sections):
+        members = check(make_study(tmp_path, **AUTO | sections)).models["label"].members
+        return {plan.learner for own in members.values() for plan in own}
+
+    assert learners() == {"svm", "nbsvm", "forest"}
+    assert learners(documents={"path": "labels.csv"}) == {"svm", "nbsvm", "naive_bayes"}
+
+
 def test_auto_goes_by_the_kind_of_document(tmp_path):
     assert check(make_study(tmp_path, **AUTO)).config.features.blocks == [
         "statistics",

@@ -41,6 +41,8 @@ def plan_members(
             replace(member, transform=transform)
             for member in _members(block, form, relation)
             for transform in transforms
+            # Pages have many members already, and in cross-validation this one only added noise.
+            if member.learner != "naive_bayes" or "markup" not in blocks
         ]
         for block in blocks
     }
