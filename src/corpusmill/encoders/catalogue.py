@@ -16,7 +16,7 @@ KNOWN = {
     "sentence-transformers/all-MiniLM-L6-v2": Known("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91),
 }
 # Of either default, on two cores with int8 instructions. See docs/benchmarks.md.
-TOKENS_A_SECOND = 12_000
+TOKENS_A_SECOND = 15_000
 
 
 def default_encoder(*, is_english: bool) -> str:

@@ -23,6 +23,8 @@ _BATCH = 32
 _SORTED_AT_ONCE = 32 * _BATCH
 # Of a longer document, each epoch reads one chunk, drawn at random.
 _LONGEST_CHUNK = 256
+# A batch of long chunks goes through the layers in parts, to bound the memory.
+_TOKENS_AT_ONCE = 2560
 # Few documents get more epochs, to see about so many in all.
 _FEWEST_EPOCHS, _MOST_EPOCHS, _DOCUMENTS_SEEN = 2, 6, 4000
 # The layers' rate is for this width. At 768 it comes to the customary 5e-5.
@@ -56,7 +58,9 @@ def train_encoder(
     print(f"Training on {device.type}, in {'bfloat16' if has_bfloat16(device) else 'float32'}.")
     for rows in track(batches):
         drawn = [chunks[row][chance.integers(len(chunks[row]))] for row in rows]
-        (head.loss(_vectors(network, drawn, settings), rows) / _BATCH).backward()
+        size = _TOKENS_AT_ONCE // max(map(len, drawn))
+        for part in (slice(start, start + size) for start in range(0, len(rows), size)):
+            (head.loss(_vectors(network, drawn[part], settings), rows[part]) / _BATCH).backward()
         torch.nn.utils.clip_grad_norm_(layers.values(), 1)
         optimiser.step()
         schedule.step()
