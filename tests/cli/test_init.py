@@ -96,7 +96,7 @@ def test_init_proposes_a_group_that_decides_the_label_and_columns_to_estimate_by
             "pretrained",
             MULTILINGUAL,
         ),
-        ("The harvest was poor this year, and bread is dear. " * 90, 8000, "counts", ENGLISH),
+        ("The harvest was poor this year, and bread is dear. " * 90, 10000, "counts", ENGLISH),
     ],
     ids=["english", "german", "large"],
 )
