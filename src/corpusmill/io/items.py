@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 LARGEST_DOCUMENT = 50_000_000
 TOO_LARGE = f"larger than the limit of {LARGEST_DOCUMENT // 10**6} MB"
+LOCKED = "locked with a password; save a copy without one"
 
 
 # A tuple, since start-up makes one for every document, and a dataclass takes three times as long.
@@ -22,6 +23,8 @@ class Item(NamedTuple):
     span: tuple[int, int] | None = None
     # Why a member could not be unpacked.
     fault: str | None = None
+    # The Content-Type that its archive gives it.
+    content_type: str | None = None
 
 
 def id_of(path: str) -> str:
@@ -41,6 +44,9 @@ class Unreadable(BaseException):
     def __init__(self, status: Status, detail: str) -> None:
         super().__init__(detail)
         self.status, self.detail = status, detail
+
+    def __reduce__(self) -> tuple[type, tuple[Status, str]]:
+        return type(self), (self.status, self.detail)
 
 
 def read_file(path: str, status: os.stat_result | None = None) -> bytes:
