@@ -75,3 +75,28 @@ def test_dates_that_could_be_either_are_refused():
 )
 def test_the_first_number_in_running_text(text, number):
     assert first_number(text) == number
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("1. März 2019", "Freitag, 1. März 2019", "1er mars 2019", "1 de marzo de 2019"),
+        *("1 марта 2019 г.", "1 marca 2019", "2019年3月1日", "2019. március 1.", "1-mrt-19"),
+        *("01MAR2019", "Fri Mar 01 00:00:00 +0000 2019", "Fri, 1 Mar 2019 01:00:00 +0100"),
+    ],
+)
+def test_dates_are_read_in_other_languages_and_from_other_programs(cell):
+    assert cells(cell).dates() == [datetime(2019, 3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ("45300", "serial number"),
+        ("1 listopad 2019", "as in 2024-02-01"),
+        ("Season 2019", "not a date"),
+    ],
+)
+def test_what_is_no_sure_date_is_refused_with_the_cause(cell, cause):
+    with pytest.raises(UserError, match=cause):
+        cells("2019-03-01", cell).dates()

@@ -4,11 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TypeVar
 
-from dateutil import parser
-
+from corpusmill.corpus.dates import SERIAL_DATES, read_date
 from corpusmill.corpus.numerals import read_number
 from corpusmill.errors import UserError
 from corpusmill.io.sheets import fold, tidy
@@ -17,12 +16,6 @@ T = TypeVar("T")
 # Blank, but for a multilabel target, where it says that no label applies.
 EMPTY_LIST = "[]"
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", ".", EMPTY_LIST}
-_DATE = re.compile(
-    r"(\d{1,4}([-/.]) ?\d\d?\2 ?\d{1,4}|\d{4}-\d\d$"
-    r"|(\w+,? )?(\d\d?(st|nd|rd|th|\.)?[- ])?[a-z]{3,9}\.?,?[- ]"
-    r"(\d\d?(st|nd|rd|th)?,? )?\d{2,4}\b)",
-    re.IGNORECASE,
-)
 
 
 def is_missing(cell: str) -> bool:
@@ -75,14 +68,22 @@ class Cells:
         if not complete:
             nearest = min(readings.values(), key=lambda read: list(read.values()).count(None))
             cell = next(cell for cell, value in nearest.items() if value is None)
+            if noun == "date" and int(read_number(cell, "point") or 0) in SERIAL_DATES:
+                raise self.mistake(
+                    cell,
+                    "which looks like a spreadsheet's serial number for a date.\n"
+                    "Format the column as dates, and save the sheet again.",
+                )
             if all(value is None for value in nearest.values()):
                 raise self.mistake(
                     cell,
                     f"but the config takes this column for {noun}s.\nName another column, or "
                     "change its kind.",
                 )
+            example = ", as in 2024-02-01" * (noun == "date")
             raise self.mistake(
-                cell, f"which is not a {noun} like the others.\nCorrect the cell, or clear it."
+                cell,
+                f"which is not a {noun} like the others.\nCorrect the cell{example}, or clear it.",
             )
         first, *others = [complete[chosen]] if chosen in complete else complete.values()
         for other in others:
@@ -106,23 +107,6 @@ def is_number(cell: str) -> bool:
 
 def is_date(cell: str) -> bool:
     return any(read_date(cell, day_first=order) for order in (False, True))
-
-
-def read_date(cell: str, *, day_first: bool) -> datetime | None:
-    if not _DATE.match(cell):
-        return None
-    year_first = bool(re.match(r"\d{4}", cell))
-    try:
-        moment = parser.parse(cell, dayfirst=day_first and not year_first, default=datetime.min)
-    except (ValueError, OverflowError):
-        return None
-    # dateutil swaps day and month where the order asked for is impossible.
-    leading = re.match(r"(\d\d?)[-/.] ?\d", cell)
-    if leading and int(leading[1]) != (moment.day if day_first else moment.month):
-        return None
-    if moment.year == datetime.min.year:
-        return None
-    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
 def spellings(cells: Iterable[str] | Mapping[str, int]) -> dict[str, list[str]]:

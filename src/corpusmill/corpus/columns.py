@@ -1,5 +1,6 @@
 """Sheet columns that serve as features."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from corpusmill.arrays import Column
 from corpusmill.corpus.cells import EMPTY_LIST, Cells, is_date, is_missing, is_number
+from corpusmill.corpus.dates import SERIAL_DATES
 from corpusmill.corpus.records import Records, among
 from corpusmill.io.sheets import tidy
 
@@ -16,6 +18,8 @@ ColumnKind = Literal["number", "date", "list", "category"]
 # A date is held as days since 1970.
 Value = float | str | list[str]
 _EPOCH = datetime(1970, 1, 1)
+_OF_A_DATE = re.compile("date|datum|fecha|day|time|when|created|published|posted", re.IGNORECASE)
+_TEN_YEARS = 3653
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,14 @@ def read_urls(name: str, records: Records) -> dict[str, str]:
 def read_column(name: str, records: Records, kind: ColumnKind | None = None) -> SheetColumn:
     kind = kind or _kind([cell for cells in records.cells(name) for cell in cells.values if cell])
     return SheetColumn(kind, records.by_document(name, lambda cells: _values(cells, kind)))
+
+
+def has_serial_dates(name: str, column: SheetColumn) -> bool:
+    """Whether its numbers look like dates that have lost their format in a spreadsheet."""
+    days = {int(each) for each in column.values.values() if isinstance(each, float)}
+    if column.kind != "number" or len(days) < 3 or not all(day in SERIAL_DATES for day in days):
+        return False
+    return bool(_OF_A_DATE.search(name)) or max(days) - min(days) <= _TEN_YEARS
 
 
 def _kind(cells: list[str]) -> ColumnKind:
