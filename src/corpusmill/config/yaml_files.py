@@ -1,5 +1,6 @@
 """Reads a YAML file as it was typed, and remembers the line of each key."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -14,6 +15,10 @@ Key = tuple[str | int, ...]
 _BLANKS = ("", "~", "null", "Null", "NULL")
 LARGEST_CONFIG = 500_000
 DEEPEST_CONFIG = 20
+# The spaces that web pages and word processors leave in what is pasted from them, outside quotes
+# and not between two words.
+_ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u3000]"
+_ODD_SPACING = re.compile(rf"""('[^'\n]*'|"[^"\n]*")|(?<!\w){_ODD_SPACE}|{_ODD_SPACE}(?!\w)""")
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ def read_yaml(file: Path, lines: dict[Key, str]) -> Any:
             content = stream.read(LARGEST_CONFIG + 1)
         if len(content) > LARGEST_CONFIG:
             raise _too_large(str(file))
-        root = yaml.compose(content, Loader=yaml.BaseLoader)
+        root = yaml.compose(_with_plain_spaces(content), Loader=yaml.BaseLoader)
     except RecursionError:
         raise _too_deep(str(file)) from None
     except OSError as error:
@@ -60,6 +65,11 @@ def read_yaml(file: Path, lines: dict[Key, str]) -> Any:
     if root:
         _check_size(root, file)
     return _plain(root, (), file, lines)
+
+
+def _with_plain_spaces(content: bytes) -> bytes:
+    text = _ODD_SPACING.sub(lambda found: found[1] or " ", content.decode(errors="surrogateescape"))
+    return text.encode(errors="surrogateescape")
 
 
 def _check_size(root: yaml.Node, file: Path) -> None:
