@@ -1,18 +1,19 @@
-"""HTML as a browser parses it. This is the only module that knows the fast parser."""
+"""HTML as a browser parses it."""
 
 import copy
+import re
 from collections import Counter
 from itertools import chain
 from operator import attrgetter
 from typing import cast
 
 import turbohtml
-from turbohtml import Element, Text
+from turbohtml import Document, Element, Text
 
 from corpusmill.config.yaml_files import Key, Origin
 from corpusmill.corpus.links import PageLinks
 
-_UNSEEN = "script, style, iframe, noembed, noframes, svg title, svg desc"
+UNSEEN = "script, style, iframe, noembed, noframes, svg title, svg desc"
 # Elements that a browser sets apart from the text around them. All others run on, so that
 # <b>W</b>ord is one word.
 _BLOCKS = """
@@ -23,38 +24,57 @@ _BLOCKS = """
     summary svg table tbody text textarea tfoot th thead title video xmp
 """
 # An element is tried against each name in turn, so the commonest of both kinds come first.
-_INLINE = f"a, span, b, i, font, strong, em, :not({','.join(_BLOCKS.split())})"
+INLINE = f"a, span, b, i, font, strong, em, :not({','.join(_BLOCKS.split())})"
+HIDDEN = (
+    "[hidden], [style*='display:none' i], [style*='display: none' i], "
+    "[style*='visibility:hidden' i], [style*='visibility: hidden' i]"
+)
 _MARK = "corpusmill-unwanted"
+# In XHTML these end where they start. HTML's parser would take the rest of the page for their text.
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|template|a)(\s[^<>]*)?/>")
 
 
 class HtmlView:
     """Part of a page, for the blocks that read all of its elements at once."""
 
     def __init__(self, root: Element, base: str | None) -> None:
-        self._root, self._base = root, base
+        self.root, self._base = root, base
 
     def texts(self, selector: str) -> list[str]:
-        return [" ".join(element.strings) for element in self._root.select(selector)]
+        return [" ".join(element.strings) for element in self.root.select(selector)]
 
     def names(self) -> tuple[Counter[str], Counter[str]]:
         """How often each tag and each attribute occurs."""
-        elements = self._root.select("*")
+        elements = self.root.select("*")
         attributes = chain.from_iterable(map(attrgetter("attrs"), elements))
         return Counter(map(attrgetter("tag"), elements)), Counter(attributes)
 
     def values(self, attribute: str, tag: str = "*") -> Counter[str]:
-        return Counter(cast("list[str]", self._root.xpath(f"descendant::{tag}/@{attribute}")))
+        return Counter(cast("list[str]", self.root.xpath(f"descendant::{tag}/@{attribute}")))
 
     def links(self) -> PageLinks:
-        anchors = self._root.select("a[href], area[href]")
+        anchors = self.root.select("a[href], area[href]")
         return PageLinks(self._base, [anchor.attr("href") or "" for anchor in anchors])
+
+
+def parse_page(source: str) -> Document:
+    """A component's shadow root becomes part of the page, as it is on the screen."""
+    if "xhtml" in (start := source[:1000].lower()) or "<?xml" in start:
+        source = _SELF_CLOSED.sub(r"<\1\2></\1>", source)
+    page = turbohtml.parse(source, positions=False, allow_declarative_shadow_roots=False)
+    for template in reversed(list(page.iter_elements("template"))):
+        if {"shadowrootmode", "shadowroot"}.isdisjoint(template.attrs):
+            template.clear()  # a browser's selectors do not look inside one
+        else:
+            template.replace_with(
+                *(node for content in template.children for node in content.children)
+            )
+    return page
 
 
 class HtmlTree:
     def __init__(self, source: str) -> None:
-        self._page = turbohtml.parse(source, positions=False, allow_declarative_shadow_roots=False)
-        for template in list(self._page.iter_elements("template")):
-            template.clear()  # a browser's selectors do not look inside one
+        self._page = parse_page(source)
 
     def select(self, selector: str) -> list[Element]:
         return self._page.select(selector)
@@ -101,7 +121,7 @@ def _dismantled(part: Element | None) -> list[str]:
     """The text of each block. Taking it spoils the element."""
     if part is None:
         return []
-    part.remove(_UNSEEN).strip_tags(_INLINE).normalize()
+    part.remove(UNSEEN).strip_tags(INLINE).normalize()
     return list(part.stripped_strings)
 
 
