@@ -1,0 +1,63 @@
+"""Tells the language of a text, as its ISO 639-1 code."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from heapq import nlargest
+from typing import Any
+
+from corpusmill.corpus.document import Content
+
+ENGLISH = "en"
+_NAMED = """
+    ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech da:Danish de:German el:Greek en:English
+    es:Spanish fa:Persian fi:Finnish fr:French he:Hebrew hi:Hindi hr:Croatian hu:Hungarian
+    id:Indonesian it:Italian ja:Japanese ko:Korean nl:Dutch no:Norwegian pl:Polish pt:Portuguese
+    ro:Romanian ru:Russian sk:Slovak sv:Swedish th:Thai tr:Turkish uk:Ukrainian vi:Vietnamese
+    zh:Chinese
+"""
+_NAMES = {pair[:2]: pair[3:] for pair in _NAMED.split()}
+_CHARACTERS, _SURE = 500, 0.9
+# The share of the documents whose language is clear that makes one a language of the corpus.
+_LEAST_SHARE = 0.05
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def language_of(content: Content) -> str | None:
+    """None where it is too short to tell.
+
+    It goes by a page's longest paragraphs or a text's middle, since menus and notices are often in
+    another language than the rest.
+    """
+    if isinstance(content, str):
+        start = max(0, (len(content) - _CHARACTERS) // 2)
+        sample = content[start : start + _CHARACTERS]
+    else:
+        sample = " ".join(each[:_CHARACTERS] for each in nlargest(3, content, key=len))
+    if not any(map(str.isalpha, sample)):
+        return None
+    language, probability = _identifier().classify(" ".join(sample.split()).lower())
+    return language if probability > _SURE and len(language) == 2 else None
+
+
+def main_languages(languages: Iterable[str | None]) -> list[str]:
+    """Those of a corpus whose documents have these, the commonest first."""
+    counts = Counter(each for each in languages if isinstance(each, str))
+    common = (name for name, count in counts.items() if count >= _LEAST_SHARE * counts.total())
+    return sorted(common, key=lambda name: (-counts[name], name))
+
+
+def is_english(languages: Iterable[str | None]) -> bool:
+    """Whether nine in ten are, of the documents whose language is clear."""
+    counts = Counter(each for each in languages if isinstance(each, str))
+    return counts[ENGLISH] >= 0.9 * counts.total()
+
+
+def language_name(code: str) -> str:
+    return _NAMES.get(code, f'the language "{code}"')
