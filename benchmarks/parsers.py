@@ -10,13 +10,14 @@ from bs4 import BeautifulSoup
 from benchmarks.bench import Bench, print_table
 from corpusmill.corpus.html import HtmlTree
 from corpusmill.corpus.loading import load_part
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.io.items import Item
 
 _SELECTORS = ("a[href]", "img", "form", "table tr", "iframe", "h1, h2", "li a", "script")
 
 
 def differences(path: Path) -> list[str]:
-    source = load_part(Item(path.name, path.name), path.parent).source
+    source = load_part(Item(path.name, path.name), path.parent, Parsing()).source
     with warnings.catch_warnings(action="ignore"):
         tree, soup = HtmlTree(source), BeautifulSoup(source, "html5lib")
     for template in soup.select("template"):

@@ -15,6 +15,7 @@ from corpusmill.workflow.script import run_step
 def main(
     codebook: Path,
     shards: list[Path],
+    texts: list[Path],
     settings: Path,
     saved: Path,
     predictions: Path,
@@ -25,7 +26,7 @@ def main(
     model, table, guessed = apply_codebook(
         stamps.CODEBOOK.read(codebook),
         lambda: cache.read_shards(shards),
-        stamps.SAVING.read(settings),
+        cache.read_inputs(settings, texts),
     )
     write_model(saved, model)
     write_parquet(predictions, table)

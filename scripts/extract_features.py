@@ -27,7 +27,12 @@ def main(
     extraction = Extraction(stamps.PARSING.read(parsing), list(map(stamps.BLOCK.read, settings)))
     entries, sheet = read_listing(listing), read_json(cells, SheetCells) if cells else None
     extracted = extract(
-        entries, Path(documents), extraction, sheet, fingerprints=is_labelled(shard)
+        entries,
+        Path(documents),
+        extraction,
+        sheet,
+        fingerprints=is_labelled(shard),
+        languages=len(entries),
     )
     note_users_files(settings, watched)
     # A document on which a feature took too long has failed, until the features are changed.

@@ -10,7 +10,7 @@ from corpusmill.io.tables import write_parquet
 from corpusmill.models.refitting import Refitter
 from corpusmill.models.saved.file import write_model
 from corpusmill.preprocessing.network import Network
-from corpusmill.workflow import cache, stamps
+from corpusmill.workflow import cache
 from corpusmill.workflow.script import run_step
 
 
@@ -23,6 +23,7 @@ def main(
     encoders: list[Path],
     network: Path | None,
     lent: Path | None,
+    texts: list[Path],
     settings: Path,
     saved: Path,
     coefficients: Path,
@@ -36,7 +37,7 @@ def main(
         around = replace(around, lent=cache.read_features([lent]))
     refitter = Refitter(own, cache.read_preprocessing(preprocessing), cache.read_encoders(encoders))
     model = refitter.save(
-        found.name, found.fit, stamps.SAVING.read(settings), around, found.text_alone
+        found.name, found.fit, cache.read_inputs(settings, texts), around, found.text_alone
     )
     write_model(saved, model)
     write_parquet(coefficients, coefficient_table(model, own))

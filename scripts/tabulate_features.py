@@ -13,7 +13,7 @@ def main(
 ) -> None:
     readings = [cache.read_text(file).readings for file in texts]
     statuses, table = tabulate(
-        readings, list(cache.read_shards(shards)), stamps.TABULATION.read(settings)
+        readings, list(cache.read_shards(shards)), *stamps.TABULATION.read(settings)
     )
     write_parquet(documents, statuses)
     write_parquet(features, table)

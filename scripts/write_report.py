@@ -34,6 +34,7 @@ def main(
     exploration: Path | None,
     clustering: Path | None,
     clusters: Path | None,
+    passages: Path | None,
     labels: Path,
     features: list[Path],
     split: Path | None,
@@ -85,6 +86,7 @@ def main(
         exploration=read_bundle(exploration, Exploration) if exploration else None,
         clustering=read_bundle(clustering, Clustering) if clustering else None,
         clusters=pd.read_parquet(clusters) if clusters else None,
+        passages=pd.read_parquet(passages) if passages else None,
         texts_of=lookup.texts,
     )
     flaws = audit(results)

@@ -34,6 +34,7 @@ SPLIT = STAGED / "split.parquet"
 PREDICTIONS = STAGED / "predictions.parquet"
 PREDICTIONS_CSV = STAGED / "predictions.csv"
 UNCERTAINTY = STAGED / "uncertainty.parquet"
+PASSAGES = STAGED / "passages.parquet"
 EDGES = STAGED / "edges.parquet"
 CLUSTERS = STAGED / "clusters.parquet"
 FINDINGS = STAGED / "findings.json"
@@ -161,6 +162,10 @@ def cross_fitted(target: str) -> Path:
     return target_work(target) / "cross-fitted.zip"
 
 
+def passage_model(target: str) -> Path:
+    return target_work(target) / "passage-model.zip"
+
+
 def expected(target: str) -> Path:
     return target_work(target) / "expected.zip"
 
@@ -250,7 +255,7 @@ def of_target(target: str) -> list[Path]:
 # Every result that a study can have, apart from those in the folders.
 OF_STUDY = (
     *(REPORT, SUMMARY, FINDINGS, METHODS, PROVENANCE, DOCUMENTS, FEATURES, SCALED, SPLIT),
-    *(PREDICTIONS, PREDICTIONS_CSV, UNCERTAINTY, EDGES, CLUSTERS),
+    *(PREDICTIONS, PREDICTIONS_CSV, UNCERTAINTY, PASSAGES, EDGES, CLUSTERS),
 )
 # The files and folders that a run writes in.
 WRITTEN = (*map(published, (*OF_STUDY, FIGURES, TABLES, TARGETS)), MANIFEST, LOGS, WORK)

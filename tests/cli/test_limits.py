@@ -88,7 +88,7 @@ def cut(path):
         ("a.xlsx", cut, "cannot be read as a .xlsx file"),
         ("a.xls", lambda path: path.write_bytes(bytes(range(256)) * 9), "cannot be read as a .xls"),
         ("a.csv.gz", lambda path: path.write_bytes(gzip.compress(b"," * 10**7) * 300), "50 times"),
-        ("a.jsonl", lambda path: path.write_text("[" * 10**6), "line 1 is not a JSON object"),
+        ("a.jsonl", lambda path: path.write_text("[" * 10**6), "nested too deeply"),
         (
             "a.parquet",
             lambda path: pq.write_table(pa.table({"id": pa.nulls(10**8)}), path),

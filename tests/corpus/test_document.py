@@ -1,12 +1,16 @@
 import pytest
 
-from corpusmill.corpus.document import Document, read_part
+from corpusmill.corpus.document import Document
+from corpusmill.corpus.parsing import Parsing
+from corpusmill.corpus.parts import read_part
 from corpusmill.io.decoding import decode
-from corpusmill.io.formats.registry import form_by_name
+from corpusmill.io.formats.registry import format_by_name
 
 
 def document(source, name="a.html", **options):
-    return Document(name, [read_part(source, form_by_name(name))], **options)
+    return Document(
+        name, [read_part(source, (own := format_by_name(name)) and own.form)], Parsing(**options)
+    )
 
 
 @pytest.mark.parametrize(
@@ -82,11 +86,13 @@ def test_xml_keeps_its_names_and_parts_its_elements():
     ],
 )
 def test_any_common_encoding_gives_the_same_text(text, encoding):
-    assert decode(text.encode(encoding)) == text
+    assert decode(text.encode(encoding)).text == text
 
 
 @pytest.mark.parametrize("options", [{}, {"keep": "div"}, {"drop": "b"}])
 def test_dismantling_gives_the_same_paragraphs(options):
     source = "<title>T</title><div>a<b>b</b><script>c</script><p>d<x-y>e</x-y></div>f"
-    whole, spent = (Document("a", [read_part(source, "html")], **options) for _ in range(2))
+    whole, spent = (
+        Document("a", [read_part(source, "html")], Parsing(**options)) for _ in range(2)
+    )
     assert spent.dismantle() == whole.contents != [[]]

@@ -15,10 +15,11 @@ from warcio.warcwriter import WARCWriter
 
 from corpusmill.config.sections import Documents
 from corpusmill.corpus.loading import load_document
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError
-from corpusmill.features.extraction import Extraction, Parsing, extract
+from corpusmill.features.extraction import Extraction, extract
 from corpusmill.io.items import Item, Unreadable, digest
 
 PAGE = "<html><p>crème <b>br</b>ûlée</p></html>".encode()
@@ -53,7 +54,7 @@ FILES = {
 EXPECTED = (
     dict.fromkeys(FILES, "skipped")
     | dict.fromkeys(list(FILES)[:6], TEXT)
-    | {"zero.html": "", "cut.html.gz": "failed"}
+    | {"zero.html": "", "cut.html.gz": "failed", "disguised.html": "failed", "x.pdf": "failed"}
 )
 
 
@@ -63,7 +64,7 @@ def read(path):
     found = dict.fromkeys(source.skipped, "skipped")
     for item in source.items:
         try:
-            found[item.id] = load_document(Entry(item.id, (item,)), source.root, None, None).text
+            found[item.id] = load_document(Entry(item.id, (item,)), source.root, Parsing()).text
         except Unreadable as fault:
             found[item.id] = fault.status
     return found

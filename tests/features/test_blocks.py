@@ -7,7 +7,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from studies import check, make_study
 
 from corpusmill import extras
-from corpusmill.corpus.document import Document, read_part
+from corpusmill.corpus.document import Document
+from corpusmill.corpus.parsing import Parsing
+from corpusmill.corpus.parts import read_part
 from corpusmill.errors import UserError
 from corpusmill.features.blocks.characters import count_characters
 from corpusmill.features.blocks.linguistic import count_linguistic
@@ -23,7 +25,7 @@ PAGE = """<!doctype html><title>Tea shop</title><meta property="og:type" content
 
 
 def page(**options):
-    return Document("a", [read_part(PAGE, "html")], **options)
+    return Document("a", [read_part(PAGE, "html")], Parsing(**options))
 
 
 def zones_of(document):

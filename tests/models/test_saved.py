@@ -49,10 +49,10 @@ def test_the_released_models_hold_every_component():
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_an_upgraded_model_is_saved_in_format_3_and_reads_back_the_same(tmp_path, path):
+def test_an_upgraded_model_is_saved_in_format_4_and_reads_back_the_same(tmp_path, path):
     write_model(tmp_path / "first", read_model(path))
     write_model(tmp_path / "second", read_model(tmp_path / "first"))
-    assert manifest_of(tmp_path / "first")["format"] == 3
+    assert manifest_of(tmp_path / "first")["format"] == 4
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 

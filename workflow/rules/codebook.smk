@@ -29,6 +29,7 @@ if plan.guessed:
         input:
             codebook=stamps.CODEBOOK.path("{target}"),
             shards=plan.extracted_files(plan.shards, ["embeddings"]),
+            texts=plan.texts(plan.shards),
             settings=stamps.SAVING.path(),
         output:
             saved=paths.model("{target}"),

@@ -129,6 +129,7 @@ rule save_model:
         encoders=lambda job: plan.encoders(job.target, plan.folds),
         network=plan.network(),
         lent=plan.of_neighbours(paths.LENT),
+        texts=plan.texts(plan.labelled),
         settings=stamps.SAVING.path(),
     output:
         saved=paths.refitted("{target}"),

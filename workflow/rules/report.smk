@@ -9,6 +9,7 @@ rule write_report:
         exploration=[paths.EXPLORATION] * plan.is_full,
         clustering=[paths.CLUSTERING] * plan.has_clusters,
         clusters=[paths.CLUSTERS] * plan.has_clusters,
+        passages=[paths.PASSAGES] * plan.has_passages,
         labels=paths.LABELS,
         features=plan.features() * bool(plan.targets),
         split=[paths.FOLDS] * bool(plan.targets),

@@ -1,6 +1,6 @@
 """Runs every check."""
 
-from corpusmill.audit.checks import coders, groups, inputs, labels, leaks, sampling, splits
+from corpusmill.audit.checks import coders, groups, inputs, labels, leaks, reading, sampling, splits
 from corpusmill.audit.findings import SEVERITIES, Finding
 from corpusmill.audit.results import Results
 
@@ -8,7 +8,9 @@ from corpusmill.audit.results import Results
 def audit(results: Results) -> list[Finding]:
     """The most serious first."""
     findings = [
-        *inputs.unreadable(results),
+        *reading.unreadable(results),
+        *reading.guessed_encodings(results),
+        *reading.serial_dates(results),
         *inputs.sheet_rows(results),
         *inputs.edges(results),
         *inputs.dead_features(results),
@@ -39,4 +41,5 @@ def audit(results: Results) -> list[Finding]:
                 *labels.barely_tested(target),
                 *labels.conflicting_labels(target, labelled),
             ]
+    findings += reading.boilerplate(results)
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))

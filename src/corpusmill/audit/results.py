@@ -1,6 +1,7 @@
 """All that a finished run knows, as the audit and the report take it."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from corpusmill.analysis.suggestions import Suggestions
 from corpusmill.analysis.unlabelled import Guessed
 from corpusmill.arrays import FloatArray
 from corpusmill.audit.likely_groups import LikelyGroup
+from corpusmill.corpus.language import is_english
 from corpusmill.evaluation.agreement import Agreement
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.blocks import statistics
@@ -41,6 +43,18 @@ class Provenance:
 
 
 @dataclass(frozen=True)
+class Oddities:
+    """What may have been misread."""
+
+    # By the path of each sheet whose encoding is a guess.
+    guessed_encodings: dict[str, str]
+    # The columns of numbers that look like dates.
+    serial_dates: list[str]
+    # Whether there are web pages, whose menus may pass for text.
+    has_pages: bool
+
+
+@dataclass(frozen=True)
 class Intake:
     """What start-up saw that no job reads."""
 
@@ -51,6 +65,7 @@ class Intake:
     origins: dict[str, Origins]
     likely_groups: list[LikelyGroup]
     notes: list[Note]
+    oddities: Oddities
 
 
 @dataclass(frozen=True)
@@ -61,6 +76,18 @@ class Depth:
     ranking: "DataFrame"
     coefficients: "DataFrame"
     suggestions: Suggestions
+
+    def without_statistics(self, names: Collection[str]) -> "Depth":
+        def kept(table: "DataFrame") -> "DataFrame":
+            return table[~((table["block"] == "statistics") & table["feature"].isin(names))]
+
+        top = [
+            each
+            for each in self.explanation.top_features
+            if each.block != "statistics" or each.feature not in names
+        ]
+        explanation = replace(self.explanation, top_features=top)
+        return Depth(explanation, kept(self.ranking), kept(self.coefficients), self.suggestions)
 
 
 @dataclass(frozen=True)
@@ -119,11 +146,17 @@ class Results:
     exploration: Exploration | None
     clustering: Clustering | None
     clusters: "DataFrame | None"
+    passages: "DataFrame | None"
     texts_of: Texts
 
     @property
     def config(self) -> Config:
         return self.intake.provenance.config
+
+    @cached_property
+    def inapplicable(self) -> Collection[str]:
+        """The statistics that mean nothing in the corpus's language."""
+        return () if is_english(self.documents["language"]) else statistics.ENGLISH_ONLY
 
     def named_features(self, block: str) -> dict[str, "Series"]:
         """A block's columns of `features`, whose titles may have the block's name before them."""
@@ -131,7 +164,7 @@ class Results:
         names = {
             "declared": features.declared,
             "columns": features.columns,
-            "statistics": statistics.NAMES,
+            "statistics": [name for name in statistics.NAMES if name not in self.inapplicable],
         }[block]
         titles = {name: f"{block}.{name}" for name in names}
         return {

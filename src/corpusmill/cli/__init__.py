@@ -38,6 +38,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     data.add_argument("--example", choices=["profiles"], help="write the built-in example")
     init.add_argument("--labels", type=Path, metavar="FILE", help="the sheet of labels")
+    init.add_argument("--worksheet", metavar="NAME", help="which of a workbook's is meant")
     init.add_argument(
         "--target",
         dest="targets",
@@ -126,6 +127,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--output", type=Path, metavar="FILE", help="CSV, or .parquet; standard output by default"
     )
     predict.add_argument("--cores", "-c", metavar="N", help="all by default")
+    for key in ("id", "text"):
+        predict.add_argument(
+            f"--{key}-column",
+            metavar="COLUMN",
+            help=f"a table's {key}s; as in the study by default",
+        )
     predict.add_argument(
         "--code",
         type=Path,

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from statistics import mean
 
-from corpusmill.corpus.outline import outline_of
-from corpusmill.corpus.sources import Source
+from corpusmill.corpus.outline import Outline
 from corpusmill.encoders.catalogue import KNOWN, TOKENS_A_SECOND, default_encoder
 from corpusmill.features.blocks.embeddings import Embeddings
 
@@ -37,8 +36,8 @@ class Encoding:
         return f"For a better model, set effort to pretrained. That {cost}."
 
 
-def plan_encoding(source: Source) -> Encoding:
-    outline, most = outline_of(source.items, source.root), Embeddings().max_tokens
+def plan_encoding(outline: Outline, n_documents: int) -> Encoding:
+    most = Embeddings().max_tokens
     sizes = [len(text.encode(errors="replace")) / _BYTES_A_TOKEN for text in outline.texts or [""]]
-    tokens = len(source.items) * mean(min(size + _EXTRA_TOKENS, most) for size in sizes)
+    tokens = n_documents * mean(min(size + _EXTRA_TOKENS, most) for size in sizes)
     return Encoding(default_encoder(is_english=outline.is_english), tokens / TOKENS_A_SECOND / 60)

@@ -6,17 +6,28 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpusmill.cli.effort import Encoding, plan_encoding
+from corpusmill.cli.folders import FolderClasses, find_folder_classes
 from corpusmill.cli.layouts import Layout, find_layout
 from corpusmill.cli.proposals import propose
 from corpusmill.config.sections import Documents, LabelSheets
+from corpusmill.corpus.boilerplate import find_boilerplate
 from corpusmill.corpus.cells import natural_order
 from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.names import FOLDER, name_columns
+from corpusmill.corpus.outline import outline_of
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.records import MatchedSheet, Records, match_sheet
 from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError, listed, nearest
 from corpusmill.io.formats.registry import READABLE
 from corpusmill.io.sheet_files import is_table
-from corpusmill.io.sheets import Sheet, fold, read_sheet
+from corpusmill.io.sheets import (
+    ROW_NAMES,
+    Sheet,
+    SheetOptions,
+    fold,
+    read_sheet,
+)
 from corpusmill.targets.registry import Kind, guess_kind
 
 _TARGET_NAMES = ("label", "class", "target", "category", "sentiment", "rating", "score", "type")
@@ -38,18 +49,32 @@ class Guesses:
     group_column: str | None = None
     by: list[str] = field(default_factory=list)
     encoding: Encoding | None = None
+    folders: FolderClasses | None = None
+    # By section, for a workbook of which one was named.
+    worksheets: dict[str, str] = field(default_factory=dict)
+    # What to say of lines that many documents share, and whether those are pages.
+    boilerplate: str | None = None
+    has_pages: bool = False
 
 
-def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
+def guess(
+    documents: Path, labels: Path | None, targets: list[str], worksheet: str | None = None
+) -> Guesses:
     for path in filter(None, (documents, labels)):
         if not path.exists():
             raise UserError(f"There is no file or folder {path}.\nCheck the path.")
-    columns = _table_columns(read_sheet(documents, ["id", "text"])) if is_table(documents) else {}
+    options = SheetOptions(None, worksheet, "--worksheet")
+    table = (
+        _read_table(documents, ["id", "text", *targets], options) if is_table(documents) else None
+    )
+    columns = _table_columns(table) if table else {}
     with TemporaryDirectory() as scratch:
-        source = list_source(
-            Documents(path=str(documents), **columns), Path(scratch), [labels] if labels else []
+        own = Documents(
+            path=str(documents), worksheet=table.worksheet if table else None, **columns
         )
-        encoding = plan_encoding(source) if labels or targets else None
+        source = list_source(own, Path(scratch), [labels] if labels else [])
+        outline = outline_of(source.items, source.root, Parsing.of(own))
+        shared = find_boilerplate(outline.texts, are_pages=outline.has_pages)
     if not source.items:
         raise UserError(f"{documents} holds no documents.\nGive a folder of {READABLE} files.")
     notes = (
@@ -57,7 +82,16 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
         if columns
         else []
     )
-    guesses = Guesses(documents, columns, len(source.items), notes)
+    guesses = Guesses(
+        *(documents, columns, len(source.items), notes),
+        worksheets={"documents": table.worksheet}
+        if table and table.worksheet and worksheet
+        else {},
+        boilerplate=shared.describe(suggests_main=outline.has_pages) if shared else None,
+        has_pages=outline.has_pages,
+    )
+    files = [item.id for item in source.items if source.has_files]
+    folders = None if labels else find_folder_classes(files)
     if not labels and source.table and any(map(source.table.has, targets)):
         labels = documents
     matched = []
@@ -65,20 +99,54 @@ def guess(documents: Path, labels: Path | None, targets: list[str]) -> Guesses:
         ids = source.table.column(columns["id_column"])
         matched.append(MatchedSheet(source.table, columns["id_column"], ids, "documents"))
     if labels:
-        sheet = read_sheet(labels, ["id", *targets])
+        sheet = read_sheet(labels, ["id", *targets], options)
+        if sheet.worksheet and worksheet:
+            guesses = replace(guesses, worksheets=guesses.worksheets | {"labels": sheet.worksheet})
         matcher = Matcher((item.id for item in source.items), are_files=not columns)
         guesses = _with_labels(guesses, sheet, matcher, targets)
         with suppress(UserError):  # the run will say what is wrong with its ids
             matched.append(match_sheet(sheet, guesses.id_column, matcher))
+    elif folders and set(map(fold, targets)) <= {FOLDER}:
+        guesses = _with_folders(guesses, folders)
     else:
         guesses = replace(guesses, targets=dict.fromkeys(targets, "class"), to_come=targets)
+        matched += [name_columns(documents, files, None, has_folder=True)] * bool(folders)
     taken = [*columns.values(), guesses.id_column, *filter(None, [guesses.split_column])]
     layout = guesses.layout
     taken += [*layout.columns, *layout.coder_columns, *filter(None, [layout.coder_column])]
     records = Records(matched, LabelSheets(coder_column=layout.coder_column))
     known = {name: kind for name, kind in guesses.targets.items() if records.having(name)}
     found = propose(records, known, taken, len(source.items))
+    encoding = plan_encoding(outline, len(source.items)) if guesses.targets else None
     return replace(guesses, group_column=found.group, by=found.by, encoding=encoding)
+
+
+def _read_table(path: Path, known: list[str], options: SheetOptions) -> Sheet:
+    """A worksheet that it does not have is taken to be the label sheet's."""
+    with suppress(UserError):
+        return read_sheet(path, known, options)
+    return read_sheet(path, known, replace(options, worksheet=None))
+
+
+def _with_folders(guesses: Guesses, folders: FolderClasses) -> Guesses:
+    notes = [
+        *guesses.notes,
+        f"Guessed that the folders are the classes: {listed(folders.classes, 8)}. To have a "
+        f"folder's documents only predicted, take it out of targets.{folders.column}.classes.",
+    ]
+    if folders.others:
+        notes.append(f"The documents in {listed(folders.others)} are taken to be unlabelled.")
+    if folders.split_column:
+        notes.append(
+            "To use the split of the folders train and test, set split.column in the config."
+        )
+    return replace(
+        guesses,
+        notes=notes,
+        targets={folders.column: "class"},
+        folders=folders,
+        split_column=folders.split_column,
+    )
 
 
 def _filled(sheet: Sheet) -> dict[str, list[str]]:
@@ -98,6 +166,7 @@ def _table_columns(sheet: Sheet) -> dict[str, str]:
     cells = _filled(sheet)
     text = max(cells, key=lambda name: (fold(name) == "text", _words(cells[name])))
     unique = [name for name in cells if name != text and len(set(cells[name])) == len(sheet.rows)]
+    unique.sort(key=lambda name: name == ROW_NAMES)
     named = [name for name in cells if fold(name) == "id"]
     if not (named or unique):
         raise UserError(
@@ -118,14 +187,16 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
         name: len({found[0] for cell in set(values) if (found := matcher.candidates(cell))})
         for name, values in cells.items()
     }
-    id_column = max(matches, key=lambda name: (matches[name], fold(name) == "id"))
+    id_column = max(
+        matches, key=lambda name: (matches[name], fold(name) == "id", name != ROW_NAMES)
+    )
     if not matches[id_column]:
         raise UserError(
             f"No column of {sheet.path} names the documents in {guesses.documents}.\n"
             "Add a column id that holds each file's name."
         )
     splits = [name for name in cells if {"train", "test"} <= set(map(fold, set(cells[name])))]
-    taken = (id_column, *splits, *guesses.document_columns.values())
+    taken = (id_column, ROW_NAMES, *splits, *guesses.document_columns.values())
     others = [name for name in cells if name not in taken and cells[name]]
     names = asked or [name for name in others if fold(name) in _TARGET_NAMES][:1]
     layout = find_layout({name: cells[name] for name in others}, names)

@@ -31,6 +31,7 @@ def main(
     example: str | None,
     labels: Path | None,
     targets: list[str],
+    worksheet: str | None = None,
 ) -> None:
     config = study / paths.CONFIG
     if os.path.lexists(config):
@@ -41,7 +42,7 @@ def main(
         notes = [f"The {example} example: 800 synthetic pages and their labels."]
     else:
         check_inputs(study, documents, filter(None, [labels]))
-        guesses = guess(documents, labels, targets)
+        guesses = guess(documents, labels, targets, worksheet)
         write_text(config, _config_text(guesses, study))
         notes = [f"Found {counted(guesses.n_documents, 'document')}.", *guesses.notes]
         notes += _notes(guesses, study)
@@ -62,6 +63,8 @@ def _notes(guesses: Guesses, study: Path) -> Iterator[str]:
         )
     if guesses.by and guesses.targets:
         yield f"Shares or means will be estimated by {listed(guesses.by)} (estimate.by)."
+    if guesses.boilerplate:
+        yield guesses.boilerplate
     if guesses.encoding:
         yield guesses.encoding.note
     if not guesses.targets:
@@ -84,9 +87,20 @@ def _config_text(guesses: Guesses, study: Path) -> str:
     lines = ["# Paths are absolute, or start from the study's folder: the one that holds config/."]
     lines += ["documents:", f"  path: {place(guesses.documents)}"]
     lines += [f"  {key}: {quoted(name)}" for key, name in guesses.document_columns.items()]
+    folders, worksheets = guesses.folders, guesses.worksheets
+    if "documents" in worksheets:
+        lines.append(f"  worksheet: {quoted(worksheets['documents'])}")
+    if folders and folders.name_pattern:
+        lines.append(f"  name_pattern: {quoted(folders.name_pattern)}")
+    if guesses.boilerplate and guesses.has_pages:
+        lines.append("  # content: main  # each page's article, without menus, banners and footers")
+    if guesses.boilerplate:
+        lines.append("  # drop_pattern: ['All rights reserved.*']  # text to leave out")
     if guesses.labels:
         lines += ["labels:", f"  path: {place(guesses.labels)}"]
         lines.append(f"  id_column: {quoted(guesses.id_column)}")
+    if "labels" in worksheets:
+        lines.append(f"  worksheet: {quoted(worksheets['labels'])}")
     layout = guesses.layout
     if layout.coder_column:
         lines.append(f"  coder_column: {quoted(layout.coder_column)}")
@@ -95,6 +109,7 @@ def _config_text(guesses: Guesses, study: Path) -> str:
     lines += ["", "# What to predict. A kind is class, multilabel (any number of classes),"]
     lines.append("# ordinal (ordered classes) or number.")
     columns = f", columns: {quoted(layout.columns)}" * bool(layout.columns)
+    columns += f", classes: {quoted(folders.classes)}" if folders else ""
     if guesses.targets:
         lines.append("targets:")
         for name, kind in guesses.targets.items():

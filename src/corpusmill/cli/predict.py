@@ -18,6 +18,8 @@ def main(
     sheet: Path | None,
     edges: Path | None,
     cores: str | None,
+    id_column: str | None,
+    text_column: str | None,
 ) -> None:
     limit = read_cores(cores)
     table = load_model(model, code=code).predict_table(
@@ -26,6 +28,7 @@ def main(
         edges,
         limit,
         tell=lambda note: print(printable(note), file=sys.stderr),
+        columns=(id_column, text_column),
         not_documents=[output] if output and is_own(output) else [],
         check_files=partial(check_output, output, model) if output else lambda _: None,
     )

@@ -13,13 +13,13 @@ from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.outline import Outline
 from corpusmill.corpus.shards import Entry
-from corpusmill.corpus.sources import file_item, list_source
+from corpusmill.corpus.sources import file_item, is_table_of, list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.features.blocks.declared_measurers import measurers
 from corpusmill.features.extraction import Extraction, extract
 from corpusmill.io.archives import is_archive
 from corpusmill.io.items import Item
-from corpusmill.io.sheet_files import is_table
+from corpusmill.io.skipping import reason_to_skip
 from corpusmill.study_config.features import define_extraction, spelled_out
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import read_config
@@ -42,6 +42,9 @@ def main(file: str, study: Path | None) -> None:
         config = spelled_out(config.model_copy(update={"features": features}), origin, Outline())
         extraction = define_extraction(config, origin)
         root, item = _find(path, file, config.documents, Path(scratch))
+        if item.path and not item.span and (reason := reason_to_skip(Path(item.path).name)):
+            print(printable(f"{item.id}: skipped ({reason})"))
+            return
         print(
             printable(
                 "\n".join(
@@ -53,7 +56,8 @@ def main(file: str, study: Path | None) -> None:
 
 def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[Path, Item]:
     folder = Path(documents.path).expanduser().absolute()
-    if (is_table(path) or is_archive(path)) and path.is_file():
+    is_file = path.suffix.lower() == ".json" and not (path == folder and paths.CONFIG.exists())
+    if ((is_table_of(path, documents) and not is_file) or is_archive(path)) and path.is_file():
         raise UserError(
             f"{given} holds many documents.\nIn its place, give the id of one, with --study for a "
             "study that has it as documents.path."
@@ -77,12 +81,14 @@ def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[
 def _describe(
     entry: Entry, root: Path, extraction: Extraction, declared: dict[str, Declared]
 ) -> list[str]:
-    extracted = extract([entry], root, extraction)
-    id, status, detail = extracted.text.readings[0].as_py().values()
+    extracted = extract([entry], root, extraction, languages=1)
+    id, status, detail, encoding, language = extracted.text.readings[0].as_py().values()
     lines = [f"{id}: {status}" + (f" ({detail})" if detail else "")]
+    about = {"encoding": encoding, "language": language}
+    lines += [f"{name}: {value}" for name, value in about.items() if value]
     if not extracted.features.ids:
         return lines
-    document = load_document(entry, root, extraction.parsing.keep, extraction.parsing.drop)
+    document = load_document(entry, root, extraction.parsing)
     lines += ["", "TEXT", document.text.replace("\n\n", "\n")]
     measure = measurers(declared)
     for block in ("statistics", "declared"):

@@ -11,25 +11,28 @@ from urllib.parse import unquote, urlsplit
 
 from corpusmill.corpus.inert import Resources, inert_page
 from corpusmill.corpus.loading import as_document, fetch
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.shards import Entry
 from corpusmill.io.formats.mhtml import attachments
 from corpusmill.io.items import Item, Unreadable, read_file
 
 
-def packed_view(entry: Entry, root: Path, text: str, room: int) -> str:
+def packed_view(entry: Entry, root: Path, text: str, room: int, parsing: Parsing) -> str:
     """Its `text`, and its `html` if it is a page, as gzipped JSON in base 64.
 
     `room` is how many bytes its saved style sheets and pictures may take.
     """
     view = {"text": text, "html": ""}
     with suppress(Unreadable, RecursionError):  # the text is shown instead
-        view["html"] = _html(entry, root, room)
+        view["html"] = _html(entry, root, room, parsing)
     return base64.b64encode(gzip.compress(json.dumps(view).encode(), 6, mtime=0)).decode()
 
 
-def _html(entry: Entry, root: Path, room: int) -> str:
+def _html(entry: Entry, root: Path, room: int, parsing: Parsing) -> str:
     fetched = fetch(entry, root)
-    document = as_document(fetched, None, None)
+    document = as_document(
+        fetched, Parsing(encoding=parsing.encoding, text_field=parsing.text_field)
+    )
     if all(part.form != "html" for part in document.parts):
         return ""
     return "<hr>".join(

@@ -1,8 +1,9 @@
 """The config's sections, with every default."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
 from corpusmill.config.features import CountOrShare, none_for_auto
 from corpusmill.config.section import Decimal, OneOrMore, Section, refuse
@@ -11,18 +12,62 @@ from corpusmill.config.section import Decimal, OneOrMore, Section, refuse
 LabelOrigin = Literal["unknown", "random", "chosen"]
 
 
+def _known_encoding(name: str) -> str:
+    try:
+        b"a".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise refuse(
+            f'is "{name}", which is no known encoding.\nGive one such as windows-1252, '
+            "windows-1250, mac-roman or shift_jis."
+        ) from None
+    return name
+
+
+def _valid_pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise refuse(
+            f'has "{pattern}", which is not a valid regular expression: {error.msg}.\n'
+            "Put a backslash before a bracket, * or ? that stands for itself."
+        ) from None
+    return pattern
+
+
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
+Pattern = Annotated[str, AfterValidator(_valid_pattern)]
+
+
 class Documents(Section):
     path: str
     id_column: str = "id"
     text_column: str = "text"
+    worksheet: str | None = None
+    encoding: Encoding | None = None
+    name_pattern: Pattern | None = None
+    content: Literal["all", "main"] = "all"
     keep: str | None = None
     drop: str | None = None
+    drop_pattern: OneOrMore[Pattern] = Field(default_factory=list)
     combine_by: str | None = None
+    passages: Annotated[int, Field(ge=20)] | None = None
+
+    @model_validator(mode="after")
+    def _names_a_column(self) -> Self:
+        if self.name_pattern and not re.compile(self.name_pattern).groupindex:
+            raise refuse(
+                "has no named group, so it gives no column.\n"
+                "Name each part, as in '(?P<year>\\d{4})_(?P<author>[a-z]+)'.",
+                "name_pattern",
+            )
+        return self
 
 
 class LabelSheets(Section):
     path: OneOrMore[str] = Field(default_factory=list)
     id_column: str = "id"
+    worksheet: str | None = None
+    encoding: Encoding | None = None
     coder_column: str | None = None
     coder_columns: list[str] = Field(default_factory=list)
     sampling: LabelOrigin = "unknown"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -12,42 +12,23 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from corpusmill.corpus.html import HtmlTree, HtmlView
+from corpusmill.corpus.main_text import main_blocks
+from corpusmill.corpus.parsing import Parsing
+from corpusmill.corpus.parts import Part
 from corpusmill.corpus.trees import BLOCK_BREAK, Tree, join_blocks
-from corpusmill.corpus.xml import XmlTree, parse_xml
-from corpusmill.io.formats.format import Form
+from corpusmill.corpus.xml import parse_xml
 
 # A page's blocks, or what lies between a text's blank lines, with their white space as it came.
 Paragraphs = list[str]
 # What is kept of one file or cell once its tree is gone: a page's blocks, or a plain text whole.
 Content = Paragraphs | str
 
-# Marks that take no room.
-INVISIBLE = "\u00ad\ufeff\u200e\u200f"
-_BLANK_LINE = re.compile(f"\n[ \t\u202f{INVISIBLE}]*\n")
-_HTML_TAG = re.compile(
-    r"<(!doctype html|html|head|body|title|meta|br|p|div|table|li|h[1-6]|img|a(?=\s+href))[\s/>]"
-    r"|</(a|b|i|u|em|strong|span|font|script)>",
-    re.IGNORECASE,
+# Marks that take no room: the soft hyphen, zero-width spaces, and marks of direction.
+INVISIBLE = (
+    "\u00ad\u034f\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufeff"
 )
-_FIELD = r"[A-Za-z][\w-]*(?: [A-Z]\w*)?:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*"
-_RESPONSE = re.compile(rf"(?:HTTP/\d[^\n]*\n(?:{_FIELD})*(?:\r?\n)?)+")
-_FIELDS = re.compile(rf"(?:{_FIELD})+")
-_SERVER_FIELD = re.compile(r"^(server|last-modified):", re.IGNORECASE | re.MULTILINE)
-_WEB_FIELD = re.compile(r"^(content-\w+|date|expires|mime-version):", re.IGNORECASE | re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Part:
-    """The content of one file or table cell."""
-
-    source: str
-    form: Form
-
-    @cached_property
-    def tree(self) -> Tree | None:
-        if self.form == "text":
-            return None
-        return HtmlTree(self.source) if self.form == "html" else XmlTree(self.source)
+_BLANK_LINE = re.compile(f"\n[ \t\u202f{INVISIBLE}]*\n")
 
 
 @dataclass(frozen=True)
@@ -56,8 +37,9 @@ class Document:
 
     id: str
     parts: Sequence[Part]
-    keep: str | None = None
-    drop: str | None = None
+    parsing: Parsing = field(default_factory=Parsing)
+    # Its `contents`, if an earlier step has found them.
+    known_contents: list[Content] | None = None
 
     @cached_property
     def text(self) -> str:
@@ -78,11 +60,16 @@ class Document:
     @cached_property
     def contents(self) -> list[Content]:
         """Each part's paragraphs or plain text, which is all that counting words needs."""
-        return [self._content_of(part) for part in self.parts]
+        return self.known_contents or list(map(self._trimmed, self.untrimmed))
+
+    @cached_property
+    def untrimmed(self) -> list[Content]:
+        """The `contents`, with what documents.drop_pattern matches still in them."""
+        return list(map(self._content_of, self.parts))
 
     def dismantle(self) -> list[Content]:
         """Each part's content, taken out of its tree. That is quick, but spoils the tree."""
-        if self.keep or self.drop or "contents" in vars(self):
+        if not self.parsing.takes_all or self.known_contents or "contents" in vars(self):
             return self.contents
         return [
             part.tree.dismantle() if part.tree else self._content_of(part) for part in self.parts
@@ -98,9 +85,9 @@ class Document:
 
     @cached_property
     def views(self) -> list[HtmlView]:
-        """The markup of each part that is HTML, without what is left out of the text."""
-        pages = (tree for tree in self.trees if isinstance(tree, HtmlTree))
-        return [page.view(self.keep, self.drop) for page in pages]
+        """The markup of each part that is HTML, as documents.keep and documents.drop leave it."""
+        pages = ((part, part.tree) for part in self.parts if isinstance(part.tree, HtmlTree))
+        return [page.view(self._keep(part), self.parsing.drop) for part, page in pages]
 
     def count(self, selector: str) -> int:
         total = 0
@@ -117,8 +104,22 @@ class Document:
     def _content_of(self, part: Part) -> Content:
         if part.tree is None:
             return part.source.replace("\r\n", "\n").replace("\r", "\n").strip()
-        kept = part.tree.outermost(self.keep) if self.keep else [None]
-        return list(chain.from_iterable(part.tree.blocks(each, self.drop) for each in kept))
+        keep, drop = self._keep(part), self.parsing.drop
+        page = part.tree if self.parsing.is_main_only and part.form == "html" else None
+        if isinstance(page, HtmlTree) and (main := main_blocks(page.view(keep, drop).root)):
+            return main
+        kept = part.tree.outermost(keep) if keep else [None]
+        return list(chain.from_iterable(part.tree.blocks(each, drop) for each in kept))
+
+    def _keep(self, part: Part) -> str | None:
+        """A selector for a site's pages would leave nothing of a PDF among them."""
+        return None if part.form == "structured" else self.parsing.keep
+
+    def _trimmed(self, content: Content) -> Content:
+        if not self.parsing.drop_patterns:
+            return content
+        text = self.parsing.without_patterns(_as_text(content)).strip()
+        return text if isinstance(content, str) else text.split(BLOCK_BREAK)
 
 
 def paragraphs_of(content: Content) -> Paragraphs:
@@ -134,28 +135,3 @@ def _as_text(content: Content) -> str:
     return unicodedata.normalize(
         "NFC", content if isinstance(content, str) else join_blocks(content)
     )
-
-
-def read_part(source: str, form: Form | None = None) -> Part:
-    """`form` is what the file's name or format says it is. Its content can say otherwise."""
-    body = without_response_header(source, is_page=form in ("html", "xml"))
-    start = body[:1000].lstrip().lower()
-    if form is None and start.startswith("<?xml") and "<html" not in start:
-        return Part(body, "xml")
-    if start.startswith(("<!doctype html", "<html")) and form != "xml":
-        return Part(body, "html")
-    return Part(body, form or ("html" if _HTML_TAG.search(body) else "text"))
-
-
-def without_response_header(source: str, *, is_page: bool) -> str:
-    """Cut off the header that a server sent. Its date and software can give a label away.
-
-    A letter or an email may open with such lines too, so in a file that is not a page the
-    header must have a status line or a field that only servers send.
-    """
-    if response := _RESPONSE.match(source):
-        return source[response.end() :]
-    header = _FIELDS.match(source)
-    if header and (_SERVER_FIELD.search(header[0]) or (is_page and _WEB_FIELD.search(header[0]))):
-        return source[header.end() :]
-    return source

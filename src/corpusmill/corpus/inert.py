@@ -4,10 +4,10 @@ import base64
 import re
 from collections.abc import Callable
 
-import turbohtml
 from turbohtml import Element, Text
 from turbohtml.clean import OnDisallowed, Policy, Sanitizer
 
+from corpusmill.corpus.html import parse_page
 from corpusmill.io.decoding import decode
 
 # Gives the media type and the bytes of a style sheet or picture that was saved with the page.
@@ -45,13 +45,13 @@ _PACKING = 5
 
 def inert_page(source: str, resources: Resources, room: int) -> str:
     """Saved style sheets, and then pictures, are put into the page until `room` bytes are used."""
-    page = turbohtml.parse(source, positions=False, allow_declarative_shadow_roots=False)
+    page = parse_page(source)
     for link in page.select("link[rel~=stylesheet i][href]"):
         found = resources(link.attr("href") or "")
         if found and found[0] == "text/css" and len(found[1]) <= room * _PACKING:
             room -= len(found[1]) // _PACKING
             media = {"media": link.attr("media") or "all"}
-            link.replace_with(Element("style", media, children=[Text(decode(found[1]))]))
+            link.replace_with(Element("style", media, children=[Text(decode(found[1]).text)]))
     for image in page.select("img[src]"):
         found = resources(image.attr("src") or "")
         if found and found[0].startswith("image/") and len(found[1]) <= room:

@@ -7,11 +7,12 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from corpusmill.corpus.document import Document, Part, read_part
+from corpusmill.corpus.document import Content, Document
+from corpusmill.corpus.parsing import Parsing
+from corpusmill.corpus.parts import Part, read_part
 from corpusmill.corpus.shards import Entry
 from corpusmill.errors import UserError
-from corpusmill.io.decoding import decode
-from corpusmill.io.formats.registry import converted
+from corpusmill.io.formats.registry import convert
 from corpusmill.io.items import (
     LARGEST_DOCUMENT,
     Item,
@@ -30,21 +31,24 @@ class Fetched(NamedTuple):
     contents: list[bytes | str]
 
 
-def load_document(entry: Entry, root: Path, keep: str | None, drop: str | None) -> Document:
-    return as_document(fetch(entry, root), keep, drop)
+def load_document(entry: Entry, root: Path, parsing: Parsing) -> Document:
+    return as_document(fetch(entry, root), parsing)
 
 
-def load_part(item: Item, root: Path) -> Part:
-    return _as_part(item, _fetch_item(item, root))
+def load_part(item: Item, root: Path, parsing: Parsing) -> Part:
+    return _as_part(item, _fetch_item(item, root), parsing)
 
 
 def fetch(entry: Entry, root: Path) -> Fetched:
     return Fetched(entry, [_fetch_item(item, root) for item in entry.items])
 
 
-def as_document(fetched: Fetched, keep: str | None, drop: str | None) -> Document:
+def as_document(
+    fetched: Fetched, parsing: Parsing, known_contents: list[Content] | None = None
+) -> Document:
     entry, contents = fetched
-    return Document(entry.id, list(map(_as_part, entry.items, contents)), keep, drop)
+    parts = [_as_part(*each, parsing) for each in zip(entry.items, contents, strict=True)]
+    return Document(entry.id, parts, parsing, known_contents)
 
 
 def _fetch_item(item: Item, root: Path) -> bytes | str:
@@ -54,20 +58,18 @@ def _fetch_item(item: Item, root: Path) -> bytes | str:
     return item.text
 
 
-def _as_part(item: Item, content: bytes | str) -> Part:
+def _as_part(item: Item, content: bytes | str, parsing: Parsing) -> Part:
     if isinstance(content, str):
         return read_part(content)
-    content, form = converted(content, item.id)
-    source = decode(content)
-    if _is_binary(source[:2000]):
+    converted, form = convert(content, item, parsing.hints)
+    if form != "structured" and _is_binary(converted.source[:2000]):
         raise Unreadable("skipped", "its content is not text")
-    return read_part(source, form)
+    return read_part(converted, form)
 
 
 def _is_binary(start: str) -> bool:
     content = start.encode()
-    controls = len(content) - len(content.translate(None, _CONTROLS))
-    return start.startswith("%PDF-") or controls > len(start) / 50
+    return len(content) - len(content.translate(None, _CONTROLS)) > len(start) / 50
 
 
 def _content(item: Item, root: Path) -> bytes:

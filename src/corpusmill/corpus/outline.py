@@ -1,19 +1,27 @@
 """The size, kind and language of a corpus, which is all that `auto` goes by."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 
-from corpusmill.corpus.document import Document, Part
-from corpusmill.corpus.loading import load_part
+from corpusmill.corpus.document import Document
+from corpusmill.corpus.language import is_english, language_of
+from corpusmill.corpus.loading import fetch, load_part
+from corpusmill.corpus.parsing import Parsing
+from corpusmill.corpus.parts import Part
+from corpusmill.corpus.shards import Entry
+from corpusmill.io.formats.format import Form
+from corpusmill.io.formats.registry import format_of
 from corpusmill.io.items import Item, Unreadable
 
-_ITEMS_LOOKED_AT = 200
-# Of a document that is looked at: the source that is kept, and the text that tells its language.
-_MOST_SOURCE, _MOST_TEXT = 500_000, 2000
-_MOST_FOREIGN, _SURE = 0.1, 0.9
+_ITEMS_LOOKED_AT, _MOST_CONVERTED = 200, 20
+# Of a document that is looked at, the source that is kept.
+_MOST_SOURCE = 500_000
+# About how much of a PDF's or an office file's size is text.
+_TEXT_IN_BINARY = 0.1
 
 
 @dataclass(frozen=True)
@@ -21,35 +29,44 @@ class Outline:
     # In bytes, estimated from a sample.
     size: int = 0
     has_pages: bool = False
-    sample: Sequence[Part] = ()
+    has_headings: bool = False
+    # Each gives a part afresh, so that no tree is kept, and no PDF is read before it is needed.
+    sample: Sequence[Callable[[], Part]] = ()
 
     @cached_property
     def texts(self) -> list[str]:
         texts = []
-        for part in self.sample:
+        for load in self.sample:
             with suppress(Unreadable):
-                # A copy, so that its tree does not outlive this line.
-                texts.append(Document("", [Part(part.source, part.form)]).text)
+                texts.append(Document("", [load()]).text)
         return texts
 
     @cached_property
     def is_english(self) -> bool:
-        """Whether nine in ten are, of the documents whose language is clear."""
-        from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-        identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-        guesses = (identifier.classify(text[:_MOST_TEXT]) for text in self.texts if text)
-        clear = [language for language, probability in guesses if probability > _SURE]
-        return sum(language != "en" for language in clear) <= _MOST_FOREIGN * len(clear)
+        return is_english(map(language_of, self.texts))
 
 
-def outline_of(items: Sequence[Item], root: Path) -> Outline:
+def outline_of(items: Sequence[Item], root: Path, parsing: Parsing) -> Outline:
     sample = items[:: len(items) // _ITEMS_LOOKED_AT + 1]
-    size, parts = 0, []
+    size, forms, converted = 0.0, Counter[Form](), 0
+    loaders: list[Callable[[], Part]] = []
     for item in sample:
         with suppress(Unreadable):
-            part = load_part(item, root)
-            size += len(part.source)
-            parts.append(Part(part.source[:_MOST_SOURCE], part.form))
-    has_pages = sum(part.form == "html" for part in parts) > len(sample) / 10
-    return Outline(size * len(items) // max(len(sample), 1), has_pages, parts)
+            if item.text is None and (own := format_of(item)) and own.is_binary:
+                size += _TEXT_IN_BINARY * len(fetch(Entry("", (item,)), root).contents[0])
+                forms[own.form] += 1
+                converted += 1
+                loaders += [partial(load_part, item, root, parsing)] * (
+                    converted <= _MOST_CONVERTED
+                )
+            else:
+                part = load_part(item, root, parsing)
+                size += len(part.source)
+                forms[part.form] += 1
+                loaders.append(partial(replace, replace(part, source=part.source[:_MOST_SOURCE])))
+    return Outline(
+        int(size) * len(items) // max(len(sample), 1),
+        forms["html"] > len(sample) / 10,
+        forms["html"] + forms["structured"] > len(sample) / 10,
+        loaders,
+    )

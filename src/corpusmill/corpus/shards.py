@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic_core import from_json
 
 from corpusmill.io.files import adapter
-from corpusmill.io.formats.registry import form_by_name
+from corpusmill.io.formats.registry import format_of
 from corpusmill.io.hashes import Hashes
 from corpusmill.io.items import Item
 
@@ -95,5 +95,6 @@ def _cost(item: Item, hashes: Hashes) -> int:
         else len(item.text or "")
     )
     size *= _UNPACKED if item.id.endswith(".gz") else 1
-    is_page = form_by_name(item.id) == "html" or item.id.startswith("http")
-    return _COST_PER_DOCUMENT + size * (1 if is_page else _COST_OF_TEXT)
+    own = format_of(item) if item.text is None else None
+    is_mostly_text = not (own and (own.form == "html" or own.is_binary))
+    return _COST_PER_DOCUMENT + size * (_COST_OF_TEXT if is_mostly_text else 1)

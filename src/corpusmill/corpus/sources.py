@@ -1,20 +1,25 @@
 """Lists the documents of a folder, a table or an archive."""
 
+import json
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
 from corpusmill.config.sections import Documents
-from corpusmill.errors import UserError
+from corpusmill.errors import UserError, listed
+from corpusmill.io import archives
 from corpusmill.io.archives import Spooled, is_archive, spool
-from corpusmill.io.files import recall_json, update_json
+from corpusmill.io.files import file_digest, recall_json, update_json
 from corpusmill.io.folders import list_files
 from corpusmill.io.hashes import Hashes, hash_paths, state_of
-from corpusmill.io.items import Item, id_of
+from corpusmill.io.items import Item, digest, id_of
 from corpusmill.io.sheet_files import is_table
-from corpusmill.io.sheets import Sheet, read_sheet
+from corpusmill.io.sheets import Sheet, SheetOptions, read_sheet
 from corpusmill.io.skipping import reason_to_skip
+
+_LARGEST_JSON_DOCUMENT = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class _Index:
     # The state of the file that it was spooled to.
     contents: int
     spooled: Spooled
+    # A hash of the code that read it.
+    reader: str
 
 
 @dataclass(frozen=True)
@@ -47,13 +54,17 @@ def list_source(
     not_documents: Collection[Path] = (),
     *,
     keeps_row_order: bool = False,
+    options: SheetOptions | None = None,
 ) -> Source:
     """By id. An archive is spooled into `scratch`. `not_documents` are the study's own files."""
     path = Path(documents.path).expanduser()
     if path.is_dir():
         return _list_folder(path, not_documents)
-    if is_table(path):
-        sheet = read_sheet(path, [documents.id_column, documents.text_column])
+    if is_table_of(path, documents):
+        options = options or SheetOptions(
+            documents.encoding, documents.worksheet, "documents.worksheet"
+        )
+        sheet = read_sheet(path, [documents.id_column, documents.text_column], options)
         rows = list_table(sheet, documents)
         items = rows if keeps_row_order else sorted(rows, key=attrgetter("id"))
         return Source(path.parent, items, {}, sheet)
@@ -64,12 +75,30 @@ def list_source(
     return Source(path.parent, [file_item(path.name)], {})
 
 
+def is_table_of(path: Path, documents: Documents) -> bool:
+    """Whether it is a table, and not a JSON file that is one document."""
+    return is_table(path) and not _is_one_object(path, documents)
+
+
+def _is_one_object(path: Path, documents: Documents) -> bool:
+    with suppress(OSError, ValueError, RecursionError):
+        if path.suffix.lower() == ".json" and path.stat().st_size <= _LARGEST_JSON_DOCUMENT:
+            value = json.loads(path.read_bytes())
+            nested = (list, dict)
+            return isinstance(value, dict) and (
+                isinstance(value.get(documents.text_column), str)
+                or not any(isinstance(each, nested) for each in value.values())
+            )
+    return False
+
+
 def list_table(sheet: Sheet, documents: Documents) -> list[Item]:
     for key in ("id_column", "text_column"):
         if not sheet.has(name := getattr(documents, key)):
             raise UserError(
                 f'{sheet.path} has no column "{name}".\n'
-                f"Set documents.{key} to one of: {', '.join(sheet.header)}."
+                f"Set documents.{key}, or --{key.replace('_', '-')} for predict, to one of: "
+                f"{listed(filter(None, sheet.header), 60)}."
             )
     items: dict[str, Item] = {}
     ids = sheet.column(documents.id_column)
@@ -90,17 +119,20 @@ def _list_archive(archive: Path, scratch: Path) -> Source:
     """Spool it only if it has changed since it was last spooled."""
     contents, index = scratch / "contents", scratch / "index.json"
     known = recall_json(index, _Index)
+    reader = "".join(map(file_digest, sorted(Path(archives.__file__).parent.rglob("*.py"))))
+    reader = digest(reader.encode())
     hashes = hash_paths([str(archive)], known.archive if known else {})
     if (
         known
         and contents.exists()
+        and known.reader == reader
         and known.contents == state_of(contents.stat())
         and [each[2] for each in known.archive.values()] == [each[2] for each in hashes.values()]
     ):
         spooled = known.spooled
     else:
         spooled = spool(archive, contents)
-    if (now := _Index(hashes, state_of(contents.stat()), spooled)) != known:
+    if (now := _Index(hashes, state_of(contents.stat()), spooled, reader)) != known:
         update_json(index, now)
     return _sorted(contents, spooled.items, spooled.skipped)
 

@@ -35,8 +35,17 @@ def aggregate(shards: Sequence[FeatureSet], ids: list[str], min_documents: int) 
 
 
 def tabulate(
-    readings: Iterable[Column], tables: Sequence[FeatureSet], skipped: Mapping[str, str]
+    readings: Iterable[Column],
+    tables: Sequence[FeatureSet],
+    skipped: Mapping[str, str],
+    encoding: str | None,
 ) -> tuple[pa.Table, pa.Table]:
-    """Tables of every file's status, and of the readable documents' named features."""
+    """Tables of every file's status, and of the readable documents' named features.
+
+    `encoding` is that of the table whose rows the documents are.
+    """
     check_readable(statuses := join_readings([as_skipped(skipped), *readings]))
-    return pa.Table.from_struct_array(statuses).sort_by("id"), merge_features(tables, {}).table()
+    documents = pa.Table.from_struct_array(statuses).sort_by("id")
+    encodings = documents["encoding"].fill_null(pa.scalar(encoding, pa.string()))
+    place = documents.column_names.index("encoding")
+    return documents.set_column(place, "encoding", encodings), merge_features(tables, {}).table()

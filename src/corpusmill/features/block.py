@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
+import numpy as np
 from pydantic import Field
 
 from corpusmill.arrays import IntArray
@@ -16,6 +17,7 @@ from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.document import Content, Document, paragraphs_of, text_of
 from corpusmill.corpus.outline import Outline
+from corpusmill.corpus.passages import cut_passages
 from corpusmill.corpus.timeout import Stopwatch
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.feature_set import Parts as Parts
@@ -95,6 +97,16 @@ class Batch:
     features: FeatureSet = field(default_factory=lambda: FeatureSet([]))
     # A folder for what is too slow to compute twice.
     store: Path | None = None
+    _cut: dict[int, tuple["Batch", IntArray]] = field(default_factory=dict)
+
+    def passages(self, size: int) -> tuple["Batch", IntArray]:
+        """A batch with each passage as a document, and how many passages each document has."""
+        if size not in self._cut:
+            cut = [[text[a:b].strip() for a, b in cut_passages(text, size)] for text in self.texts]
+            ids = [id for id, own in zip(self.ids, cut, strict=True) for _ in own]
+            batch = Batch(ids, [[text] for own in cut for text in own], store=self.store)
+            self._cut[size] = batch, np.array(list(map(len, cut)), dtype=int)
+        return self._cut[size]
 
     @cached_property
     def texts(self) -> list[str]:

@@ -11,27 +11,20 @@ from corpusmill.config.section import Section
 from corpusmill.corpus.batching import fetch_batches
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.document import Content, Document
+from corpusmill.corpus.language import language_of
 from corpusmill.corpus.links import PageLinks
 from corpusmill.corpus.loading import as_document
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.shards import Entry
-from corpusmill.corpus.timeout import TimedOut, stopwatch
+from corpusmill.corpus.timeout import Stopwatch, TimedOut, stopwatch
 from corpusmill.features.block import Batch, Block
 from corpusmill.features.feature_set import FeatureSet, join_parts
 from corpusmill.features.fingerprints import fingerprint
-from corpusmill.features.readings import Reading, as_readings, reading_of
+from corpusmill.features.readings import as_readings, as_unread, reading_of
 from corpusmill.features.registry import BLOCKS
 from corpusmill.features.shard_text import ShardText, StoredContents
 from corpusmill.io.decoding import decode
 from corpusmill.io.items import Item, Unreadable
-
-
-@dataclass(frozen=True)
-class Parsing:
-    """All that decides a document's text and links."""
-
-    keep: str | None = None
-    drop: str | None = None
-    reads_links: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,10 +34,15 @@ class BlockSettings:
     name: str
     version: int
     values: dict[str, Any]
+    # The words in a passage, if the block is also taken from each.
+    passages: int | None = None
 
     @classmethod
-    def of(cls, block: Block[Any], settings: Section) -> "BlockSettings":
-        return cls(block.name, block.version, settings.model_dump(mode="json"))
+    def of(
+        cls, block: Block[Any], settings: Section, passages: int | None = None
+    ) -> "BlockSettings":
+        values = settings.model_dump(mode="json")
+        return cls(block.name, block.version, values, passages if block.reads == "text" else None)
 
     @property
     def block(self) -> Block[Any]:
@@ -84,6 +82,8 @@ class ParsedDocument(NamedTuple):
     by_block: dict[str, Any]
     links: list[PageLinks]
     contents: list[Content]
+    encoding: str | None
+    note: str | None
 
 
 def extract(
@@ -93,14 +93,21 @@ def extract(
     cells: SheetCells | None = None,
     *,
     fingerprints: bool = False,
+    languages: int = 0,
 ) -> Extracted:
+    """`languages` is of how many documents, evenly spread, the language is wanted."""
     outcomes = _parse(entries, root, extraction)
     documents = {id: each for id, each in outcomes.items() if isinstance(each, ParsedDocument)}
     batch = _batch(documents, extraction, cells)
-    readings: list[Reading] = [
-        (id, each.status, each.detail)
+    identified = set(batch.ids[:: -(-len(batch.ids) // languages) or 1] if languages else ())
+    readings = [
+        as_unread(id, each.status, each.detail)
         if isinstance(each, Unreadable)
-        else reading_of(id, each.contents, extraction.parsing.keep)
+        else (
+            *reading_of(id, each.contents, extraction.parsing, each.note),
+            each.encoding,
+            language_of(max(each.contents, key=len)) if id in identified else None,
+        )
         for id, each in outcomes.items()
     ]
     text = ShardText(
@@ -119,16 +126,20 @@ def extract_blocks(batch: Batch, blocks: Sequence[BlockSettings]) -> dict[str, F
     found = {}
     for each in sorted(blocks, key=lambda each: bool(each.block.needs)):
         found[each.name] = FeatureSet.of(batch.ids, each.block.extract(batch, each.typed()))
+        if each.passages:
+            cut, counts = batch.passages(each.passages)
+            passages = FeatureSet.of(cut.ids, each.block.extract(cut, each.typed()))
+            found[each.name] = found[each.name].with_passages(passages, counts)
         batch.features = join_parts([found[each.name], batch.features])
     return {each.name: found[each.name] for each in blocks}
 
 
 def parse_again(
-    entries: Sequence[Entry], root: Path, extraction: Extraction
+    entries: Sequence[Entry], root: Path, extraction: Extraction, known: Mapping[str, list[Content]]
 ) -> Batch | tuple[str, Unreadable]:
-    """Parse documents that were readable before. If one no longer is, give its id and fault."""
+    """Parse documents whose text is `known`. If one now fails, give its id and fault."""
     documents = {}
-    for id, outcome in _parse(entries, root, extraction).items():
+    for id, outcome in _parse(entries, root, extraction, known).items():
         if isinstance(outcome, Unreadable):
             return id, outcome
         documents[id] = outcome
@@ -137,10 +148,10 @@ def parse_again(
 
 def rehearse() -> None:
     """Have the libraries load the tables that they would otherwise load for the first document."""
-    page = decode("<p>Déjà vu, 世界.".encode("cp1252", "xmlcharrefreplace"))
+    page = decode("<p>Déjà vu, 世界.".encode("cp1252", "xmlcharrefreplace")).text
     blocks = [BLOCKS["statistics"], BLOCKS["words"]]
     settings = [BlockSettings.of(block, block.settings_type()) for block in blocks]
-    extract([Entry("", (Item("", text=page),))], Path(), Extraction(blocks=settings))
+    extract([Entry("", (Item("", text=page),))], Path(), Extraction(blocks=settings), languages=1)
 
 
 def _batch(
@@ -153,7 +164,10 @@ def _batch(
 
 
 def _parse(
-    entries: Sequence[Entry], root: Path, extraction: Extraction
+    entries: Sequence[Entry],
+    root: Path,
+    extraction: Extraction,
+    known: Mapping[str, list[Content]] = {},
 ) -> dict[str, ParsedDocument | Unreadable]:
     how, outcomes = extraction.parsing, dict[str, ParsedDocument | Unreadable]()
     with stopwatch() as time:
@@ -164,8 +178,8 @@ def _parse(
         }
         for batch in fetch_batches(entries, root):
             done = (
-                batch.then(lambda fetched: as_document(fetched, how.keep, how.drop))
-                .then(_with_trees)
+                batch.then(lambda each: as_document(each, how, known.get(each.entry.id)))
+                .then(lambda document: _prepared(document, time))
                 .then(lambda document: (document, _apply(parsers, document)))
                 .then(lambda taken: _finish(*taken, how))
             )
@@ -173,8 +187,16 @@ def _parse(
     return outcomes
 
 
-def _with_trees(document: Document) -> Document:
+def _prepared(document: Document, time: Stopwatch) -> Document:
+    """With its trees, and with its text if the user's patterns, which may run away, shape it."""
     _ = document.trees
+    if document.parsing.drop_patterns and not document.known_contents:
+        _ = document.untrimmed
+        try:
+            time("documents.drop_pattern")
+            _ = document.contents
+        finally:
+            time(None)
     return document
 
 
@@ -184,4 +206,5 @@ def _apply(parsers: Mapping[str, Callable[[Document], Any]], document: Document)
 
 def _finish(document: Document, by_block: dict[str, Any], how: Parsing) -> ParsedDocument:
     links = [view.links() for view in document.views] if how.reads_links else []
-    return ParsedDocument(by_block, links, document.dismantle())
+    note = next(filter(None, (part.note for part in document.parts)), None)
+    return ParsedDocument(by_block, links, document.dismantle(), document.parts[0].encoding, note)

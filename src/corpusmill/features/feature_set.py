@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from corpusmill.arrays import Column, FloatArray, IntArray
+from corpusmill.arrays import Column, FloatArray, IntArray, offsets
 from corpusmill.errors import UserError
 from corpusmill.features.graph import Placement
 from corpusmill.features.terms import TermCounts, merge_counts
@@ -30,6 +30,10 @@ class FeatureSet:
     # Of shape (documents, dimensions).
     vectors: dict[str, FloatArray] = field(default_factory=dict)
     texts: dict[str, Column] = field(default_factory=dict)
+    # Where documents are cut into passages: the parts of the text again, with a row for each
+    # passage, and how many passages each document has. They go wherever their document goes.
+    passages: "FeatureSet | None" = None
+    n_passages: IntArray | None = None
 
     @classmethod
     def of(cls, ids: list[str], parts: Parts) -> "FeatureSet":
@@ -51,10 +55,33 @@ class FeatureSet:
         return replace(FeatureSet.of(self.ids, parts), placement=self.placement)
 
     def only(self, parts: Collection[str]) -> "FeatureSet":
-        return self.with_parts({name: each for name, each in self.parts.items() if name in parts})
+        own = self.with_parts({name: each for name, each in self.parts.items() if name in parts})
+        return own.with_passages(self.passages and self.passages.only(parts), self.n_passages)
+
+    def with_passages(self, passages: "FeatureSet | None", counts: IntArray | None) -> "FeatureSet":
+        if passages is None or not passages.parts:
+            return self
+        return replace(self, passages=passages, n_passages=counts)
+
+    def by_passage(self) -> "FeatureSet":
+        """What models learn from and score. A passage has its document's other features."""
+        if self.passages is None:
+            return self
+        others = self.only(self.parts.keys() - self.passages.parts.keys())
+        return join_parts([others.take(self.for_passages(np.arange(len(self.ids)))), self.passages])
+
+    def for_passages(self, values: IntArray) -> IntArray:
+        """Each document's value, for each of its rows in `by_passage`."""
+        return values if self.n_passages is None else values.repeat(self.n_passages, axis=0)
+
+    def by_document(self, scores: FloatArray) -> FloatArray:
+        """Each document's mean of the scores, of shape (rows of `by_passage`, any)."""
+        if self.n_passages is None or not len(scores):
+            return scores
+        return np.add.reduceat(scores, offsets(self.n_passages)[:-1]) / self.n_passages[:, None]
 
     def take(self, rows: IntArray) -> "FeatureSet":
-        return FeatureSet(
+        taken = FeatureSet(
             [self.ids[row] for row in rows],
             {
                 part: {name: column.take(rows) for name, column in table.items()}
@@ -65,6 +92,13 @@ class FeatureSet:
             {part: vectors[rows] for part, vectors in self.vectors.items()},
             {part: texts.take(rows) for part, texts in self.texts.items()},
         )
+        if self.passages is None or self.n_passages is None:
+            return taken
+        counts = self.n_passages[rows]
+        shifts = offsets(self.n_passages)[rows] - offsets(counts)[:-1]
+        return taken.with_passages(
+            self.passages.take(np.arange(counts.sum()) + shifts.repeat(counts)), counts
+        )
 
     def aligned(self, vocabularies: Mapping[str, Column]) -> "FeatureSet":
         """A copy whose parts have exactly the given terms as their columns, in that order."""
@@ -73,11 +107,14 @@ class FeatureSet:
             for block, each in self.terms.items()
             if block in vocabularies
         }
-        return replace(self, terms=terms)
+        passages = self.passages and self.passages.aligned(vocabularies)
+        return replace(self, terms=terms, passages=passages)
 
     def pruned(self) -> "FeatureSet":
         """A copy without the terms that none of its documents has."""
-        return replace(self, terms={block: each.pruned() for block, each in self.terms.items()})
+        terms = {block: each.pruned() for block, each in self.terms.items()}
+        passages = self.passages and self.passages.pruned()
+        return replace(self, terms=terms, passages=passages)
 
     def table(self) -> pa.Table:
         named = [(block, name) for block, table in self.values.items() for name in table]
@@ -96,14 +133,25 @@ def column_titles(features: Sequence[tuple[str, str]]) -> list[str]:
 
 def join_parts(blocks: Sequence[FeatureSet]) -> FeatureSet:
     """Put different blocks of the same documents side by side. The first gives the placement."""
-    return blocks[0].with_parts(
-        {name: part for each in blocks for name, part in each.parts.items()}
-    )
+    parts = {name: part for each in blocks for name, part in each.parts.items()}
+    cut = [each.passages for each in blocks if each.passages]
+    counts = next((each.n_passages for each in blocks if each.passages), None)
+    return blocks[0].with_parts(parts).with_passages(join_parts(cut) if cut else None, counts)
 
 
 def merge_features(shards: Sequence[FeatureSet], min_documents: Mapping[str, int]) -> FeatureSet:
     """Join shards with rows and terms in sorted order, so that their history leaves no trace."""
-    merged = FeatureSet(
+    merged = _stacked(shards, min_documents)
+    if cut := [each.passages for each in shards if each.passages]:
+        counts = np.concatenate([each.n_passages for each in shards if each.n_passages is not None])
+        passages = _stacked(cut, {}).aligned(merged.vocabularies)
+        merged = merged.with_passages(passages, counts)
+    order = sorted(range(len(merged.ids)), key=merged.ids.__getitem__)
+    return merged.take(np.array(order, dtype=int))
+
+
+def _stacked(shards: Sequence[FeatureSet], min_documents: Mapping[str, int]) -> FeatureSet:
+    return FeatureSet(
         [id for shard in shards for id in shard.ids],
         {
             block: {
@@ -122,8 +170,6 @@ def merge_features(shards: Sequence[FeatureSet], min_documents: Mapping[str, int
         {part: np.vstack([each.vectors[part] for each in shards]) for part in shards[0].vectors},
         {part: pa.concat_arrays([each.texts[part] for each in shards]) for part in shards[0].texts},
     )
-    order = sorted(range(len(merged.ids)), key=merged.ids.__getitem__)
-    return merged.take(np.array(order, dtype=int))
 
 
 def join_columns(name: str, parts: Sequence[Column]) -> Column:

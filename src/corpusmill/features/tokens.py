@@ -15,18 +15,40 @@ from icu4py.breakers import WordBreaker
 from corpusmill.arrays import BoolArray, Column, IntArray, offsets
 from corpusmill.corpus.document import INVISIBLE, Paragraphs
 
-_SAME_AS = {**dict.fromkeys("’‘ʼ´`", "'"), **dict.fromkeys(INVISIBLE, ""), "\u202f": " "}
+_SAME_AS = {
+    **dict.fromkeys("’‘ʼ´`", "'"),
+    **dict.fromkeys(f"{INVISIBLE}\u0640", ""),  # the last stretches an Arabic word
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆſ"},
+    "\u202f": " ",
+}
 _ODD = re.compile(f"[{''.join(_SAME_AS)}]")
+# Underscores for italics, and joiners, at either end of a word.
+_AT_THE_EDGE = re.compile(
+    r"(?=[_\u200c\u200d])"
+    r"(?:(?<![\w\u200c\u200d\u0900-\u0dff])[_\u200c\u200d]++(?=[^\W_])"
+    r"|(?<=[^\W_])[_\u200c\u200d]++(?![\w\u0900-\u0dff]))"
+)
+# The short words of French, Italian and Catalan that lean on the next, as in l'histoire.
+_ELIDED = re.compile(
+    r"\b([cdjlmnst]|\w*qu|un|(?:d[ae]|ne|su|co|que|a)ll|quest|anch)'(?=[aeiouhyà-æè-ïò-öù-üœ])",
+    re.IGNORECASE,
+)
 
 
 def plain(text: str) -> str:
-    """The text with one kind of apostrophe, and without invisible marks."""
+    """The text with one kind of apostrophe, and without ligatures and invisible marks."""
     return _ODD.sub(lambda found: _SAME_AS[found[0]], text)
+
+
+def for_cutting(text: str) -> str:
+    """The text with what Unicode's rules would wrongly take for part of a word set apart."""
+    text = _AT_THE_EDGE.sub("", plain(text))
+    return _ELIDED.sub(r"\1 ", text) if "'" in text else text
 
 
 def segments(text: str) -> Iterator[str]:
     """Words, punctuation marks and runs of white space, by Unicode's rules for word breaks."""
-    return iter(WordBreaker(plain(text), ""))
+    return iter(WordBreaker(for_cutting(text), ""))
 
 
 @dataclass(frozen=True)
@@ -89,7 +111,7 @@ def _cut(pieces: Column) -> tuple[Column, Column]:
     # A run of plain letters and digits is one word, and needs no ICU.
     is_whole = pc.ascii_is_alnum(pieces).to_numpy(zero_copy_only=False)
     whole, others = pieces.filter(is_whole), pieces.filter(~is_whole).to_pylist()
-    text = plain(unicodedata.normalize("NFC", "\n".join([*others, ""])))
+    text = for_cutting(unicodedata.normalize("NFC", "\n".join([*others, ""])))
     lines = pa.array(list(WordBreaker(text, "")), pa.string())
     is_end = pc.equal(lines, "\n").to_numpy(zero_copy_only=False)
     distinct, codes = encode(pa.concat_arrays([whole, lines.filter(~is_end)]))

@@ -10,28 +10,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from corpusmill.errors import UserError
 from corpusmill.io.decoding import decode
 from corpusmill.io.files import DAMAGE, replacing
 from corpusmill.io.items import LARGEST_DOCUMENT, TOO_LARGE, Item, digest, id_of
+from corpusmill.io.mbox import mbox_members
+from corpusmill.io.members import Member
 from corpusmill.io.skipping import reason_to_skip, reasons_to_skip
+from corpusmill.io.warc import warc_members
 
 _DAMAGE = (*DAMAGE, tarfile.TarError)
-_TEXT_TYPES = ("text/html", "text/plain", "text/xml", "application/xml", "application/xhtml")
 # Real corpora unpack to well under a hundred times their size.
 _MOST_GROWTH = 200
 _ALWAYS_UNPACKED = 1_000_000_000
-
-
-@dataclass(frozen=True)
-class _Member:
-    name: str
-    # None if it is not known before reading.
-    size: int | None
-    open: Callable[[], IO[bytes] | None]
-    skipped: str | None = None
 
 
 @dataclass(frozen=True)
@@ -48,49 +41,60 @@ def spool(archive: Path, target: Path) -> Spooled:
     name = archive.name.lower()
     members = next(reader for suffix, reader in _ARCHIVES.items() if name.endswith(suffix))
     room = max(_ALWAYS_UNPACKED, _MOST_GROWTH * archive.stat().st_size)
-    items, skipped, seen = [], {}, Counter[str]()
+    items, skipped, seen = dict[str, Item](), [], Counter[str]()
+
+    def free_id(name: str) -> str:
+        seen[name] += 1
+        return name if seen[name] == 1 else f"{name} ({seen[name]})"
+
     with replacing(target) as partial_path, partial_path.open("wb") as file:
         for member, content, fault in _contents(archive, members(archive)):
-            seen[member.name] += 1
-            id = member.name if seen[member.name] == 1 else f"{member.name} ({seen[member.name]})"
-            if member.skipped:
-                skipped[id] = member.skipped
-            elif fault:
-                items.append(Item(id, fault=fault))
+            if member.same_as in items:
+                id = free_id(member.name)
+                items[id] = items[member.same_as]._replace(id=id)
+            elif member.skipped or member.same_as or fault:
+                skipped.append((member, fault))
             elif file.tell() + len(content) > room:
                 raise UserError(
                     f"{archive} unpacks to more than {_MOST_GROWTH} times its size, which is the "
                     "limit.\nIf that is right, unpack it yourself, and give the folder."
                 )
             else:
-                items.append(Item(id, digest=digest(content), span=(file.tell(), len(content))))
+                id, span = free_id(member.name), (file.tell(), len(content))
+                items[id] = Item(id, None, None, digest(content), span, None, member.content_type)
                 file.write(content)
-    reasons = {} if members is _warc_members else reasons_to_skip([item.id for item in items])
-    return Spooled([item for item in items if item.id not in reasons], skipped | reasons)
+    # These are named last, so that a page has its URL though the first try to fetch it failed.
+    reasons = {}
+    for member, fault in skipped:
+        id = free_id(member.name)
+        if fault:
+            items[id] = Item(id, fault=fault)
+        else:
+            reasons[id] = member.skipped or f"a revisit of {member.same_as}, which is not here"
+    if members in (_zip_members, _tar_members):
+        reasons |= reasons_to_skip(list(items))
+    return Spooled([item for item in items.values() if item.id not in reasons], reasons)
 
 
 def _contents(
-    archive: Path, members: Iterator[_Member]
-) -> Iterator[tuple[_Member, bytes, str | None]]:
+    archive: Path, members: Iterator[Member]
+) -> Iterator[tuple[Member, bytes, str | None]]:
     """Each member with its bytes, or with what went wrong. What lies before damage is kept."""
     count = 0
     try:
         for count, member in enumerate(members, 1):  # noqa: B007
-            yield member, *((b"", None) if member.skipped else _read(member))
+            is_read = not (member.skipped or member.fault)
+            yield member, *(_read(member) if is_read else (b"", member.fault))
     except _DAMAGE as error:
         if not count:
             raise UserError(
                 f"{archive} is not a whole archive: {error}.\nDownload or pack it again."
             ) from None
-        yield (
-            _Member(f"{archive.name} (the rest)", 0, lambda: None),
-            b"",
-            f"the archive breaks off: {error}",
-        )
+        yield Member(f"{archive.name} (the rest)"), b"", f"the archive breaks off: {error}"
 
 
-def _read(member: _Member) -> tuple[bytes, str | None]:
-    if (member.size or 0) > LARGEST_DOCUMENT:
+def _read(member: Member) -> tuple[bytes, str | None]:
+    if member.size > LARGEST_DOCUMENT:
         return b"", TOO_LARGE
     try:
         stream = member.open()
@@ -102,23 +106,22 @@ def _read(member: _Member) -> tuple[bytes, str | None]:
 
 def _file(
     name: str, size: int, open: Callable[[], IO[bytes] | None], skipped: str | None = None
-) -> _Member:
+) -> Member:
     path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
-    return _Member(id_of(str(path)), size, open, skipped or reason_to_skip(path.name))
+    return Member(id_of(str(path)), size, open, skipped or reason_to_skip(path.name))
 
 
-def _zip_members(archive: Path) -> Iterator[_Member]:
+def _zip_members(archive: Path) -> Iterator[Member]:
     with zipfile.ZipFile(archive) as opened:
         for each in opened.infolist():
             # macOS writes names in UTF-8 without the flag that says so.
-            name = (
-                each.filename if each.flag_bits & 0x800 else decode(each.filename.encode("cp437"))
-            )
+            name = each.filename
+            name = name if each.flag_bits & 0x800 else decode(name.encode("cp437")).text
             if not each.is_dir():
                 yield _file(name, each.file_size, partial(opened.open, each))
 
 
-def _tar_members(archive: Path) -> Iterator[_Member]:
+def _tar_members(archive: Path) -> Iterator[Member]:
     with tarfile.open(archive) as opened:
         for each in opened:
             if not each.isdir():
@@ -131,34 +134,11 @@ def _tar_members(archive: Path) -> Iterator[_Member]:
             raise EOFError("its end is missing")
 
 
-def _warc_members(archive: Path) -> Iterator[_Member]:
-    from fastwarc.warc import ArchiveIterator, WarcRecordType
-
-    kinds = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
-    with archive.open("rb") as file:
-        for record in ArchiveIterator(file, record_types=kinds, parse_http=False):
-            url = (record.headers.get("WARC-Target-URI") or record.record_id or "").strip("<>")
-            yield _warc_member(url, record)
-
-
-def _warc_member(url: str, record: Any) -> _Member:
-    kind, skipped = record.headers.get("Content-Type") or "", None
-    if record.is_http:
-        try:
-            record.parse_http(auto_decode="all", quirks_mode=True)
-        except OSError as error:
-            return _Member(url, 0, lambda: None, f"its response cannot be read: {error}")
-        kind, status = record.http_content_type or "", record.http_headers.status_code
-        skipped = f"the server answered {status}" if status and status >= 300 else None
-    if not url.startswith("http") or (kind and not kind.lower().startswith(_TEXT_TYPES)):
-        skipped = skipped or f"a record of type {kind}, not a page"
-    return _Member(url, None, lambda: record.reader, skipped)
-
-
-_ARCHIVES: dict[str, Callable[[Path], Iterator[_Member]]] = {
+_ARCHIVES: dict[str, Callable[[Path], Iterator[Member]]] = {
     ".zip": _zip_members,
     **dict.fromkeys(
         (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"), _tar_members
     ),
-    **dict.fromkeys((".warc", ".warc.gz"), _warc_members),
+    **dict.fromkeys((".warc", ".warc.gz"), warc_members),
+    **dict.fromkeys((".mbox", ".mbx"), mbox_members),
 }

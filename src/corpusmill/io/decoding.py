@@ -1,26 +1,68 @@
-"""Turns bytes into text."""
+"""Turns bytes into text, and mends text that another program has garbled."""
 
-import logging
+import codecs
+import re
+from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
+import turbohtml
+import turbohtml.detect  # registers the whatwg-* codecs, which decode as browsers do
 
-# Browsers read Latin-1 as Windows-1252. The rest are encodings that the detector tends to
-# guess for short Windows-1252 texts, and that hardly any real file uses.
-_PASSED_OVER = [
-    *("iso-8859-1", "iso8859-1", "latin1", "latin-1", "hp-roman8", "utf-7"),
-    *(f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 16)),
-    *(f"cp{page}" for page in (437, 500, 720, 737, 775, *range(850, 866), 869, 875, 1006, 1140)),
-    *("MacIceland", "MacTurkish", "MacLatin2", "MacGreek", "IBM855"),
-]
-# Its warning of undecodable bytes names no file, and is mostly about one that is then skipped.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+LOST = "\ufffd"
+_UTF8_LABEL = re.compile(rb"utf-?8", re.IGNORECASE)
+# A character's first two bytes in UTF-8, as Windows-1252 shows them.
+_GARBLED = re.compile("[Â-ð][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
+_RUN_OF_TEXT = re.compile(r"[^<>\n]+")
 
 
-def decode(content: bytes) -> str:
-    if not content:
-        return ""
-    reading = UnicodeDammit(
-        content, user_encodings=["utf-8"], is_html=True, exclude_encodings=_PASSED_OVER
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    is_guess: bool = False
+
+
+def decode(content: bytes, charset: str | None = None, assumed: str | None = None) -> Decoded:
+    """UTF-8 if it is, whatever it declares, and else as a browser reads it.
+
+    `charset` is what its container says. `assumed` takes the place of a guess.
+    """
+    text = content.decode("utf-8-sig", "replace")
+    if _is_utf8(content, text):
+        return Decoded(text, "utf-8")
+    # Whoever calls it UTF-8 is wrong, then.
+    page = turbohtml.parse(
+        _UTF8_LABEL.sub(b"", content),
+        encoding=_browsers_label(charset),
+        detect_encoding=True,
+        positions=False,
     )
-    # A page can declare a codec that yields halves of characters, which nothing could store.
-    return (reading.unicode_markup or "").encode(errors="replace").decode()
+    name, is_guess = str(page.encoding).lower(), page.encoding_confidence != "certain"
+    if is_guess and assumed:
+        return Decoded(content.decode(assumed, "replace"), assumed.lower())
+    return Decoded(content.decode(f"whatwg-{name}").removeprefix("\ufeff"), name, is_guess)
+
+
+def _is_utf8(content: bytes, text: str) -> bool:
+    """But for stray bytes. In an older encoding, most characters beyond ASCII would be strays."""
+    if content.isascii():
+        return b"\x1b$" not in content  # with which ISO-2022-JP leaves ASCII
+    strays = text.count(LOST) - content.count(LOST.encode()) if LOST in text else 0
+    return not strays or 2 * strays <= len(text) - len(text.encode("ascii", "ignore"))
+
+
+def _browsers_label(charset: str | None) -> str | None:
+    try:
+        is_old = charset and not _UTF8_LABEL.search(charset.encode())
+        return charset if is_old and codecs.lookup(f"whatwg-{charset}") else None
+    except (LookupError, ValueError):
+        return None
+
+
+def mend(text: str) -> str:
+    """Undo what made cafÃ© of café before the text was saved."""
+    if text.isascii() or not _GARBLED.search(text):
+        return text
+    from ftfy import fix_encoding
+
+    return _RUN_OF_TEXT.sub(
+        lambda run: fix_encoding(run[0]) if _GARBLED.search(run[0]) else run[0], text
+    )

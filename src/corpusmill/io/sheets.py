@@ -1,17 +1,31 @@
 """A sheet: named columns of text cells, each of which knows its row."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from pathlib import Path
 
 from corpusmill.errors import UserError, listed, suggest
-from corpusmill.io.sheet_files import Grid, read_grids
+from corpusmill.io.grids.grid import Grid
+from corpusmill.io.headers import count_further_headers, find_header
+from corpusmill.io.sheet_files import read_grids
 
 _ROWS_SEARCHED = 30
+# The title of a first column that has none, as pandas and R write it.
+ROW_NAMES = "row_names"
+
+
+class SeveralWorksheetsError(UserError):
+    pass
+
+
+@dataclass(frozen=True)
+class SheetOptions:
+    encoding: str | None = None
+    worksheet: str | None = None
+    # How the user can name a worksheet, if at all.
+    worksheet_key: str | None = None
 
 
 def tidy(text: str) -> str:
@@ -30,6 +44,10 @@ class Sheet:
     rows: list[list[str]]
     row_numbers: list[int]
     point_is_decimal: bool
+    _: KW_ONLY
+    worksheet: str | None = None
+    encoding: str | None = None
+    is_guess: bool = False
 
     def has(self, name: str) -> bool:
         return fold(name) in map(fold, self.header)
@@ -55,36 +73,50 @@ class OpenSheet:
     header: list[str]
     # Each row that is not blank, after its number, and as wide as the header.
     rows: Callable[[], Iterator[tuple[int, list[str]]]]
-    point_is_decimal: bool
+    grid: Grid
+
+    @property
+    def point_is_decimal(self) -> bool:
+        return self.grid.point_is_decimal
 
 
-def read_sheet(path: Path, known: Iterable[str] = ()) -> Sheet:
-    table = open_sheet(path, known)
-    numbers, rows = [], []
+def read_sheet(path: Path, known: Iterable[str] = (), options: SheetOptions | None = None) -> Sheet:
+    table = open_sheet(path, known, options)
+    numbers, rows, grid = [], [], table.grid
     for number, row in table.rows():
         numbers.append(number)
         rows.append(row)
-    return Sheet(path, table.header, rows, numbers, table.point_is_decimal)
+    return Sheet(
+        path,
+        table.header,
+        rows,
+        numbers,
+        point_is_decimal=grid.point_is_decimal,
+        worksheet=grid.worksheet,
+        encoding=grid.encoding,
+        is_guess=grid.is_guess,
+    )
 
 
-def open_sheet(path: Path, known: Iterable[str] = ()) -> OpenSheet:
+def open_sheet(
+    path: Path, known: Iterable[str] = (), options: SheetOptions | None = None
+) -> OpenSheet:
     """The `known` column names help to tell a table's header from a title above it."""
-    names = {fold(name) for name in known}
-    grids = read_grids(path)
-    headers = [_find_header(grid, names) for grid in grids]
-    grid, (_, start) = max(zip(grids, headers, strict=True), key=lambda found: found[1][0])
+    grid, start = _choose_grid(path, {fold(name) for name in known}, options or SheetOptions())
+    titles, *after = list(islice(grid.rows(), start, start + 3)) or [[]]
+    start += 1 + count_further_headers(titles, after)
 
     def filled() -> Iterator[tuple[int, list[str]]]:
         numbered = islice(enumerate(grid.rows(), start=1), start, None)
         return ((number, row) for number, row in numbered if "".join(row).strip())
 
-    first = [row for _, row in islice(filled(), _ROWS_SEARCHED)]
-    if len(first) < 2:
+    if not (body := [row for _, row in islice(filled(), _ROWS_SEARCHED)]):
         raise UserError(f"{path} has no rows.\nGive it a header, and then a row per document.")
-    titles, *body = first
     header = [tidy(title) for title in titles]
     if all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body):
-        header.insert(0, "")  # R's write.table gives the row names no title
+        header.insert(0, "")  # R's write.table has no cell for the row names' title
+    if header[:1] == [""] and all(row[0].strip() for row in body):
+        header[0] = ROW_NAMES
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         for number, row in filled():
@@ -97,23 +129,44 @@ def open_sheet(path: Path, known: Iterable[str] = ()) -> OpenSheet:
                 )
             yield number, row + [""] * (len(header) - len(row))
 
-    return OpenSheet(header, rows, grid.point_is_decimal)
+    return OpenSheet(header, rows, grid)
 
 
-def _find_header(grid: Grid, names: set[str]) -> tuple[tuple[int, int], int]:
-    """How well a reading of the file fits, and which of its rows is the header."""
-    rows: list[list[str]] = []
-    with suppress(UserError):  # under the wrong separator, quotes are out of place
-        rows.extend(islice(grid.rows(), _ROWS_SEARCHED))
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    usual = _commonest([width for width in widths if width])
-    fits = [
-        (len(names & set(map(fold, row))), min(width, usual))
-        for row, width in zip(rows, widths, strict=True)
+def _choose_grid(path: Path, names: set[str], options: SheetOptions) -> tuple[Grid, int]:
+    """The reading of the file that fits best, and the place of its header."""
+    grids = _worksheets(path, read_grids(path, options.encoding), options)
+    found = []
+    for grid in grids:
+        rows = list(islice((grid.glance or grid.rows)(), _ROWS_SEARCHED))
+        searched = rows[:1] if grid.has_header_first else rows
+        fit, start = find_header(searched, [len(names & set(map(fold, row))) for row in searched])
+        has_body = any(map(any, rows[start + 1 :]))
+        # Of JSON's readings with the same names, the longest; of a text's, the widest.
+        size = (len(rows), fit[1]) if grid.has_header_first else (fit[1], 0)
+        found.append(((has_body, fit[0], size), grid, start, rows[start : start + 1]))
+    (_, matched, _), best, start, header = max(found, key=lambda each: each[0])
+    rivals = [
+        f'"{grid.worksheet}"'
+        for (has_body, own, _), grid, _, titles in found
+        if grid.worksheet and has_body and own == matched and (matched or titles == header)
     ]
-    return (max(fits), fits.index(max(fits))) if fits else ((0, 0), 0)
+    if len(rivals) > 1:
+        key = options.worksheet_key
+        raise SeveralWorksheetsError(
+            f"{path} has {len(rivals)} worksheets that could be meant: {listed(rivals, 10)}.\n"
+            + (f"Name one in {key}." if key else "Hide all but one.")
+        )
+    return best, start
 
 
-def _commonest(values: Sequence[int]) -> int:
-    counts = Counter(values)
-    return max(counts, key=lambda value: (counts[value], value), default=0)
+def _worksheets(path: Path, grids: list[Grid], options: SheetOptions) -> list[Grid]:
+    """The one that is named, or else those that the user sees. Other files' grids all stay."""
+    names = [grid.worksheet for grid in grids if grid.worksheet]
+    if not options.worksheet or len(names) < 2:
+        return [grid for grid in grids if not grid.is_hidden] or grids
+    if named := [each for each in grids if fold(each.worksheet or "") == fold(options.worksheet)]:
+        return named
+    raise UserError(
+        f'{path} has no worksheet "{options.worksheet}", which {options.worksheet_key} names.\n'
+        + suggest(options.worksheet, names)
+    )

@@ -86,14 +86,17 @@ def codebook_members(
     """For the stack, which gives them as much say as they earn beside the models of the labels."""
     *inner, outer = folds
     rows = (OutOfFold.of(task, [each.fold for each in inner]).rows, unseen_rows(task, outer.fold))
-    train, unseen = (task.matrix(each, outer.scaling.only([PART])) for each in rows)
-    return [
-        Tuned(
-            ModelPlan(name, name, ["classes"], blocks=[PART], fixed=predictor),
-            Candidate("classes"),
-            [],
-            predictor.scores(train),
-            predictor.scores(unseen),
+    train, unseen = (task.features.only([PART]).take(each) for each in rows)
+    members = []
+    for name, predictor in prototypes.items():
+        preparation, fitted = as_fitted(predictor, outer.scaling)
+        members.append(
+            Tuned(
+                ModelPlan(name, name, ["classes"], blocks=[PART], fixed=predictor),
+                Candidate("classes"),
+                [],
+                fitted.document_scores(preparation, train),
+                fitted.document_scores(preparation, unseen),
+            )
         )
-        for name, predictor in prototypes.items()
-    ]
+    return members

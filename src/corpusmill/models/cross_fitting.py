@@ -9,6 +9,7 @@ that contradict the test rows, and training on those lowers the test score.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -69,15 +70,16 @@ def cross_fit(
     labelled = task.labelled(np.arange(len(task.truth)))
     count = int(np.clip(_LABELS_TIMES_FOLDS // len(labelled), _FEWEST_FOLDS, _MOST_FOLDS))
     places = _folds_of(task.features.ids, count, task.seed)[labelled]
-    fit = _linear_part(fit.for_cross_fitting or fit)
-
-    def refit(rows: IntArray) -> FoldModel:
-        own = replace(task, features=task.features.take(rows), truth=task.truth[rows])
-        refitter = Refitter(own, lenient(preprocessing, preprocessing))
-        return FoldModel(refitter.vocabularies, refitter.model(fit))
-
+    refit = partial(refit_on, task, preprocessing, fit)
     folds = [refit(labelled[places != place]) for place in range(count) if np.ptp(places)]
     return CrossFitted(task.target, folds, refit(task.labelled(training)), task.seed)
+
+
+def refit_on(task: Task, preprocessing: Preprocessing, fit: Fit, rows: IntArray) -> FoldModel:
+    own = replace(task, features=task.features.take(rows), truth=task.truth[rows])
+    refitter = Refitter(own, lenient(preprocessing, preprocessing))
+    model = refitter.model(_linear_part(fit.for_cross_fitting or fit))
+    return FoldModel(refitter.vocabularies, model)
 
 
 def _folds_of(ids: list[str], count: int, seed: int) -> IntArray:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models.learner import Examples, Learner, Settings
 from corpusmill.models.predictors import Constant, Predictor
 from corpusmill.models.transforms import Transform, backward, forward
 from corpusmill.preprocessing.matrix import Matrix
-from corpusmill.preprocessing.task import Task
+from corpusmill.preprocessing.task import Preparation, Task
 from corpusmill.targets.target_type import Form
 
 
@@ -40,6 +41,11 @@ class Fitted:
 
     def scores(self, matrix: Matrix) -> FloatArray:
         return self.coding.decode(self.predictor.scores(matrix))
+
+    def document_scores(self, preparation: Preparation, features: FeatureSet) -> FloatArray:
+        """A row for each document: with passages, the mean of theirs."""
+        own = features.only(preparation.scaling.parts)
+        return own.by_document(self.scores(preparation.apply(own.by_passage())))
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ class Predictions:
     # Each class's probability, or a number's low and high end.
     certainty: FloatArray
 
-    def only(self, kept: BoolArray) -> "Predictions":
+    def only(self, kept: BoolArray | IntArray) -> "Predictions":
         return Predictions(
             self.rows[kept], self.scores[kept], self.values[kept], self.certainty[kept]
         )

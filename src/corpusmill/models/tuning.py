@@ -49,11 +49,14 @@ class FoldTrainer:
             prepared.selection,
             LEARNERS[plan.learner],
         )
-        self._rows = task.training(prepared.fold.train)
+        rows = task.training(prepared.fold.train)
         asked = PARTS if plan.blocks is None else plan.blocks
         blocks = [part for part in asked if PARTS[part].kind in self._learner.takes]
-        self._scaling = task.scaling_for(self._rows, prepared.scaling, blocks)
-        self._scaled = task.matrix(self._rows, self._scaling)
+        self._scaling = task.scaling_for(rows, prepared.scaling, blocks)
+        self._features = task.features.only(self._scaling.parts)
+        training = self._features.take(rows)
+        self._rows = training.for_passages(rows)
+        self._scaled = self._scaling.apply(training.by_passage())
 
     def trainer(self, candidate: Candidate) -> tuple[Preparation, Trainer]:
         kept = self._selection.kept(candidate.k)
@@ -69,13 +72,15 @@ class FoldTrainer:
         return preparation, trainer.fit(self._learner, candidate.settings)
 
     def scores(self, rows: IntArray, candidates: Sequence[Candidate]) -> Iterator[FloatArray]:
-        scaled = self._task.matrix(rows, self._scaling)
+        held = self._features.take(rows)
+        scaled = self._scaling.apply(held.by_passage())
         for shape, alike in groupby(
             candidates, lambda each: Candidate(each.form, each.k, each.transform)
         ):
             preparation, trainer = self.trainer(shape)
             settings = [candidate.settings for candidate in alike]
-            yield from trainer.sweep(self._learner, preparation.finish(scaled), settings)
+            scores = trainer.sweep(self._learner, preparation.finish(scaled), settings)
+            yield from map(held.by_document, scores)
 
 
 def unseen_rows(task: Task, outer: Fold) -> IntArray:

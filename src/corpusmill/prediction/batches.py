@@ -28,6 +28,8 @@ from corpusmill.preprocessing.network import join_network
 T = TypeVar("T")
 # The value of --edges that reads the links from the pages.
 IN_PAGES = Path("links")
+# Of how many documents in each batch the language is checked.
+_IDENTIFIED = 1000
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class _Batch:
     cells: SheetCells
 
     def extract(self) -> Extracted:
-        return extract(self.entries, Path(), self.extraction, self.cells)
+        return extract(self.entries, Path(), self.extraction, self.cells, languages=_IDENTIFIED)
 
     def predict(self, model: SavedModel, file: Path) -> Predicted:
         extracted = self.extract()

@@ -7,13 +7,14 @@ from pathlib import Path
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.names import FOLDER, name_columns
 from corpusmill.corpus.records import Records, match_sheet
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.io.formats.registry import READABLE
 from corpusmill.io.items import Item
-from corpusmill.io.sheets import read_sheet
+from corpusmill.io.sheets import SheetOptions, fold, read_sheet
 from corpusmill.models.saved.model import Inputs
 
 
@@ -67,18 +68,22 @@ def read_cells(
     if not (needed or combine_by):
         return entries, SheetCells()
     id_columns = [inputs.sheets.id_column, inputs.documents.id_column]
-    sheets = [read_sheet(path, [*id_columns, *needed]) for path in files]
-    if absent := [name for name in needed if not any(each.has(name) for each in sheets)]:
+    options, ids = SheetOptions(inputs.sheets.encoding), [entry.id for entry in entries]
+    sheets = [read_sheet(path, [*id_columns, *needed], options) for path in files]
+    has_folder = FOLDER in map(fold, [*needed, combine_by or ""]) and any("/" in id for id in ids)
+    has_folder &= not any(each.has(FOLDER) for each in sheets)
+    names = name_columns(Path(), ids, inputs.documents.name_pattern, has_folder=has_folder)
+    if absent := [name for name in needed if not any(x.has(name) for x in (*sheets, names.sheet))]:
         raise UserError(
             f"The model needs the sheet columns {listed(absent, 20)} for the new documents.\n"
             f"Give a sheet of them, with a column {inputs.sheets.id_column}, as --sheet FILE."
         )
-    matcher = Matcher((entry.id for entry in entries), are_files=True)
+    matcher = Matcher(ids, are_files=True)
     matched = [
         match_sheet(each, next(filter(each.has, id_columns), id_columns[0]), matcher)
         for each in sheets
     ]
-    records = Records(matched, inputs.sheets)
+    records = Records([*matched, names], inputs.sheets)
     if combine_by and records.cells(combine_by):
         entries, records = combine(source.items, records, combine_by)
     elif combine_by:

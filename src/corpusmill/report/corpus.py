@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corpusmill.audit.results import Results
+from corpusmill.corpus.language import language_name, main_languages
 from corpusmill.errors import counted, listed
 from corpusmill.report import features, labels, maps, terms
 from corpusmill.report.parts import Paragraph, Part, Table
@@ -18,6 +19,9 @@ def parts(results: Results) -> Iterator[Part]:
         )
     else:
         yield _statuses(results.documents)
+    if languages := main_languages(told := results.documents["language"].dropna()):
+        shares = (f"{(told == each).mean():.0%} are in {language_name(each)}" for each in languages)
+        yield Paragraph(f"Of the {len(told):,} whose language is clear, {listed(shares, 6)}.")
     if results.labelled:
         sizes = np.bincount(results.labelled.split.copies)
         yield Paragraph(

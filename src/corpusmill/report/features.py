@@ -28,7 +28,9 @@ def parts(results: Results) -> Iterator[Part]:
                 "features", "Numbers and yes-or-no features of all documents, unscaled.", numbers
             )
     yield Heading("Text statistics")
-    yield _described("text-statistics", "Of all documents. A rate is per word.", statistics)
+    caption = "Of all documents. A rate is per word."
+    caption += " Those that hold only for English are left out." * bool(results.inapplicable)
+    yield _described("text-statistics", caption, statistics)
 
     rows, names, levels, truth = _drawn_rows(results)
     numbers = {

@@ -26,7 +26,8 @@ _ROWS_FOR_ALL_SIDES = 70
 def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
         if each.depth:
-            explanation = each.depth.explanation
+            depth = each.depth.without_statistics(results.inapplicable)
+            explanation = depth.explanation
             yield Heading(f"What goes with {each.target.name}")
             yield Paragraph(
                 "Each feature is taken alone, on the training documents. r is its correlation with "
@@ -34,10 +35,10 @@ def parts(results: Results) -> Iterator[Part]:
                 f"{explanation.n_folds} folds it ranks near the top: if in few, it may be chance."
             )
             yield from _top_features(each, explanation.top_features)
-            yield _ranks(each, each.depth.ranking)
+            yield _ranks(each, depth.ranking)
             yield from _selectors(explanation.top_features)
             yield Heading(f"The models of {each.target.name}")
-            yield from _models(each, each.depth)
+            yield from _models(each, depth)
 
 
 def _top_of_each_side(

@@ -85,8 +85,18 @@ def _preparation(config: Config) -> Iterator[str]:
     ):
         if selector:
             yield f"Pages were {verb} the elements that match `{selector}`."
+    if config.documents.content == "main":
+        yield "Of each page only the main text was taken, without menus, banners and footers."
+    if patterns := config.documents.drop_pattern:
+        yield f"Text that matches {_joined([f'`{each}`' for each in patterns])} was left out."
     if config.documents.combine_by:
         yield f"Texts with the same {config.documents.combine_by} were joined into one document."
+    if size := config.documents.passages:
+        yield (
+            f"Each document was cut at sentence ends into passages of about {size:,} words. Models "
+            "learned from the passages, and a document's score was the mean of its passages'. "
+            "Splits, scores and intervals count documents."
+        )
     if sample.method == "balanced":
         yield "In each fold, the training documents were sampled down to classes of equal size."
     elif sample.method:

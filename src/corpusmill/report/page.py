@@ -19,6 +19,7 @@ from corpusmill.report import (
     methods,
     network,
     overview,
+    passages,
 )
 from corpusmill.report.parts import Section
 from corpusmill.report.phrasing import cell_text
@@ -29,6 +30,7 @@ _SECTIONS = (
     ("What the corpus holds", estimates.parts, True),
     ("Predicted without labels", guesses.parts, True),
     ("Codebook and coders", coding.parts, True),
+    ("Through a document", passages.parts, True),
     ("The corpus", corpus.parts, False),
     ("The network", network.parts, False),
     ("What the model learned", learned.parts, False),

@@ -4,9 +4,10 @@ from corpusmill.config.declared import Declared
 from corpusmill.config.yaml_files import Origin, read_yaml
 from corpusmill.corpus.html import check_selector
 from corpusmill.corpus.outline import Outline
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.errors import suggest
 from corpusmill.features.block import Context, PreprocessingConfig
-from corpusmill.features.extraction import BlockSettings, Extraction, Parsing
+from corpusmill.features.extraction import BlockSettings, Extraction
 from corpusmill.features.registry import BLOCKS
 from corpusmill.paths import RESOURCES
 from corpusmill.study_config.model import Config
@@ -49,18 +50,23 @@ def define_extraction(config: Config, origin: Origin) -> Extraction:
     documents = config.documents
     check_selector(documents.keep, ("documents", "keep"), origin)
     check_selector(documents.drop, ("documents", "drop"), origin)
+    if documents.passages and all(BLOCKS[name].reads != "text" for name in config.features.blocks):
+        raise origin.mistake(
+            ("documents", "passages"),
+            "cuts up the text, but features.use lists no block that reads it.\nAdd words.",
+        )
     study = Context(config.features, config.network is not None, Outline(), origin)
     # features.parquet has the tables that `auto` would take, even if no model is to use them.
     tables = [name for name, block in BLOCKS.items() if block.family == "values"]
     wanted = {*config.features.blocks, *(name for name in tables if BLOCKS[name].is_auto(study))}
     wanted |= {needed for name in wanted for needed in BLOCKS[name].needs}
     blocks = [
-        BlockSettings.of(block, block.settings(study))
+        BlockSettings.of(block, block.settings(study), documents.passages)
         for name, block in BLOCKS.items()
         if name in wanted and block.reads != "network"
     ]
     reads_links = config.network is not None and config.network.edges == "links"
-    return Extraction(Parsing(documents.keep, documents.drop, reads_links), blocks)
+    return Extraction(Parsing.of(documents, reads_links=reads_links), blocks)
 
 
 def define_preprocessing(config: Config) -> dict[str, dict[str, PreprocessingConfig]]:

@@ -104,6 +104,12 @@ class Config(Section):
             raise refuse(f"follows links{_NO_NETWORK}", "sample", "method")
         if self.network is None and "wvrn" in (self.models or ()):
             raise refuse(f"follows links{_NO_NETWORK}", "models", "wvrn")
+        if self.network and self.documents.passages:
+            raise refuse(
+                "does not go with a network, whose links are between whole documents.\n"
+                "Remove one of the two.",
+                *("documents", "passages"),
+            )
         if self.effort != "fine_tuned" and "fine_tuned" in self.features.blocks:
             raise refuse("lists fine_tuned.\nAdd effort: fine_tuned.", "features", "use")
         if self.effort == "fine_tuned" and self.models and "stack" not in self.models:

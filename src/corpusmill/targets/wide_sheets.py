@@ -72,6 +72,8 @@ def stack_coder_columns(
         [sheet.row_numbers[place] for place, _, _ in codings],
         sheet.point_is_decimal,
         [coder for _, _, coder in codings],
+        encoding=sheet.encoding,
+        is_guess=sheet.is_guess,
     )
     documents = [matched.documents[place] for place, _, _ in codings]
     return replace(matched, sheet=stacked, documents=documents)

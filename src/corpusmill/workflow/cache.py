@@ -8,11 +8,13 @@ from pathlib import Path
 from corpusmill.audit.results import Provenance
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet, join_parts
+from corpusmill.features.readings import languages_of
 from corpusmill.features.shard_text import ShardText
 from corpusmill.io.bundle import read_bundle
 from corpusmill.io.files import read_json
 from corpusmill.models.fine_tuning.folds import FoldEncoder
 from corpusmill.models.fits import Fit
+from corpusmill.models.saved.model import Inputs
 from corpusmill.models.tuning import PreparedFold, Tuned
 from corpusmill.preprocessing.network import Network
 from corpusmill.preprocessing.scaling import Preprocessing, Scaling, join_scalings
@@ -37,6 +39,12 @@ def read_features(files: Sequence[Path]) -> FeatureSet:
 def read_shards(files: Sequence[Path]) -> Iterator[FeatureSet]:
     """Each shard's features in turn. A shard's blocks are the files that lie in one folder."""
     return (read_features(list(own)) for _, own in groupby(files, lambda file: file.parent))
+
+
+def read_inputs(stamp: Path, texts: Sequence[Path]) -> Inputs:
+    """What a saved model asks of new documents, with the languages of those it learns from."""
+    languages = languages_of(read_text(file).readings for file in texts)
+    return replace(stamps.SAVING.read(stamp), languages=languages)
 
 
 def read_network(file: Path | None) -> Network | None:

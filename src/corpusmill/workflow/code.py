@@ -21,7 +21,8 @@ _STAGES = {
     "features": (
         "arrays.py config/*.py io/**/*.py corpus/*.py features/*.py workflow/cache.py "
         "workflow/extracting.py",
-        "beautifulsoup4 chardet lxml turbohtml icu4py numpy pyarrow pystemmer rensa scipy",
+        "beautifulsoup4 firecrawl-anydoc ftfy lxml markdown-it-py turbohtml icu4py numpy py3langid "
+        "pyarrow pypdfium2 pystemmer rensa scipy",
     ),
     "preprocessing": (
         "features/registry.py features/transforms/*.py preprocessing/*.py targets/*.py",

@@ -1,20 +1,23 @@
 """Lists a study's documents, and reads its sheets into one table of columns."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from corpusmill import paths
 from corpusmill.config.yaml_files import Key, Origin
 from corpusmill.corpus.combining import combine
 from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.names import FOLDER, name_columns, only_classes
 from corpusmill.corpus.records import MatchedSheet, Records, Role, match_sheet
 from corpusmill.corpus.rounds import NOTE, PROBABILITY, SAMPLING, is_review
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import listed, nearest, suggest
 from corpusmill.io.formats.registry import READABLE
-from corpusmill.io.sheets import fold, read_sheet
+from corpusmill.io.sheets import SeveralWorksheetsError, SheetOptions, fold, read_sheet
 from corpusmill.study_config.model import Config
 from corpusmill.targets.wide_sheets import join_label_columns, stack_coder_columns
 from corpusmill.workflow.inputs import documents_path, named_paths, sheet_paths
@@ -27,12 +30,14 @@ class Corpus:
     records: Records
 
 
-def read_corpus(config: Config, origin: Origin, scratch: Path, study: Path = Path()) -> Corpus:
-    """An archive is spooled into `scratch`."""
+def read_corpus(
+    config: Config, origin: Origin, scratch: Path, study: Path = Path(), by: str | None = None
+) -> Corpus:
+    """An archive is spooled into `scratch`. `by` is a column that the config may not name."""
     source = _source(config, origin, scratch, study)
-    records = _narrowed(
-        Records(list(_sheets(config, origin, source, study)), config.labels), config, origin
-    )
+    sheets = list(_sheets(config, origin, source, study))
+    sheets += _names(config, origin, source, Records(sheets, config.labels), by)
+    records = _narrowed(Records(sheets, config.labels), config, origin)
     if column := config.documents.combine_by:
         check_column(records, column, ("documents", "combine_by"), origin)
         return Corpus(source, *combine(source.items, records, column))
@@ -48,8 +53,8 @@ def check_column(records: Records, name: str, key: Key, origin: Origin) -> None:
     if not records.matched:
         raise origin.mistake(
             key,
-            "names a column, but there is no label sheet.\n"
-            f"Add labels: {{path: labels.csv}}.{hint}",
+            "names a column, but there is no label sheet.\nAdd labels: {path: labels.csv}, or for "
+            f"the files' folders name the column {FOLDER}.{hint}",
         )
     titles = records.titles
     if key[0] == "targets" and len(key) == 2:
@@ -101,7 +106,16 @@ def _source(config: Config, origin: Origin, scratch: Path, study: Path) -> Sourc
     check_exists(path, key, origin)
     own = [paths.RESULTS, *paths.WRITTEN, paths.CONFIG.parent, paths.ROUNDS, Path(".snakemake")]
     others = [study / each for each in (*own, *origin.files, *named_paths(config, study))]
-    source = list_source(config.documents.model_copy(update={"path": str(path)}), scratch, others)
+    documents, labels = config.documents.model_copy(update={"path": str(path)}), config.labels
+    is_sheet = path.resolve() in ((study / each).resolve() for each in sheet_paths(config, study))
+    encoding = documents.encoding or (labels.encoding if is_sheet else None)
+    listing = partial(list_source, documents, scratch, others)
+    try:
+        source = listing(options=SheetOptions(encoding, documents.worksheet, "documents.worksheet"))
+    except SeveralWorksheetsError:
+        if not is_sheet:
+            raise
+        source = listing(options=SheetOptions(encoding, labels.worksheet, "labels.worksheet"))
     if not source.items:
         reasons = (f"{id} ({reason})" for id, reason in source.skipped.items())
         found = f" It has only {listed(reasons)}." if source.skipped else ""
@@ -118,16 +132,56 @@ def _sheets(config: Config, origin: Origin, source: Source, study: Path) -> Iter
     files = sheet_paths(config, study)
     for path in files:
         check_exists(study / path, ("labels", "path"), origin)
-    table, id_column = source.table, config.documents.id_column
-    if table and not any((study / path).samefile(table.path) for path in files):
-        yield MatchedSheet(table, id_column, table.column(id_column), "documents")
     matcher = Matcher((item.id for item in source.items if files), are_files=source.has_files)
+    table, labels, matched = source.table, config.labels, []
     for path in files:
         role: Role = "round" if path.parent == paths.ROUNDS else "labels"
-        id_columns = ["id"] * (role == "round") + [config.labels.id_column]
-        sheet = read_sheet(
-            study / path, [*id_columns, *config.sheet_columns.values(), *config.label_columns]
-        )
+        id_columns = ["id"] * (role == "round") + [labels.id_column]
+        known = [*id_columns, *config.sheet_columns.values(), *config.label_columns]
+        own = table if table and (study / path).samefile(table.path) else None
+        encoding = labels.encoding or (config.documents.encoding if own else None)
+        options = SheetOptions(encoding, labels.worksheet, "labels.worksheet")
+        try:
+            sheet = read_sheet(
+                study / path, known, options if role == "labels" else SheetOptions(encoding)
+            )
+        except SeveralWorksheetsError:
+            if not own:
+                raise
+            sheet = read_sheet(study / path, known, replace(options, worksheet=own.worksheet))
+        if own and own.worksheet == sheet.worksheet:
+            table = None
         if role == "round" and is_review(sheet, list(config.targets)):
             role = "review"
-        yield match_sheet(sheet, next(filter(sheet.has, id_columns), id_columns[-1]), matcher, role)
+        id_column = next(filter(sheet.has, id_columns), id_columns[-1])
+        matched.append(match_sheet(sheet, id_column, matcher, role))
+    if table:
+        id_column = config.documents.id_column
+        yield MatchedSheet(table, id_column, table.column(id_column), "documents")
+    yield from matched
+
+
+def _names(
+    config: Config, origin: Origin, source: Source, records: Records, by: str | None
+) -> Iterator[MatchedSheet]:
+    """The columns of the ids. `folder` is made only if it is asked for, and no table has one."""
+    asked, pattern = config.estimate, config.documents.name_pattern
+    names = [*config.sheet_columns.values(), *asked.by, *asked.regress, asked.cluster, by]
+    has_folder = (
+        source.has_files
+        and FOLDER in re.findall(r"\w+", fold(" ".join(filter(None, names))))
+        and not records.without("round", "review").having(FOLDER)
+    )
+    if not (pattern or has_folder):
+        return
+    ids = [item.id for item in source.items]
+    if pattern and not any(map(re.compile(pattern).search, ids)):
+        raise origin.mistake(
+            ("documents", "name_pattern"),
+            f"fits none of the ids, which are like {listed(ids)}.\nCorrect the pattern.",
+        )
+    columns = name_columns(documents_path(config), ids, pattern, has_folder=has_folder)
+    for name, section in config.targets.items():
+        if section.class_names and columns.sheet.has(name) and section.kind != "multilabel":
+            columns = only_classes(columns, name, section.class_names)
+    yield columns

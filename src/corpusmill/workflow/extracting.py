@@ -33,9 +33,10 @@ def timed_inputs(extraction: Extraction) -> dict[str, str]:
 
 def parsed_batch(text: Path, listing: Path, documents: Path, extraction: Extraction) -> Batch:
     """Parse a shard's readable documents again, for a block that needs their trees."""
-    readable = set(read_text(text).ids.to_pylist())
+    shard = read_text(text)
+    readable = dict(zip(shard.ids.to_pylist(), shard.contents.all(), strict=True))
     entries = [entry for entry in read_listing(listing) if entry.id in readable]
-    if isinstance(outcome := parse_again(entries, documents, extraction), Batch):
+    if isinstance(outcome := parse_again(entries, documents, extraction, readable), Batch):
         return outcome
     # The steps that are not redone count on this document. Without the text, all are next time.
     text.resolve().unlink()

@@ -61,7 +61,7 @@ def draw_round(
     _check_dealing(len(names), overlap, size, method)
     path = next_round(study / paths.ROUNDS)
     with TemporaryDirectory() as scratch:
-        corpus = read_corpus(config, origin, Path(scratch), study)
+        corpus = read_corpus(config, origin, Path(scratch), study, by)
         pool = Pool(study, config, corpus, Reader(corpus, config), f"{config.seed}:{path.stem}")
         pick = {"random": pool.random, "uncertain": pool.uncertain, "review": pool.review}[method]
         picked = pick(size, by)

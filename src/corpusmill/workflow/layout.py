@@ -55,6 +55,7 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
         blocks=config.features.blocks,
         extracted=[each.name for each in inputs.extraction.blocks],
         has_network=config.network is not None,
+        has_passages=config.documents.passages is not None,
         has_clusters=config.clustering is not None or not inputs.tasks,
         is_full=config.report == "full",
         has_estimates=config.report == "full" or bool(sheets.in_use.estimated),
@@ -131,7 +132,8 @@ def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> I
     provenance = _provenance(inputs, entries)
     yield stamps.REPORT.file(
         Intake(
-            provenance, sheets.unmatched, coded, sheets.origins, sheets.likely_groups, sheets.notes
+            *(provenance, sheets.unmatched, coded, sheets.origins),
+            *(sheets.likely_groups, sheets.notes, inputs.oddities),
         )
     )
 
@@ -144,7 +146,10 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
     if network and "neighbours" in plan.blocks:
         averaging = "cocitation" if network.relation == "cocitation" else "direct"
         yield stamps.AVERAGING.file(averaging, more=block_hash("neighbours"))
-    yield stamps.TABULATION.file(inputs.source.skipped)
+    table = inputs.source.table
+    yield stamps.TABULATION.file((inputs.source.skipped, table.encoding if table else None))
+    if size := config.documents.passages:
+        yield stamps.PASSAGES.file(size)
     yield stamps.SPLIT.file((config.split, config.seed))
     yield stamps.CHOICE.file(config.models is None)
     yield stamps.SAVING.file(_inputs(inputs, averaging))
@@ -189,8 +194,8 @@ def _inputs(inputs: ValidatedInputs, averaging: Relation | None) -> Inputs:
     is_used = "columns" in features.blocks or averaging
     return Inputs(
         extraction=inputs.extraction,
-        documents=config.documents.model_copy(update={"path": ""}),
-        sheets=config.labels.model_copy(update={"path": [""]}),
+        documents=config.documents.model_copy(update={"path": "", "worksheet": None}),
+        sheets=config.labels.model_copy(update={"path": [""], "worksheet": None}),
         columns={name: each.kind for name, each in inputs.sheets.columns.items() if is_used},
         url_column=features.url_column
         if "url" in features.blocks or inputs.extraction.parsing.reads_links

@@ -36,6 +36,7 @@ class Plan:
     blocks: list[str]
     extracted: list[str]
     has_network: bool
+    has_passages: bool
     has_clusters: bool
     is_full: bool
     has_estimates: bool
@@ -142,6 +143,7 @@ class Plan:
     def results(self) -> list[Path]:
         files = [paths.DOCUMENTS, paths.FEATURES]
         files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
+        files += [paths.PASSAGES] * self.has_passages
         if self.targets:
             files += [paths.SPLIT, paths.SCALED]
         if self.targets or self.guessed:

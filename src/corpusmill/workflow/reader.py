@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from corpusmill.corpus.document import text_of
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.shards import Entry
-from corpusmill.features.extraction import BlockSettings, Extracted, Extraction, Parsing, extract
+from corpusmill.features.extraction import BlockSettings, Extracted, Extraction, extract
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.registry import BLOCKS
 from corpusmill.study_config.model import Config
@@ -16,7 +17,7 @@ _READ_AT_ONCE = 200
 
 class Reader:
     def __init__(self, corpus: Corpus, config: Config) -> None:
-        self.corpus, self._parsing = corpus, Parsing(config.documents.keep, config.documents.drop)
+        self.corpus, self.parsing = corpus, Parsing.of(config.documents)
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -37,4 +38,4 @@ class Reader:
 
     def _extract(self, ids: Sequence[str], blocks: list[BlockSettings]) -> Extracted:
         entries = [self.entries[id] for id in ids]
-        return extract(entries, self.corpus.source.root, Extraction(self._parsing, blocks))
+        return extract(entries, self.corpus.source.root, Extraction(self.parsing, blocks))

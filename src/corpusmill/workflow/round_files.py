@@ -121,7 +121,9 @@ def _pages(
 ) -> Iterator[tuple[Path, str]]:
     config, room = pool.config, _ROOM_FOR_RESOURCES // max(map(len, dealt.values()))
     views = {
-        id: packed_view(pool.reader.entries[id], pool.corpus.source.root, text, room)
+        id: packed_view(
+            pool.reader.entries[id], pool.corpus.source.root, text, room, pool.reader.parsing
+        )
         for id, text in texts.items()
     }
     mark = "," if config.labels.decimal == "comma" else "."

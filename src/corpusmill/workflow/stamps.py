@@ -15,9 +15,10 @@ from corpusmill.analysis.suggestions import SuggestionSettings
 from corpusmill.audit.results import Intake
 from corpusmill.config.sections import Splitting
 from corpusmill.corpus.columns import SheetColumn
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.evaluation.agreement import AgreementSettings
-from corpusmill.features.extraction import BlockSettings, Parsing
+from corpusmill.features.extraction import BlockSettings
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, read_json
 from corpusmill.models.candidates import ModelPlan
@@ -65,8 +66,8 @@ PARSING = Stamp("parsing", "features", Parsing)
 BLOCK = Stamp("block", "features", BlockSettings)
 # The fewest labelled documents that a block's term must be in.
 AGGREGATION = Stamp("aggregation", "features", int)
-# Why each file that is no document was skipped.
-TABULATION = Stamp("tabulation", "features", dict[str, str])
+# Why each file that is no document was skipped, and the encoding of the documents' table.
+TABULATION = Stamp("tabulation", "features", tuple[dict[str, str], str | None])
 LINKING = Stamp("linking", "preprocessing", Linking)
 # The links over which the neighbours block averages.
 AVERAGING = Stamp[Relation]("averaging", "preprocessing", Relation)  # type: ignore[arg-type]
@@ -95,6 +96,8 @@ COMPARED = Stamp("compared-columns", "evaluation", dict[str, SheetColumn])
 ESTIMATED = Stamp("estimated-columns", "evaluation", dict[str, SheetColumn])
 ESTIMATION = Stamp("estimation", "evaluation", EstimateSettings)
 AGREEMENT = Stamp("agreement", "evaluation", AgreementSettings)
+# How many words a passage has.
+PASSAGES = Stamp("passages", "evaluation", int)
 # Every label that the sheets give.
 GATHERING = Stamp("gathering", "evaluation", list[TargetLabels])
 REPORT = Stamp("report", "report", Intake)

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from corpusmill import paths
 from corpusmill.audit.likely_groups import LikelyGroup, find_likely_groups
+from corpusmill.audit.results import Oddities
 from corpusmill.config.yaml_files import Origin
-from corpusmill.corpus.columns import SheetColumn, read_column, read_urls
+from corpusmill.corpus.columns import SheetColumn, has_serial_dates, read_column, read_urls
 from corpusmill.corpus.edges import check_edge_header
-from corpusmill.corpus.outline import outline_of
+from corpusmill.corpus.outline import Outline, outline_of
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.rounds import OFFERED
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source
@@ -70,6 +72,7 @@ class ValidatedInputs:
     codebooks: dict[str, Codebook]
     # Of each file that the config names, apart from the documents.
     digests: dict[Path, str]
+    oddities: Oddities
 
 
 def validate_inputs(config: Config, origin: Origin) -> ValidatedInputs:
@@ -92,7 +95,8 @@ def _validate(config: Config, origin: Origin, digests: dict[Path, str]) -> Valid
     items = [
         item for entry in entries if entry.id in deciding or not deciding for item in entry.items
     ]
-    config = spelled_out(config, origin, outline_of(items, source.root))
+    outline = outline_of(items, source.root, Parsing.of(config.documents))
+    config = spelled_out(config, origin, outline)
     extraction, models = (
         define_extraction(config, origin),
         plan_models(config, labels.targets, origin),
@@ -113,6 +117,7 @@ def _validate(config: Config, origin: Origin, digests: dict[Path, str]) -> Valid
         models=models,
         codebooks={each.target.name: each for each in codebooks},
         digests=digests,
+        oddities=_oddities(corpus, sheets, outline),
     )
 
 
@@ -161,6 +166,16 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
     taken += (name + OFFERED for name in config.targets)
     likely = find_likely_groups(records, modelled, taken)
     return replace(sheets, labels=labels, reserved=reserved, in_use=in_use, likely_groups=likely)
+
+
+def _oddities(corpus: Corpus, sheets: Sheets, outline: Outline) -> Oddities:
+    tables = (each.sheet for each in corpus.records.matched)
+    columns = sheets.columns | sheets.in_use.estimated
+    return Oddities(
+        {str(each.path): each.encoding or "" for each in tables if each.is_guess},
+        [name for name, column in columns.items() if has_serial_dates(name, column)],
+        outline.has_pages,
+    )
 
 
 def _task(config: Config, target: Target, origin: Origin) -> TaskSettings:

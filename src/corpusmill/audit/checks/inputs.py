@@ -1,4 +1,4 @@
-"""Flaws in the documents, the sheets and the features."""
+"""Flaws in the sheets and the features."""
 
 from collections.abc import Iterator
 
@@ -12,34 +12,6 @@ from corpusmill.errors import counted, listed
 
 _MUCH_MISSING = 0.2
 _FAR_OUT = 10
-
-
-def unreadable(results: Results) -> Iterator[Finding]:
-    documents = results.documents
-    labelled = documents["id"].isin(results.labelled.labels.ids if results.labelled else [])
-    status = documents["status"]
-    lost = documents[(status == "failed") | ((status == "skipped") & labelled)]
-    if len(lost):
-        yield Finding(
-            "unreadable",
-            "warning",
-            None,
-            f"{counted(len(lost), 'document')} could not be read, such as {lost['id'].iloc[0]} "
-            f"({lost['detail'].iloc[0]}). They are in no score and have no prediction. "
-            "documents.parquet gives the reason for each.",
-            lost["id"].tolist(),
-        )
-    empty = documents["id"][status == "empty"]
-    if len(empty) > len(documents) / 10:
-        yield Finding(
-            "unreadable",
-            "warning",
-            None,
-            f"No text was found in {counted(len(empty), 'document')}, such as {listed(empty[:3])}. "
-            "The models have little to go on there. Look at one with `corpusmill preview`, and "
-            "check documents.keep and documents.drop.",
-            empty.tolist(),
-        )
 
 
 def sheet_rows(results: Results) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 from corpusmill.arrays import Column
 from corpusmill.config.declared import Declared
 from corpusmill.corpus.document import Document
+from corpusmill.corpus.html import HIDDEN
 from corpusmill.corpus.numerals import first_number
-from corpusmill.corpus.trees import join_blocks
+from corpusmill.corpus.trees import Tree, join_blocks
 from corpusmill.features.feature_set import join_columns
 from corpusmill.features.python import Value, load_function
 from corpusmill.features.tokens import segments
@@ -70,9 +71,19 @@ def _texts(feature: Declared, document: Document) -> Iterator[str]:
     nested = not feature.within or bool(feature.attribute)  # no text is counted twice
     for tree, element in document.select(feature.selector, nested=nested):
         if not feature.attribute:
-            yield tidy(join_blocks(tree.blocks(element, feature.without)))
+            yield _text(feature, tree, element)
         elif (value := tree.attribute(element, feature.attribute)) is not None:
             yield tidy(value)
+
+
+def _text(feature: Declared, tree: Tree, element: Any) -> str:
+    """A value is what a browser shows, without a hidden key for sorting, unless all is hidden."""
+    if feature.number or feature.category:
+        unseen = ", ".join(filter(None, [feature.without, HIDDEN]))
+        shown = tidy(join_blocks(tree.blocks(element, unseen)))
+        if shown and (feature.category or first_number(shown) is not None):
+            return shown
+    return tidy(join_blocks(tree.blocks(element, feature.without)))
 
 
 def _picked(feature: Declared, document: Document) -> Iterator[str]:

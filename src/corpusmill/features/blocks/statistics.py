@@ -34,6 +34,10 @@ NAMES = (
     *("characters_per_word", "syllables_per_word", "words_per_sentence", "type_token_ratio"),
     *("flesch_reading_ease", "flesch_kincaid_grade", *_MARKS, *_SHAPES, *_PRONOUNS),
 )
+ENGLISH_ONLY = (
+    *("syllable_count", "syllables_per_word", "flesch_reading_ease", "flesch_kincaid_grade"),
+    *_PRONOUNS,
+)
 
 _ABBREVIATION = r"^(\p{Lu}|(\p{L}\.)+\p{L}|(?i:mr|mrs|ms|dr|prof|st|vs|jr|sr))$"
 _VISIBLE = r"[^\s\p{Z}\p{C}]"

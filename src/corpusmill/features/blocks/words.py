@@ -22,7 +22,7 @@ from corpusmill.features.block import (
     naive_bayes_member,
 )
 from corpusmill.features.terms import TermCounts, count_ngrams
-from corpusmill.features.tokens import Tokens, encode, segments
+from corpusmill.features.tokens import Tokens, encode, for_cutting
 from corpusmill.io.decoding import decode
 
 _DIGITS = re.compile(r"\d+")
@@ -145,14 +145,14 @@ def _terms(words: list[str | None], rules: WordRules) -> list[str | None]:
 def stop_word_list(given: list[str] | str) -> list[str] | None:
     """The words of a list, a file or a language, as the tokeniser spells them. None if unknown."""
     if isinstance(given, str) and Path(given).is_file():
-        given = [decode(Path(given).read_bytes()).replace(",", " ")]
+        given = [decode(Path(given).read_bytes()).text.replace(",", " ")]
     elif isinstance(given, str):
         import stopwordsiso
 
         if not stopwordsiso.has_lang(given.lower()):
             return None
         given = list(stopwordsiso.stopwords(given.lower()))
-    return sorted({"".join(segments(word)).lower() for entry in given for word in entry.split()})
+    return sorted({word for entry in given for word in for_cutting(entry).lower().split()})
 
 
 def can_stem(language: str) -> bool:

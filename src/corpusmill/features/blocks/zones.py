@@ -1,7 +1,10 @@
 """The `zones` block: the words of a page's title, headings and link texts, each apart."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from html import unescape
 
 import pyarrow.compute as pc
 
@@ -18,6 +21,9 @@ _ZONES = {
     "headings": ("h1, h2, h3, h4, h5, h6", "heading: "),
     "link_texts": ("a[href]", "link: "),
 }
+# It serves as the title of a PDF or an office file, beside any in its properties.
+_OPENING_HEADING = re.compile(r"(?:<p></p>)*<(h[12])>(.*?)</\1>", re.DOTALL)
+_TAG = re.compile("<[^>]*>")
 
 
 class ZonesBlock(Block[WordRules]):
@@ -27,7 +33,7 @@ class ZonesBlock(Block[WordRules]):
     reads, evidence, has_examples = "tree", "text", True
 
     def is_auto(self, study: Context) -> bool:
-        return study.outline.has_pages
+        return study.outline.has_headings
 
     def settings(self, study: Context) -> WordRules:
         return word_rules(study)
@@ -43,11 +49,25 @@ class ZonesBlock(Block[WordRules]):
 
 
 def zone_texts(document: Document) -> dict[str, list[str]]:
-    """The text of each element of each zone."""
-    return {
+    """The text of each element of each zone, but for what the config leaves out of the text."""
+    parsing = document.parsing
+    zones = {
         zone: [text for view in document.views for text in view.texts(selector)]
         for zone, (selector, _) in _ZONES.items()
     }
+    for part in (part for part in document.parts if part.form == "structured"):
+        opening = _OPENING_HEADING.match(part.source)
+        heading = [unescape(_TAG.sub("", opening[2]))] if opening else []
+        zones["title"] += dict.fromkeys(filter(None, [part.title, *heading]))
+    if parsing.is_main_only:
+        main = _squeezed(document.text)
+        for zone in ("headings", "link_texts"):
+            zones[zone] = [text for text in zones[zone] if _squeezed(text) in main]
+    return {zone: list(map(parsing.without_patterns, texts)) for zone, texts in zones.items()}
+
+
+def _squeezed(text: str) -> str:
+    return "".join(unicodedata.normalize("NFC", text).split())
 
 
 def count_zones(

@@ -2,10 +2,45 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-# The three things that every document is read as.
-Form = Literal["html", "xml", "text"]
+from corpusmill.io.decoding import Decoded, decode
+
+# What every document is read as. A structured one, such as a PDF, is HTML of our own making: it
+# has headings, but its markup is not its author's.
+Form = Literal["html", "xml", "structured", "text"]
+GUESSED = "its encoding was guessed"
+
+
+class Hints(NamedTuple):
+    """What is known of a file beside its bytes."""
+
+    # The encoding that its container gives it, and the one for files that do not say theirs.
+    charset: str | None = None
+    assumed: str | None = None
+    # The field that holds a JSON file's text.
+    text_field: str = "text"
+
+    def decode(self, content: bytes) -> Decoded:
+        return decode(content, self.charset, self.assumed)
+
+
+class Converted(NamedTuple):
+    source: str
+    encoding: str | None = None
+    # Why the text may be wrong or incomplete.
+    note: str | None = None
+    # A title that is no part of the text, as in a file's properties.
+    title: str = ""
+
+    @classmethod
+    def of(cls, decoded: Decoded, source: str | None = None) -> "Converted":
+        note = GUESSED if decoded.is_guess else None
+        return cls(decoded.text if source is None else source, decoded.encoding, note)
+
+
+def as_it_is(content: bytes, hints: Hints) -> Converted:
+    return Converted.of(hints.decode(content))
 
 
 @dataclass(frozen=True)
@@ -14,8 +49,11 @@ class Format:
     title: str | None
     suffixes: tuple[str, ...]
     form: Form
-    # Turns a file into the bytes of that form, or raises `Unreadable`. None if it is so already.
-    convert: Callable[[bytes], bytes] | None = None
-    # Tells a file to be converted by its first bytes, whatever it is called. Without this, a
-    # file is converted if it has one of the suffixes.
+    # Turns a file into that form. It may raise `Unreadable`, or a ValueError for damage.
+    convert: Callable[[bytes, Hints], Converted] = as_it_is
+    # Tells such a file by its first bytes, whatever it is called.
     recognises: Callable[[bytes], object] | None = None
+    # As a server names it. A WARC file's records of any other type are skipped.
+    media_types: tuple[str, ...] = ()
+    # Whether it is slow to convert, and mostly not text.
+    is_binary: bool = False

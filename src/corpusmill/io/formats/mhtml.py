@@ -4,7 +4,8 @@ import email
 import re
 from typing import cast
 
-from corpusmill.io.formats.format import Format
+from corpusmill.io.formats.format import Converted, Format, Hints
+from corpusmill.io.formats.mail import decode_part
 from corpusmill.io.items import Unreadable
 
 _START = re.compile(
@@ -14,12 +15,12 @@ _START = re.compile(
 )
 
 
-def _page(content: bytes) -> bytes:
+def _page(content: bytes, hints: Hints) -> Converted:
     parts = email.message_from_bytes(content).walk()
     page = next((part for part in parts if part.get_content_type() == "text/html"), None)
     if page is None:
         raise Unreadable("failed", "it is MHTML, but holds no page")
-    return cast("bytes", page.get_payload(decode=True))
+    return Converted.of(decode_part(page, hints))
 
 
 def attachments(content: bytes) -> dict[str, tuple[str, bytes]]:

@@ -66,11 +66,13 @@ def fine_tune(
         return []
     rows = task.training(reduce(np.intersect1d, (inner[each].train for each in held)))
     coding, form = _coding(task, outer), task.target.type.stack_form
+    documents = task.features.only([FINE_TUNED, PART]).take(rows)
+    examples, rows = documents.by_passage(), documents.for_passages(rows)
     answers = forward(task.truth[rows], coding.transform).reshape(len(rows), -1)
     predictor = train_encoder(
         settings,
-        task.features.texts[FINE_TUNED].take(rows).to_pylist(),
-        task.features.vectors[PART][rows],
+        examples.texts[FINE_TUNED].to_pylist(),
+        examples.vectors[PART],
         np.eye(coding.width)[answers[:, 0].astype(int)] if form == "classes" else answers,
         form,
         task.seed + number,
@@ -90,7 +92,7 @@ def _coding(task: Task, outer: Fold) -> Coding:
 
 
 def _scores(fitted: Fitted, task: Task, rows: IntArray) -> FloatArray:
-    return fitted.scores(task.matrix(rows, PREPARATION.scaling))
+    return fitted.document_scores(PREPARATION, task.features.only([FINE_TUNED]).take(rows))
 
 
 def average_encoders(encoders: Sequence[FoldEncoder]) -> Fitted:

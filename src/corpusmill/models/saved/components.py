@@ -6,9 +6,10 @@ Any other change takes a new version in the name, a new format and an upgrade.
 """
 
 from corpusmill.config.sections import Documents, LabelSheets
+from corpusmill.corpus.parsing import Parsing
 from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.features.blocks.neighbours import Neighbourhood
-from corpusmill.features.extraction import BlockSettings, Extraction, Parsing
+from corpusmill.features.extraction import BlockSettings, Extraction
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.graph import Graph, Placement
 from corpusmill.features.terms import TermCounts
@@ -46,16 +47,20 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "saved_model.v1": (SavedModel, "target name inputs vocabularies model around unlinked"),
     "target.v1": (Target, "name kind metric classes"),
     # What a new document goes through.
-    "inputs.v1": (Inputs, "extraction documents sheets columns url_column averaging"),
-    "documents.v1": (Documents, "path id_column text_column keep drop combine_by"),
-    "label_sheets.v1": (
+    "inputs.v2": (Inputs, "extraction documents sheets columns url_column averaging languages"),
+    "documents.v2": (
+        Documents,
+        "path id_column text_column keep drop combine_by encoding name_pattern "
+        "-worksheet -content -drop_pattern -passages",
+    ),
+    "label_sheets.v2": (
         LabelSheets,
-        "path id_column coder_column sampling decimal dates -coder_columns",
+        "path id_column coder_column sampling decimal dates encoding -coder_columns -worksheet",
     ),
     "extraction.v1": (Extraction, "parsing blocks"),
-    "parsing.v1": (Parsing, "keep drop reads_links"),
+    "parsing.v2": (Parsing, "keep drop reads_links is_main_only drop_patterns encoding text_field"),
     # Each block has a version of its own, and owns the keys of its values.
-    "block.v1": (BlockSettings, "name version values"),
+    "block.v2": (BlockSettings, "name version values passages"),
     # From raw features to a matrix.
     "preparation.v1": (Preparation, "scaling kept balance reduction"),
     "scaling.v1": (Scaling, "transforms"),
@@ -104,6 +109,9 @@ COMPONENTS: dict[str, tuple[type, str]] = {
     "placement.v1": (Placement, "graph nodes"),
     "graph.v1": (Graph, "ids links"),
     "neighbourhood.v1": (Neighbourhood, "graph lent urls"),
-    "feature_set.v1": (FeatureSet, "ids values terms placement vectors texts"),
+    "feature_set.v1": (
+        FeatureSet,
+        "ids values terms placement vectors texts -passages -n_passages",
+    ),
     "term_counts.v1": (TermCounts, "vocabulary counts lengths"),
 }

@@ -1,6 +1,6 @@
 """The saved model: feature definitions and plain arrays, with no code and no pickle."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -34,6 +34,8 @@ class Inputs:
     url_column: str | None
     # How the neighbours block averages, if it is in use.
     averaging: Relation | None
+    # Those of the documents that it learned from, if they are known.
+    languages: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Model:
         )
 
     def predict(self, features: FeatureSet) -> Predictions:
-        scores = [each.fitted.scores(each.preparation.apply(features)) for each in self.members]
+        scores = [each.fitted.document_scores(each.preparation, features) for each in self.members]
         combined = self.combiner.scores(scores, features) if self.combiner else scores[0]
         return self.output_model.read(np.arange(len(features.ids)), combined)
 

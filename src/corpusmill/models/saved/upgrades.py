@@ -180,7 +180,27 @@ def _from_2(old: dict[str, Any]) -> dict[str, Any]:
     return new | {"format": 3}
 
 
-_UPGRADES = {1: _from_1, 2: _from_2}
+def _from_3(old: dict[str, Any]) -> dict[str, Any]:
+    """It took all of a document's text, in one piece, and did not know its study's languages."""
+    new = copy.deepcopy(old)
+    inputs = new["model"]["inputs"]
+    documents, extraction = inputs["documents"], inputs["extraction"]
+    inputs |= {"component": "inputs.v2", "languages": []}
+    documents |= {"component": "documents.v2", "encoding": None, "name_pattern": None}
+    inputs["sheets"] |= {"component": "label_sheets.v2", "encoding": None}
+    extraction["parsing"] |= {
+        "component": "parsing.v2",
+        "is_main_only": False,
+        "drop_patterns": [],
+        "encoding": None,
+        "text_field": documents["text_column"],
+    }
+    for block in extraction["blocks"]:
+        block |= {"component": "block.v2", "passages": None}
+    return new | {"format": 4}
+
+
+_UPGRADES = {1: _from_1, 2: _from_2, 3: _from_3}
 FORMAT = max(_UPGRADES) + 1
 
 

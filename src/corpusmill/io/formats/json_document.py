@@ -1,0 +1,33 @@
+"""A JSON file that is one document: the field that documents.text_column names, or all strings."""
+
+from collections.abc import Iterator
+
+from corpusmill.io.formats.format import Converted, Format, Hints
+from corpusmill.io.grids.json_tables import parse_json
+
+
+def _text(content: bytes, hints: Hints) -> Converted:
+    decoded = hints.decode(content)
+    strings = list(_strings(parse_json(decoded.text, float), ""))
+    wanted = f".{hints.text_field}".casefold()
+    texts = (
+        [text for name, text in strings if name == wanted]
+        or [text for name, text in strings if name.endswith(wanted)]
+        or [text for _, text in strings]
+    )
+    return Converted.of(decoded, "\n\n".join(texts).encode(errors="replace").decode())
+
+
+def _strings(value: object, name: str) -> Iterator[tuple[str, str]]:
+    """Each after its dotted name."""
+    if isinstance(value, str):
+        yield name, value
+    elif isinstance(value, dict):
+        for key, each in value.items():
+            yield from _strings(each, f"{name}.{key.casefold()}")
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings(each, name)
+
+
+JSON = Format("JSON", (".json",), "text", _text)

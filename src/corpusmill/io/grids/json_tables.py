@@ -1,0 +1,111 @@
+"""Tables in JSON: an array or lines of objects, nested in any way, or a data frame's columns."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from corpusmill.errors import UserError
+from corpusmill.io.grids.grid import Grid, Rows, as_text
+
+# An object with more members than this is no wrapper around a table.
+_MOST_WRAPPED = 5
+
+
+def parse_json(text: str, as_decimal: Callable[[str], object] = str) -> Any:
+    """Several values in a row, as in JSON Lines, are given as a list."""
+    decoder, values, at = json.JSONDecoder(parse_float=as_decimal, strict=False), [], 0
+    while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
+        value, at = decoder.raw_decode(text, at)
+        values.append(value)
+    return values[0] if len(values) == 1 else values
+
+
+def json_grids(path: Path, text: str) -> list[Grid]:
+    try:
+        grids = [record_grid(each) for each in _tables(parse_json(text))]
+    except json.JSONDecodeError as error:
+        raise UserError(
+            f"{path}, line {error.lineno} is not valid JSON ({error.msg}).\n"
+            "Correct it, or export the file again."
+        ) from None
+    except RecursionError:
+        raise UserError(f"{path} is nested too deeply to be a table.\nExport it again.") from None
+    if not grids:
+        raise UserError(
+            f"{path} holds no JSON objects that could be rows.\n"
+            'Give an array of them, or one on each line, as in {"id": "a", "text": "..."}.'
+        )
+    return grids
+
+
+def _tables(value: Any) -> Iterator[Sequence[Mapping[str, Any]]]:
+    """Each reading of it as records. The names that the study asks for then pick one."""
+    if isinstance(value, list):
+        if _are(value, dict):
+            yield value
+            if all(
+                len(each) <= _MOST_WRAPPED for each in value
+            ):  # pages of an API's answers, one after another
+                for key in value[0]:
+                    pages = [each.get(key) for each in value]
+                    if _are(pages, list) and _are(rows := [x for own in pages for x in own], dict):
+                        yield rows
+        elif _are(value, list):
+            yield [dict(zip(map(as_text, value[0]), row, strict=False)) for row in value[1:]]
+    elif isinstance(value, dict):
+        yield from _tables_in_object(value)
+
+
+def _tables_in_object(value: dict[str, Any]) -> Iterator[Sequence[Mapping[str, Any]]]:
+    members = list(value.values())
+    if isinstance(value.get("columns"), list) and _are(value.get("data"), list):
+        yield from _tables([value["columns"], *value["data"]])
+        return
+    if _are(members, list) and len(set(map(len, members))) == 1 and not _are(members[0], dict):
+        yield [dict(zip(value, row, strict=True)) for row in zip(*members, strict=True)]
+        return
+    if _are(
+        members, dict
+    ):  # an object for each row, or for each column, as pandas writes by default
+        if all(key.isdigit() for key in members[0]):
+            yield [{name: own.get(key) for name, own in value.items()} for key in members[0]]
+        else:
+            yield [{"id": key} | own for key, own in value.items()]
+        if len(members) > _MOST_WRAPPED:
+            return
+    for member in members:
+        if isinstance(member, dict) or _are(member, dict):
+            yield from _tables(member)
+    yield [value]
+
+
+def _are(values: Any, kind: type) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(x, kind) for x in values)
+
+
+def record_grid(records: Sequence[Mapping[str, Any]]) -> Grid:
+    """What is nested gets a dotted name, such as user.name. Through a list, it is a list."""
+
+    def rows(records: Sequence[Mapping[str, Any]]) -> Rows:
+        flat = list(map(_flat, records))
+        yield (names := list(dict.fromkeys(name for record in flat for name in record)))
+        for record in flat:
+            yield [as_text(record.get(name)) for name in names]
+
+    return Grid(lambda: rows(records), glance=lambda: rows(records[:1000]), has_header_first=True)
+
+
+def _flat(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    if {dict, list}.isdisjoint(map(type, record.values())):
+        return record
+    flat: dict[str, Any] = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{name}": each for name, each in _flat(value).items()}
+        elif _are(value, dict):
+            for name, each in (pair for member in value for pair in _flat(member).items()):
+                flat.setdefault(f"{key}.{name}", []).append(each)
+        else:
+            flat[key] = value
+    return flat

@@ -1,0 +1,56 @@
+"""Predicts each passage of a document, by a model that never saw that document.
+
+A document's score is the mean of its passages', so one passage's swings more. Its probabilities and
+ranges are therefore learned anew, from the passages of training documents that were held out.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corpusmill.arrays import FloatArray, IntArray, is_known
+from corpusmill.models.cross_fitting import FoldModel, refit_on
+from corpusmill.models.fits import Fit
+from corpusmill.models.predictions import OutputModel, Predictions, pool
+from corpusmill.preprocessing.scaling import Preprocessing
+from corpusmill.preprocessing.split import Split
+from corpusmill.preprocessing.task import Task
+from corpusmill.targets.target import Target
+
+
+@dataclass(frozen=True)
+class PassageModel:
+    target: Target
+    # For the passages of unlabelled documents.
+    model: FoldModel
+    # For those of the labelled documents, and the row of each document's first.
+    labelled: Predictions
+    starts: dict[str, int]
+
+
+def fit_passage_model(
+    task: Task, preprocessing: Preprocessing, fit: Fit, split: Split
+) -> PassageModel:
+    rows = np.arange(len(task.truth))
+    owners, waiting = task.features.for_passages(rows), rows
+    found: list[Predictions] = []
+
+    def predict(training: IntArray, held: IntArray) -> FoldModel:
+        model = refit_on(task, preprocessing, fit, task.labelled(training))
+        passages = model.predict(task.features.take(held).by_passage())
+        found.append(replace(passages, rows=np.flatnonzero(np.isin(owners, held))))
+        return model
+
+    for fold in (*split.outer, *split.outer[0].inner):
+        unseen = np.union1d(fold.held, getattr(fold, "left_out", rows[:0]))
+        if len(held := np.intersect1d(unseen, waiting)) and len(task.labelled(fold.train)):
+            predict(fold.train, held)
+            waiting = np.setdiff1d(waiting, held)
+    whole = predict(rows, waiting)
+    scores: FloatArray = pool(found).scores
+    truth = task.truth[owners]
+    teaches = is_known(truth) & np.isin(owners, np.setdiff1d(split.described, waiting))
+    output = OutputModel.learn(scores[teaches], truth[teaches], task.target)
+    model = replace(whole, model=replace(whole.model, output_model=output))
+    starts = dict(zip(task.features.ids, owners.searchsorted(rows).tolist(), strict=True))
+    return PassageModel(task.target, model, output.read(np.arange(len(owners)), scores), starts)
