@@ -1,0 +1,45 @@
+import pytest
+from studies import configure, run_steps, write_sheet
+
+from corpusmill import load_model
+from corpusmill.cli import main
+from corpusmill.corpus.language import language_of
+
+GERMAN = "Der Hafen öffnet an Markttagen sehr früh, und die {} warten schon seit {} Stunden."
+ENGLISH = "The harbour opens very early on market days, and the boats are waiting there."
+
+
+def test_a_language_is_told_by_the_running_text_and_not_guessed_from_a_word():
+    assert language_of(["Home", "Privacy policy", GERMAN]) == "de"
+    assert (language_of(ENGLISH), language_of("ok"), language_of("12 34")) == ("en", None, None)
+
+
+def test_another_language_has_no_english_statistics_and_predict_tells_of_a_third(tmp_path, capsys):
+    rows = [
+        {
+            "id": n,
+            "text": GERMAN.format(word + " mine" * (n % 2), f"{n} {n + 1} {n + 2}"),
+            "label": word,
+        }
+        for n, word in enumerate(["Boote", "Segelschiffe"] * 15)
+    ]
+    write_sheet(tmp_path / "a.csv", rows)
+    configure(
+        tmp_path, documents={"path": "a.csv"}, labels=None, report="full", models=["logistic"]
+    )
+    outcome = run_steps(tmp_path)
+    assert outcome.table("documents")[["encoding", "language"]].value_counts().to_dict() == {
+        ("utf-8", "de"): 30
+    }
+    assert "characters_per_word" in outcome.report
+    assert not any(name in outcome.report for name in ("flesch", "syllable", "person_rate"))
+    model = outcome.folder / "targets/label/model"
+    with pytest.warns(
+        UserWarning, match="in English, such as 1, but the model learned from German"
+    ):
+        load_model(model).predict([GERMAN, ENGLISH])
+    write_sheet(tmp_path / "b.csv", [{"key": "a", "body": GERMAN}])
+    arguments = ["--id-column", "key", "--text-column", "body"]
+    assert main(["predict", str(model), str(tmp_path / "b.csv"), *arguments]) == 0
+    said = capsys.readouterr()
+    assert "\na,ok," in said.out and not said.err
