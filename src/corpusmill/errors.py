@@ -16,6 +16,7 @@ def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | Non
     """The known word that this one may be a slip for."""
     by_folded = {name.casefold(): name for name in known}
     found = difflib.get_close_matches(word.casefold(), by_folded, 1, likeness)
+    found = found or [name for name in by_folded if name.endswith(f".{word.casefold()}")]
     return by_folded[found[0]] if found else None
 
 

@@ -34,9 +34,7 @@ def test_another_language_has_no_english_statistics_and_predict_tells_of_a_third
     assert "characters_per_word" in outcome.report
     assert not any(name in outcome.report for name in ("flesch", "syllable", "person_rate"))
     model = outcome.folder / "targets/label/model"
-    with pytest.warns(
-        UserWarning, match="in English, such as 1, but the model learned from German"
-    ):
+    with pytest.warns(UserWarning, match="learned from German.* in English: 1, of 2"):
         load_model(model).predict([GERMAN, ENGLISH])
     write_sheet(tmp_path / "b.csv", [{"key": "a", "body": GERMAN}])
     arguments = ["--id-column", "key", "--text-column", "body"]

@@ -184,3 +184,26 @@ def test_a_file_that_takes_too_long_fails_and_the_next_is_read(tmp_path, monkeyp
     assert slow.status == "failed" and "over the limit" in slow.detail
     monkeypatch.undo()
     assert TEXT in read_one(tmp_path, "b.pdf", FILES["a.pdf"]).text
+
+
+def test_a_pattern_drops_a_mails_quoted_lines_and_no_other(tmp_path):
+    message = mail("Re")
+    message.set_content("> one\nMy answer.\n\n> two\nAnd more.")
+    message.add_alternative("<blockquote>one</blockquote>My answer.", subtype="html")
+    found = read_one(tmp_path, "a.eml", bytes(message), ZONES, drop_pattern="^>.*")
+    assert " ".join(found.text.split()) == "Re My answer. And more."
+    assert terms(found, "title") == ["title: re"]
+
+
+def test_a_hashtags_text_is_not_taken_for_a_posts(tmp_path):
+    post = json.dumps({"full_text": "The real post", "tags": [{"text": "tag"}]})
+    (tmp_path / "d").mkdir()
+    found = read_one(tmp_path / "d", "a.json", post, text_column="full_text")
+    assert (found.text, found.detail) == ("The real post", None)
+    [found] = read_all(tmp_path / "d").values()
+    assert found.text == "The real post\n\ntag" and "text_column" in found.detail
+
+
+def test_a_sign_in_markdown_is_text(tmp_path):
+    text = "If a<b then so and c>d <laughs>"
+    assert read_one(tmp_path, "a.md", f"{text}<br>").text == text

@@ -159,3 +159,11 @@ def test_merged_cells_in_ods_speak_for_each_of_their_rows(tmp_path):
     book.spreadsheet.addElement(sheet)
     book.save(str(tmp_path / "a.ods"))
     assert read_sheet(tmp_path / "a.ods", ["id"]).column("label") == ["x", "x", "y"]
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split"])
+def test_a_data_frames_index_is_its_ids(tmp_path, orient):
+    frame = pd.DataFrame({"label": ["x", "y"]}, index=["a", "b"])
+    expected = {"id": ["a", "b"], "label": ["x", "y"]}
+    assert read(tmp_path, frame.to_json(orient=orient), "a.json", expected) == expected
+    assert read(tmp_path, frame["label"].to_json(), "a.json")["value"] == ["x", "y"]

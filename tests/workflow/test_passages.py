@@ -122,3 +122,16 @@ def test_without_targets_the_passages_are_listed(tmp_path):
 def test_passages_do_not_go_with_a_network(tmp_path):
     with pytest.raises(UserError, match="does not go with a network"):
         check(make(tmp_path, [{"id": 1, "text": "a"}], network={"edges": "links"}))
+
+
+@pytest.mark.parametrize("models", [None, ["svm"]])
+def test_what_gives_a_whole_page_away_has_no_say_in_its_passages(tmp_path, models):
+    chance, names = random.Random(3), list(TOPICS)
+    rows = [
+        {"id": n, "text": f'<p class="{x}">{book(chance, [x] * 3, 0.8)}</p>', "label": x}
+        for n, x in enumerate(names * 12)
+    ]
+    rows.append({"id": "new", "text": f'<p class="dogs">{book(chance, ["cats", "fish"], 1)}</p>'})
+    features = {"use": ["words", "markup"]}
+    passages = run_steps(make(tmp_path, rows, models=models, features=features)).table("passages")
+    assert passages["label_predicted"].tolist()[-2:] == ["cats", "fish"]

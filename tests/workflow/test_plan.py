@@ -1,3 +1,4 @@
+from dataclasses import fields
 from pathlib import Path
 
 from corpusmill.workflow.plan import Plan
@@ -6,7 +7,8 @@ from corpusmill.workflow.plan import Plan
 def plan_of(labelled, unlabelled, blocks=("words",)):
     shards = [f"labelled-{n}" for n in range(labelled)]
     shards += [f"unlabelled-{n}" for n in range(unlabelled)]
-    return Plan(Path(), shards, ["1"], {}, list(blocks), list(blocks), *[False] * 5, *[[]] * 5, {})
+    given = [Path(), shards, ["1"], {}, list(blocks), list(blocks)]
+    return Plan(*given, *(field.type() for field in fields(Plan)[len(given) :]))
 
 
 def test_a_fit_asks_for_memory_by_the_labelled_shards_and_twice_as_much_at_each_retry():

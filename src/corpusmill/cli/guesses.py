@@ -10,7 +10,7 @@ from corpusmill.cli.folders import FolderClasses, find_folder_classes
 from corpusmill.cli.layouts import Layout, find_layout
 from corpusmill.cli.proposals import propose
 from corpusmill.config.sections import Documents, LabelSheets
-from corpusmill.corpus.boilerplate import find_boilerplate
+from corpusmill.corpus.boilerplate import Boilerplate, find_boilerplate
 from corpusmill.corpus.cells import natural_order
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.names import FOLDER, name_columns
@@ -20,9 +20,9 @@ from corpusmill.corpus.records import MatchedSheet, Records, match_sheet
 from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError, listed, nearest
 from corpusmill.io.formats.registry import READABLE
+from corpusmill.io.grids.grid import ROW_NAMES
 from corpusmill.io.sheet_files import is_table
 from corpusmill.io.sheets import (
-    ROW_NAMES,
     Sheet,
     SheetOptions,
     fold,
@@ -52,8 +52,8 @@ class Guesses:
     folders: FolderClasses | None = None
     # By section, for a workbook of which one was named.
     worksheets: dict[str, str] = field(default_factory=dict)
-    # What to say of lines that many documents share, and whether those are pages.
-    boilerplate: str | None = None
+    # Lines that many documents share, and whether those are pages.
+    boilerplate: Boilerplate | None = None
     has_pages: bool = False
 
 
@@ -87,7 +87,7 @@ def guess(
         worksheets={"documents": table.worksheet}
         if table and table.worksheet and worksheet
         else {},
-        boilerplate=shared.describe(suggests_main=outline.has_pages) if shared else None,
+        boilerplate=shared,
         has_pages=outline.has_pages,
     )
     files = [item.id for item in source.items if source.has_files]
@@ -209,6 +209,11 @@ def _with_labels(guesses: Guesses, sheet: Sheet, matcher: Matcher, asked: list[s
             "Name it with --target COLUMN."
         )
     notes = [*guesses.notes, f"The column {id_column} names {matches[id_column]:,} of them."]
+    if sheet.is_guess:
+        notes.append(
+            f"{sheet.path} is not in UTF-8, and was taken to be {sheet.encoding}. If letters are "
+            "wrong, set labels.encoding, as to mac-roman."
+        )
     if wide:
         each = "coder" if layout.coder_columns else "label"
         notes.append(f"Guessed that there is a column for each {each}: {listed(wide, 6)}.")

@@ -64,7 +64,7 @@ def _notes(guesses: Guesses, study: Path) -> Iterator[str]:
     if guesses.by and guesses.targets:
         yield f"Shares or means will be estimated by {listed(guesses.by)} (estimate.by)."
     if guesses.boilerplate:
-        yield guesses.boilerplate
+        yield guesses.boilerplate.describe(suggests_main=guesses.has_pages, most=3)
     if guesses.encoding:
         yield guesses.encoding.note
     if not guesses.targets:
@@ -95,7 +95,8 @@ def _config_text(guesses: Guesses, study: Path) -> str:
     if guesses.boilerplate and guesses.has_pages:
         lines.append("  # content: main  # each page's article, without menus, banners and footers")
     if guesses.boilerplate:
-        lines.append("  # drop_pattern: ['All rights reserved.*']  # text to leave out")
+        lines.append("  # drop_pattern:  # text to leave out; many documents share these lines")
+        lines += [f"  #   - {quoted(each)}" for each in guesses.boilerplate.patterns]
     if guesses.labels:
         lines += ["labels:", f"  path: {place(guesses.labels)}"]
         lines.append(f"  id_column: {quoted(guesses.id_column)}")

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from corpusmill.errors import listed
+from corpusmill.terminal import printable
 
 _LEAST_SHARE, _FEWEST_DOCUMENTS = 0.2, 5
 # In words: a sentence that texts would not share by chance, and all that is shared together.
 _SHORTEST_SENTENCE, _LEAST_TOTAL = 6, 8
-_AT_EACH_END, _LONGEST_SHOWN = 20_000, 70
+_AT_EACH_END, _LONGEST_SHOWN, _MOST_LISTED = 20_000, 70, 20
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n\s*\n")
 
 
@@ -20,7 +21,15 @@ class Boilerplate:
     lines: list[str]
     share: float
 
-    def describe(self, *, suggests_main: bool) -> str:
+    @property
+    def patterns(self) -> list[str]:
+        """For documents.drop_pattern. A menu's word is to go only where it is a line by itself."""
+        escaped = (re.sub(r"[][\\.^$*+?{}|()]", r"\\\g<0>", printable(line)) for line in self.lines)
+        return [x if x.count(" ") >= _SHORTEST_SENTENCE - 1 else f"^{x}$" for x in escaped][
+            :_MOST_LISTED
+        ]
+
+    def describe(self, *, suggests_main: bool, most: int = _MOST_LISTED) -> str:
         shown = (
             f'"{line}"' if len(line) <= _LONGEST_SHOWN else f'"{line[:_LONGEST_SHOWN]}…"'
             for line in self.lines
@@ -31,7 +40,7 @@ class Boilerplate:
             else "list it in documents.drop_pattern"
         )
         return (
-            f"Many documents share the same lines, such as {listed(shown)}; the first is in "
+            f"Many documents share the same lines, such as {listed(shown, most)}; the first is in "
             f"{self.share:.0%} of those looked at. If that is boilerplate, it clutters the top "
             f"terms, and can give a document's source away. To leave it out, {fix}."
         )

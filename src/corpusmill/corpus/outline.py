@@ -62,7 +62,7 @@ def outline_of(items: Sequence[Item], root: Path, parsing: Parsing) -> Outline:
             else:
                 part = load_part(item, root, parsing)
                 size += len(part.source)
-                forms[part.form] += 1
+                forms["structured" if part.title else part.form] += 1
                 loaders.append(partial(replace, replace(part, source=part.source[:_MOST_SOURCE])))
     return Outline(
         int(size) * len(items) // max(len(sample), 1),

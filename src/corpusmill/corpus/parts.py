@@ -10,6 +10,7 @@ from corpusmill.corpus.trees import Tree
 from corpusmill.corpus.xml import XmlTree
 from corpusmill.io.decoding import mend
 from corpusmill.io.formats.format import Converted, Form
+from corpusmill.io.formats.signs import with_signs_escaped
 
 _HTML_TAG = re.compile(
     r"<(!doctype html|html|head|body|title|meta|br|p|div|table|li|h[1-6]|img|a(?=\s+href))[\s/>]"
@@ -17,10 +18,6 @@ _HTML_TAG = re.compile(
     re.IGNORECASE,
 )
 _WHOLE_PAGE = re.compile(r"<(!doctype html|html|head|body)[\s>]", re.IGNORECASE)
-# A < that may open a tag, with the tag's name and attributes if it does.
-_OPENING = re.compile(r"""<(?=([a-zA-Z][\w:-]*+)(?:([\s/](?:"[^"]*+"|[^<>])*+)?(>))?)""")
-_CLOSING = re.compile(r"</([\w:-]+)")
-_NEVER_CLOSED = {"br", "wbr", "hr", "p", "li", "dd", "dt", "tr", "td", "th", "img", "option"}
 _ENTITY = re.compile(r"&#?\w{1,31};")
 _FIELD = r"[A-Za-z][\w-]*(?: [A-Z]\w*)?:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*"
 _RESPONSE = re.compile(rf"(?:HTTP/\d[^\n]*\n(?:{_FIELD})*(?:\r?\n)?)+")
@@ -48,11 +45,11 @@ class Part:
 
 def read_part(given: str | Converted, form: Form | None = None) -> Part:
     """`form` is what the file's name or format says it is. Its content can say otherwise."""
-    source, *about = Converted(given) if isinstance(given, str) else given
-    source = mend(source)
+    own = Converted(given) if isinstance(given, str) else given
+    source = mend(own.source)
     if form != "structured":
         source, form = _sniffed(source, form)
-    return Part(source, form, *about)  # type: ignore[arg-type]
+    return Part(source, form, own.encoding, own.note, own.title)
 
 
 def _sniffed(source: str, form: Form | None) -> tuple[str, Form]:
@@ -63,7 +60,7 @@ def _sniffed(source: str, form: Form | None) -> tuple[str, Form]:
     if form == "html" or start.startswith(("<!doctype html", "<html")):
         return body, "html"
     if form is None and _HTML_TAG.search(body):
-        return body if _WHOLE_PAGE.search(body) else _with_signs_escaped(body), "html"
+        return body if _WHOLE_PAGE.search(body) else with_signs_escaped(body), "html"
     return _ENTITY.sub(_character, body) if "&" in body else body, "text"
 
 
@@ -71,17 +68,6 @@ def _character(entity: re.Match[str]) -> str:
     """Only a whole name counts, though a browser would also read the &not of &nothing;."""
     found = unescape(entity[0])
     return found if len(found) <= 2 else entity[0]
-
-
-def _with_signs_escaped(post: str) -> str:
-    """In a post with a few tags, the < of x<y or <user> is text, which a parser would drop."""
-    tags = _NEVER_CLOSED | set(map(str.lower, _CLOSING.findall(post)))
-
-    def sign(found: re.Match[str]) -> str:
-        is_tag = found[3] and (found[1].lower() in tags or re.search(r"\w=", found[2] or ""))
-        return "<" if is_tag else "&lt;"
-
-    return _OPENING.sub(sign, post)
 
 
 def _without_response_header(source: str, *, is_page: bool) -> str:

@@ -7,13 +7,11 @@ from itertools import islice
 from pathlib import Path
 
 from corpusmill.errors import UserError, listed, suggest
-from corpusmill.io.grids.grid import Grid
+from corpusmill.io.grids.grid import ROW_NAMES, Grid
 from corpusmill.io.headers import count_further_headers, find_header
 from corpusmill.io.sheet_files import read_grids
 
 _ROWS_SEARCHED = 30
-# The title of a first column that has none, as pandas and R write it.
-ROW_NAMES = "row_names"
 
 
 class SeveralWorksheetsError(UserError):
@@ -154,7 +152,11 @@ def _choose_grid(path: Path, names: set[str], options: SheetOptions) -> tuple[Gr
         key = options.worksheet_key
         raise SeveralWorksheetsError(
             f"{path} has {len(rivals)} worksheets that could be meant: {listed(rivals, 10)}.\n"
-            + (f"Name one in {key}." if key else "Hide all but one.")
+            + (
+                f"Name one in {key}. To use several, save each as a file."
+                if key
+                else "Hide all but one."
+            )
         )
     return best, start
 

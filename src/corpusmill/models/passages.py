@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray, is_known
+from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models.cross_fitting import FoldModel, refit_on
 from corpusmill.models.fits import Fit
 from corpusmill.models.predictions import OutputModel, Predictions, pool
@@ -16,6 +17,9 @@ from corpusmill.preprocessing.scaling import Preprocessing
 from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
 from corpusmill.targets.target import Target
+
+# With less of the blend than this, the text's members have no weights to speak of.
+_LEAST_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ def fit_passage_model(
     rows = np.arange(len(task.truth))
     owners, waiting = task.features.for_passages(rows), rows
     found: list[Predictions] = []
+    fit = _of_the_text(fit.for_cross_fitting or fit, task.features)
 
     def predict(training: IntArray, held: IntArray) -> FoldModel:
         model = refit_on(task, preprocessing, fit, task.labelled(training))
@@ -54,3 +59,19 @@ def fit_passage_model(
     model = replace(whole, model=replace(whole.model, output_model=output))
     starts = dict(zip(task.features.ids, owners.searchsorted(rows).tolist(), strict=True))
     return PassageModel(task.target, model, output.read(np.arange(len(owners)), scores), starts)
+
+
+def _of_the_text(fit: Fit, features: FeatureSet) -> Fit:
+    """The model without what is the same for all of a document's passages, such as its markup."""
+    own = set(features.passages.parts if features.passages else ())
+    if fit.combiner is None:
+        [(plan, candidate)] = fit.members
+        parts = [part for part in plan.blocks or features.parts if part in own] or sorted(own)
+        return replace(fit, members=[(replace(plan, blocks=parts), candidate)])
+    kept = np.flatnonzero([own.issuperset(plan.blocks or [""]) for plan, _ in fit.members])
+    blend = fit.combiner.blend.among(kept)
+    if sum(blend.shares) >= _LEAST_SHARE:
+        members = [fit.members[place] for place in kept]
+        return replace(fit, members=members, combiner=replace(fit.combiner, blend=blend))
+    by_words = (fit.members[place] for place in kept if fit.members[place][0].blocks == ["words"])
+    return replace(fit, members=[next(by_words, fit.members[kept[0]])], combiner=None)

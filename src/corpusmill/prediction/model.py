@@ -165,7 +165,11 @@ def _with_statuses(predictions: pa.Table, readings: Column) -> pa.Table:
 
 
 def _tell_of_the_unread(readings: Column, tell: Callable[[str], None]) -> None:
-    for status, verb in (("failed", "Could not read"), ("skipped", "Skipped")):
+    for status, verb in (
+        ("failed", "Could not read"),
+        ("skipped", "Skipped"),
+        ("empty", "Predicted without any text"),
+    ):
         if len(own := readings.filter(pc.equal(readings.field("status"), status))):
             such = listed(f"{each['id']} ({each['detail']})" for each in own.to_pylist())
             tell(f"{verb} {len(own):,} of {len(readings):,}: {such}.")
@@ -183,7 +187,7 @@ def _tell_of_languages(readings: Column, known: list[str], tell: Callable[[str],
     if known and len(others) > _FEW_FOREIGN * len(clear):
         found = main_languages(others.field("language").to_pylist())
         tell(
-            f"{len(others):,} of the {len(clear):,} documents whose language was told are in "
-            f"{listed(map(language_name, found))}, such as {others[0]['id']}, but the model "
-            f"learned from {listed(map(language_name, known))}. Its scores say nothing about those."
+            f"The model learned from {listed(map(language_name, known))}, and its scores say "
+            f"nothing about documents in {listed(map(language_name, found))}: "
+            f"{listed(others.field('id').to_pylist())}, of {len(clear):,} checked."
         )

@@ -8,6 +8,7 @@ import pandas as pd
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Labelled, Results, TargetResults
+from corpusmill.corpus.names import FOLDER
 from corpusmill.errors import listed
 from corpusmill.features.registry import BLOCKS, block_of
 from corpusmill.features.transforms.categories import is_categorical
@@ -78,7 +79,14 @@ def leaky_features(
                 )
     yield from _terms(target, rows[:: len(rows) // _MOST_ROWS_FOR_TERMS + 1])
     ids = pd.Series([features.ids[row] for row in rows])
-    if kind.is_exclusive and gives_away(ids, truth, is_class=True, is_ordered=True):
+    is_from_names = fold(name) == FOLDER or f"<{name}>" in (
+        results.config.documents.name_pattern or ""
+    )
+    if (
+        kind.is_exclusive
+        and not is_from_names
+        and gives_away(ids, truth, is_class=True, is_ordered=True)
+    ):
         yield Finding(
             "leaky_feature",
             "note",
@@ -100,11 +108,13 @@ def _terms(target: TargetResults, rows: IntArray) -> Iterator[Finding]:
     blocks = [part for part in features.terms if block_of(part).may_leak]
     places = _common_classes(members)
     found: dict[str, str] = {}
+    others = []
     for block in blocks if places else ():
         terms = features.terms[block]
         strengths = pearson(terms.counts[rows].sign(), members[:, places])
         for place, strength in zip(places, strengths, strict=True):
             if strength.max(initial=0) >= _TERM_GIVES_AWAY:
+                others += [block] * (block != "words")
                 found.setdefault(
                     target.target.classes[place], terms.vocabulary[strength.argmax()].as_py()
                 )
@@ -116,6 +126,10 @@ def _terms(target: TargetResults, rows: IntArray) -> Iterator[Finding]:
             target.target.name,
             f"A single term nearly gives {target.target.name}: {marks}. If it is the label itself, "
             "or left by the way the documents were collected, the score will not hold elsewhere. "
-            "Leave it out with documents.drop or features.words.stop_words.",
+            + (
+                f"To go without the pages' {others[0]}, list the other blocks in features.use."
+                if others
+                else "Leave it out with documents.drop_pattern or features.words.stop_words."
+            ),
             [],
         )

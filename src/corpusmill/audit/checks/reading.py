@@ -9,6 +9,7 @@ from corpusmill.errors import counted, listed
 from corpusmill.features.readings import DROPPED_ALL, KEPT_NOTHING
 from corpusmill.io.decoding import LOST
 from corpusmill.io.formats.format import GUESSED
+from corpusmill.io.formats.json_document import NO_FIELD
 from corpusmill.io.formats.pdf import PARTLY_SCANNED
 
 _LOOKED_AT = 200
@@ -51,6 +52,17 @@ def unreadable(results: Results) -> Iterator[Finding]:
             f"Most pages of {counted(len(scans), 'PDF')} are scans without text, as in "
             f"{listed(scans)}. Only the other pages were read. Run OCR on them.",
             scans,
+        )
+    if whole := documents["id"][detail == NO_FIELD].tolist():
+        yield Finding(
+            "unreadable",
+            "warning",
+            None,
+            f'No field "{results.config.documents.text_column}" is in '
+            f"{counted(len(whole), 'JSON file')}, such as {listed(whole)}. All their strings were "
+            "read, with any dates and labels among them. Set documents.text_column to the field "
+            "that holds the text.",
+            whole,
         )
 
 

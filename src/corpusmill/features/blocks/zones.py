@@ -55,7 +55,7 @@ def zone_texts(document: Document) -> dict[str, list[str]]:
         zone: [text for view in document.views for text in view.texts(selector)]
         for zone, (selector, _) in _ZONES.items()
     }
-    for part in (part for part in document.parts if part.form == "structured"):
+    for part in (part for part in document.parts if part.title or part.form == "structured"):
         opening = _OPENING_HEADING.match(part.source)
         heading = [unescape(_TAG.sub("", opening[2]))] if opening else []
         zones["title"] += dict.fromkeys(filter(None, [part.title, *heading]))

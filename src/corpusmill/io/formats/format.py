@@ -32,6 +32,8 @@ class Converted(NamedTuple):
     note: str | None = None
     # A title that is no part of the text, as in a file's properties.
     title: str = ""
+    # Whether it is plain text, though others of its format are not.
+    is_plain: bool = False
 
     @classmethod
     def of(cls, decoded: Decoded, source: str | None = None) -> "Converted":

@@ -8,7 +8,7 @@ from email.message import Message
 from html import escape
 from typing import cast
 
-from corpusmill.io.decoding import Decoded
+from corpusmill.io.decoding import Decoded, decode
 from corpusmill.io.formats.format import Converted, Format, Hints
 
 MEDIA_TYPE = "message/rfc822"
@@ -32,31 +32,33 @@ def _is_mail(start: bytes) -> bool:
     return bool(header and _SENDER.search(header[0]) and _OF_A_MAILER.search(header[0]))
 
 
-def _as_html(content: bytes, hints: Hints) -> Converted:
+def _convert(content: bytes, hints: Hints) -> Converted:
     message = email.message_from_bytes(content)
     raw = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
     subject = hints.decode(raw.encode("ascii", "surrogateescape")).text
     title = str(email.policy.default.header_fetch_parse("subject", subject))
-    pieces, first = [f"<title>{escape(title)}</title>"], None
-    for part in _bodies(message):
-        body = decode_part(part, hints)
-        first = first or body
+    title = title.encode(errors="replace").decode()  # it can hold half of a character
+    parts = list(_bodies(message))
+    bodies = [decode_part(part, hints) for part in parts] or [decode(b"")]
+    if all(part.get_content_subtype() != "html" for part in parts):  # its lines stay lines
+        text = "\n\n".join([title, *(body.text for body in bodies)])
+        return Converted.of(bodies[0], text)._replace(title=title, is_plain=True)
+    pieces = [f"<title>{escape(title)}</title>"]
+    for part, body in zip(parts, bodies, strict=True):
         paragraphs = (f"<p>{escape(each)}</p>" for each in _BLANK_LINE.split(body.text))
         pieces += [body.text] if part.get_content_subtype() == "html" else paragraphs
-    source = (
-        "".join(pieces).encode(errors="replace").decode()
-    )  # a subject can hold half a character
-    return Converted.of(first, source) if first else Converted(source)
+    return Converted.of(bodies[0], "".join(pieces))
 
 
 def _bodies(message: Message) -> Iterator[Message]:
-    """Of alternatives it takes the last that has text, as a mail program does."""
+    """Of alternatives it takes one that quotes with >, or else the last, as mail programs do."""
     if message.get_content_disposition() == "attachment":
         return
     if message.is_multipart():
         parts = [list(_bodies(part)) for part in cast("list[Message]", message.get_payload())]
         if message.get_content_subtype() == "alternative":
-            parts = list(filter(None, parts))[-1:]
+            quoting = [own for own in parts if own and _quotes(own[0])]
+            parts = quoting[:1] or list(filter(None, parts))[-1:]
         yield from (body for own in parts for body in own)
     elif message.get_content_maintype() == "multipart" or (  # whose boundary is lost
         message.get_content_type() in ("text/plain", "text/html")
@@ -64,4 +66,9 @@ def _bodies(message: Message) -> Iterator[Message]:
         yield message
 
 
-MAIL = Format("e-mail", (".eml",), "structured", _as_html, _is_mail, (MEDIA_TYPE,))
+def _quotes(part: Message) -> bool:
+    content = cast("bytes", part.get_payload(decode=True))
+    return part.get_content_subtype() == "plain" and b"\n>" in b"\n" + content
+
+
+MAIL = Format("e-mail", (".eml",), "structured", _convert, _is_mail, (MEDIA_TYPE,))

@@ -6,6 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from corpusmill.io.formats.format import Converted, Format, Hints
+from corpusmill.io.formats.signs import with_signs_escaped
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -26,7 +27,7 @@ def _as_html(content: bytes, hints: Hints) -> Converted:
     if matter := _FRONT_MATTER.match(body := decoded.text):
         body, title = body[matter.end() :], _TITLE.search(matter[2])
         head = f"<title>{escape(title[2])}</title>" if title else ""
-    return Converted.of(decoded, head + _parser().render(body))
+    return Converted.of(decoded, head + with_signs_escaped(_parser().render(body)))
 
 
 MARKDOWN = Format("Markdown", (".md", ".markdown"), "structured", _as_html)

@@ -50,7 +50,8 @@ def convert(content: bytes, item: Item, hints: Hints) -> tuple[Converted, Form |
     if own is None:
         return as_it_is(content, hints), None
     try:
-        return own.convert(content, hints), own.form
+        converted = own.convert(content, hints)
+        return converted, "text" if converted.is_plain else own.form
     except (ValueError, RecursionError) as error:
         cause = " ".join(str(error).split()).rstrip(".")
         raise Unreadable("failed", f"it is damaged ({cause})") from None

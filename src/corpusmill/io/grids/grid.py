@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from corpusmill.io.decoding import decode
 
 Rows = Iterator[list[str]]
+# The title of a first column that has none, as pandas and R write it.
+ROW_NAMES = "row_names"
 
 
 @dataclass(frozen=True)

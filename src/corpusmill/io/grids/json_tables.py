@@ -1,15 +1,16 @@
 """Tables in JSON: an array or lines of objects, nested in any way, or a data frame's columns."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from corpusmill.errors import UserError
-from corpusmill.io.grids.grid import Grid, Rows, as_text
+from corpusmill.io.grids.grid import ROW_NAMES, Grid, Rows, as_text
 
 # An object with more members than this is no wrapper around a table.
 _MOST_WRAPPED = 5
+_MOST_COLUMNS = 2000
 
 
 def parse_json(text: str, as_decimal: Callable[[str], object] = str) -> Any:
@@ -60,7 +61,10 @@ def _tables(value: Any) -> Iterator[Sequence[Mapping[str, Any]]]:
 def _tables_in_object(value: dict[str, Any]) -> Iterator[Sequence[Mapping[str, Any]]]:
     members = list(value.values())
     if isinstance(value.get("columns"), list) and _are(value.get("data"), list):
-        yield from _tables([value["columns"], *value["data"]])
+        rows = (
+            dict(zip(map(as_text, value["columns"]), row, strict=False)) for row in value["data"]
+        )
+        yield _keyed(value.get("index") or range(len(value["data"])), rows)
         return
     if _are(members, list) and len(set(map(len, members))) == 1 and not _are(members[0], dict):
         yield [dict(zip(value, row, strict=True)) for row in zip(*members, strict=True)]
@@ -68,16 +72,26 @@ def _tables_in_object(value: dict[str, Any]) -> Iterator[Sequence[Mapping[str, A
     if _are(
         members, dict
     ):  # an object for each row, or for each column, as pandas writes by default
-        if all(key.isdigit() for key in members[0]):
-            yield [{name: own.get(key) for name, own in value.items()} for key in members[0]]
-        else:
-            yield [{"id": key} | own for key, own in value.items()]
+        yield _keyed(value, members)
+        if len(members) <= _MOST_COLUMNS:
+            yield _keyed(
+                members[0], ({x: own.get(key) for x, own in value.items()} for key in members[0])
+            )
         if len(members) > _MOST_WRAPPED:
             return
     for member in members:
         if isinstance(member, dict) or _are(member, dict):
             yield from _tables(member)
     yield [value]
+    if not any(isinstance(each, dict | list) for each in members):  # such as a label by each name
+        yield _keyed(value, ({"value": each} for each in members))
+
+
+def _keyed(keys: Iterable[Any], rows: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """Each row after its key. Keys that only count the rows are no ids."""
+    keys = list(map(as_text, keys))
+    title = ROW_NAMES if keys == list(map(str, range(len(keys)))) else "id"
+    return [{title: key, **row} for key, row in zip(keys, rows, strict=False)]
 
 
 def _are(values: Any, kind: type) -> bool:
