@@ -51,6 +51,7 @@ class Features(Section):
     preset: str | None = None
     declared: dict[str, Declared] = Field(default_factory=dict)
     columns: OneOrMore[str] = Field(default_factory=list)
+    dictionaries: OneOrMore[str] = Field(default_factory=list)
     url_column: str | None = None
 
     @property
@@ -67,6 +68,8 @@ class Features(Section):
             raise refuse("lists declared, but none is declared.\nAdd features.declared.", "use")
         if "columns" in (self.use or ()) and not self.columns:
             raise refuse("lists columns, but none is named.\nAdd features.columns.", "use")
+        if "dictionaries" in (self.use or ()) and not self.dictionaries:
+            raise refuse("lists dictionaries, but names none.\nAdd features.dictionaries.", "use")
         if "url" in (self.use or ()) and not self.url_column:
             raise refuse("lists url, but no column holds it.\nAdd features.url_column.", "use")
         return self

@@ -149,6 +149,13 @@ class Clustering(Section):
     ] = None
 
 
+class Topics(Section):
+    k: Annotated[
+        Annotated[int, Field(ge=2, le=100)] | None,
+        BeforeValidator(none_for_auto, json_schema_input_type=Any),
+    ] = None
+
+
 class Selecting(Section):
     method: Literal[
         "auto", "none", "frequency", "chi2", "mutual_information", "correlation", "lasso"

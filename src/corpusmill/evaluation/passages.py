@@ -8,6 +8,7 @@ import pyarrow as pa
 from corpusmill.arrays import Column
 from corpusmill.corpus.document import text_of
 from corpusmill.corpus.passages import cut_passages
+from corpusmill.features.blocks.dictionaries import DICTIONARIES
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.shard_text import ShardText
 from corpusmill.models.passages import PassageModel
@@ -27,6 +28,8 @@ def passage_table(
     for text, features in shards:
         table, passages = _spans(text, size), features.by_passage()
         columns = dict(zip(table.column_names, table.columns, strict=True))
+        for name, rates in passages.values.get(DICTIONARIES, {}).items():
+            columns[f"{DICTIONARIES}.{name}" if name in columns else name] = rates
         for each in models:
             columns |= _predicted(each, passages, table)
         for model in guessing:

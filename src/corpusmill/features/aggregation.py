@@ -48,4 +48,6 @@ def tabulate(
     documents = pa.Table.from_struct_array(statuses).sort_by("id")
     encodings = documents["encoding"].fill_null(pa.scalar(encoding, pa.string()))
     place = documents.column_names.index("encoding")
-    return documents.set_column(place, "encoding", encodings), merge_features(tables, {}).table()
+    return documents.set_column(place, "encoding", encodings), merge_features(
+        [each.only(each.values) for each in tables], {}
+    ).table()

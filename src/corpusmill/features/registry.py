@@ -8,6 +8,7 @@ from corpusmill.features.blocks import (
     characters,
     columns,
     declared,
+    dictionaries,
     embeddings,
     fine_tuned,
     linguistic,
@@ -24,6 +25,7 @@ from corpusmill.features.blocks import (
 _IN_ORDER: list[Block[Any]] = [
     declared.DeclaredBlock(),
     columns.ColumnsBlock(),
+    dictionaries.DictionariesBlock(),
     statistics.StatisticsBlock(),
     shape.ShapeBlock(),
     words.WordsBlock(),

@@ -14,6 +14,7 @@ from corpusmill.report.parts import Figure, Paragraph, Part, Row
 from corpusmill.targets.target import Target
 
 _MOST_DOCUMENTS, _MOST_LINES, _MOST_POINTS = 6, 4, 60
+_PROBABILITY = "probability"
 
 
 def parts(results: Results) -> Iterator[Part]:
@@ -28,6 +29,7 @@ def parts(results: Results) -> Iterator[Part]:
     for each in results.targets if len(long) else ():
         target, split = each.target, each.task.features.ids
         columns = _columns(target, passages)
+        axis = _PROBABILITY if target.classes else target.name
         swings = long.groupby("id")[list(columns.values())].std().sum(axis=1).round(9)
         is_new = ~swings.index.isin(
             [split[row] for row in each.task.labelled(np.arange(len(split)))]
@@ -40,8 +42,22 @@ def parts(results: Results) -> Iterator[Part]:
         )
         yield Row(
             [
-                _course(f"{each.key}-passages-{place}", long[long["id"] == id], columns, target)
+                _course(f"{each.key}-passages-{place}", long[long["id"] == id], columns, axis)
                 for place, id in enumerate(swings.index[order], 1)
+            ]
+        )
+    if results.hits and len(long):
+        rates = {
+            x: f"dictionaries.{x}" if f"dictionaries.{x}" in passages else x for x in results.hits
+        }
+        swings = long.groupby("id")[list(rates.values())].std().sum(axis=1).round(9)
+        yield Paragraph("The documents in which the dictionaries' rates move most.")
+        yield Row(
+            [
+                _course(
+                    f"dictionaries-passages-{place}", long[long["id"] == id], rates, "rate per word"
+                )
+                for place, id in enumerate(swings.nlargest(_MOST_DOCUMENTS).index, 1)
             ]
         )
 
@@ -53,7 +69,7 @@ def _columns(target: Target, passages: pd.DataFrame) -> dict[str, str]:
     return columns if has_all else {target.name: f"{target.name}_predicted"}
 
 
-def _course(name: str, passages: pd.DataFrame, columns: dict[str, str], target: Target) -> Figure:
+def _course(name: str, passages: pd.DataFrame, columns: dict[str, str], axis: str) -> Figure:
     every = -(-len(passages) // _MOST_POINTS)
     means = (
         passages[["passage", *columns.values()]].groupby(np.arange(len(passages)) // every).mean()
@@ -67,8 +83,8 @@ def _course(name: str, passages: pd.DataFrame, columns: dict[str, str], target: 
             axes.plot(means["passage"], means[columns[title]], label=" ", marker=".", **style)
         axes.set_xlabel("passage")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-        axes.set_ylabel("probability" if target.classes else short(target.name))
-        if target.classes:
+        axes.set_ylabel(short(axis))
+        if axis == _PROBABILITY:
             axes.set_ylim(-0.03, 1.03)
         legend(axes, titles)
 

@@ -59,6 +59,7 @@ def define_extraction(config: Config, origin: Origin) -> Extraction:
     # features.parquet has the tables that `auto` would take, even if no model is to use them.
     tables = [name for name, block in BLOCKS.items() if block.family == "values"]
     wanted = {*config.features.blocks, *(name for name in tables if BLOCKS[name].is_auto(study))}
+    wanted |= {"words"} if config.finds_topics else set()
     wanted |= {needed for name in wanted for needed in BLOCKS[name].needs}
     blocks = [
         BlockSettings.of(block, block.settings(study), documents.passages)

@@ -16,6 +16,7 @@ from corpusmill.config.sections import (
     Sampling,
     Selecting,
     Splitting,
+    Topics,
 )
 from corpusmill.features.registry import BLOCKS
 from corpusmill.targets.registry import TARGET_TYPES
@@ -49,6 +50,10 @@ def _models_by_name(given: Any) -> Any:
     return {name: parameters or {} for name, parameters in models.items()}
 
 
+def _as_section(given: Any) -> Any:
+    return {"k": given} if isinstance(given, str | int) else given
+
+
 class Config(Section):
     documents: Documents
     labels: LabelSheets = LabelSheets()
@@ -62,6 +67,9 @@ class Config(Section):
     reduction: Reducing | None = None
     network: Networking | None = None
     clustering: Clustering | None = None
+    topics: Annotated[Topics | None, BeforeValidator(_as_section, json_schema_input_type=Any)] = (
+        None
+    )
     models: Annotated[
         Annotated[dict[str, dict[str, OneOrMore[Any]]], Field(min_length=1)] | None,
         BeforeValidator(_models_by_name, json_schema_input_type=Any),
@@ -83,6 +91,12 @@ class Config(Section):
             **{("split", key): value for key, value in self.split if key.endswith("column")},
         }
         return {key: name for key, name in named.items() if name}
+
+    @property
+    def finds_topics(self) -> bool:
+        """A study that predicts nothing has them without asking."""
+        is_descriptive = not self.targets and self.report == "full"
+        return bool(self.topics) or (is_descriptive and "words" in (self.features.use or ["words"]))
 
     @property
     def label_columns(self) -> list[str]:

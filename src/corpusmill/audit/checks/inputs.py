@@ -49,6 +49,17 @@ def dead_features(results: Results) -> Iterator[Finding]:
                 "Try it on a page with `corpusmill preview`, and correct its selector or words.",
                 [],
             )
+    if dead := [
+        name for name, own in results.named_features("dictionaries").items() if not own.any()
+    ]:
+        yield Finding(
+            "dead_feature",
+            "warning" if len(dead) == len(results.hits) else "note",
+            None,
+            f"No document has a word of the dictionaries' {listed(dead, 6)}. Check the language "
+            "and the spelling, and try a word with `corpusmill find`.",
+            [],
+        )
 
 
 def edges(results: Results) -> Iterator[Finding]:

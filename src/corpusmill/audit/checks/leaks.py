@@ -10,7 +10,7 @@ from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Labelled, Results, TargetResults
 from corpusmill.corpus.names import FOLDER
 from corpusmill.errors import listed
-from corpusmill.features.registry import BLOCKS, block_of
+from corpusmill.features.registry import BLOCKS, PARTS, block_of
 from corpusmill.features.transforms.categories import is_categorical
 from corpusmill.features.transforms.numbers import as_numbers
 from corpusmill.io.sheets import fold
@@ -105,7 +105,7 @@ def _common_classes(members: FloatArray) -> list[int]:
 
 def _terms(target: TargetResults, rows: IntArray) -> Iterator[Finding]:
     features, members = target.task.features, target.members[rows]
-    blocks = [part for part in features.terms if block_of(part).may_leak]
+    blocks = [part for part in features.terms if part in PARTS and block_of(part).may_leak]
     places = _common_classes(members)
     found: dict[str, str] = {}
     others = []

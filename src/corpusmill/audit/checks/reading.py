@@ -118,8 +118,7 @@ def serial_dates(results: Results) -> Iterator[Finding]:
 def boilerplate(results: Results) -> Iterator[Finding]:
     ids = results.features["id"]
     if results.labelled:  # what is dropped is a choice, so no test document has a say in it
-        split = results.labelled.split
-        ids = ids[~ids.isin(set(split.ids) - {split.ids[row] for row in split.described})]
+        ids = ids[~ids.isin(results.labelled.tested)]
     texts = results.texts_of(ids[:: len(ids) // _LOOKED_AT + 1].tolist())
     is_whole = results.intake.oddities.has_pages and results.config.documents.content == "all"
     if found := find_boilerplate(texts.values(), are_pages=is_whole):

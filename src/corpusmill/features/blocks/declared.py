@@ -22,6 +22,7 @@ from corpusmill.features.block import (
 )
 from corpusmill.features.blocks import statistics
 from corpusmill.features.blocks.declared_measurers import declared_columns, measurers
+from corpusmill.features.dictionary_files import read_word_list
 from corpusmill.features.python import Value, load_function
 
 
@@ -41,7 +42,11 @@ class DeclaredBlock(Block[DeclaredFeatures]):
         return bool(study.features.declared)
 
     def paths(self, features: Features) -> list[Path]:
-        return sorted({Path(each.code[0]) for each in features.declared.values() if each.python})
+        declared = features.declared.values()
+        code = {Path(each.code[0]) for each in declared if each.python}
+        return sorted(
+            code | {Path(x) for each in declared for x in each.phrases or () if _is_file(x)}
+        )
 
     def settings(self, study: Context) -> DeclaredFeatures:
         declared = study.features.declared
@@ -53,9 +58,12 @@ class DeclaredBlock(Block[DeclaredFeatures]):
             if feature.ratio:
                 _check_ratio(name, declared, study.origin)
         # Bins and scales are learned later, so changing them must not extract anything again.
-        later = {"bins": None, "scale": None}
+        later: dict[str, object] = {"bins": None, "scale": None}
         return DeclaredFeatures(
-            features={name: each.model_copy(update=later) for name, each in declared.items()}
+            features={
+                name: each.model_copy(update=later | {"phrases": _phrases(each)})
+                for name, each in declared.items()
+            }
         )
 
     def with_code(self, settings: DeclaredFeatures, code: Sequence[Path]) -> DeclaredFeatures:
@@ -103,6 +111,16 @@ class DeclaredBlock(Block[DeclaredFeatures]):
 
     def describe(self, features: Features) -> str:
         return counted(len(features.declared), "declared feature")
+
+
+def _is_file(phrase: str) -> bool:
+    return phrase.lower().endswith((".txt", ".csv", ".tsv", ".dic", ".xlsx"))
+
+
+def _phrases(feature: Declared) -> list[str] | None:
+    """With the words of any file that is among them."""
+    lists = (read_word_list(Path(x)) if _is_file(x) else [x] for x in feature.phrases or ())
+    return [phrase for own in lists for phrase in own if phrase] or None
 
 
 def _check_ratio(name: str, declared: dict[str, Declared], origin: Origin) -> None:

@@ -16,6 +16,7 @@ from corpusmill.corpus.html import HIDDEN
 from corpusmill.corpus.numerals import first_number
 from corpusmill.corpus.trees import Tree, join_blocks
 from corpusmill.features.feature_set import join_columns
+from corpusmill.features.lexicon import is_stem, pieces_of
 from corpusmill.features.python import Value, load_function
 from corpusmill.features.tokens import segments
 from corpusmill.io.sheets import tidy
@@ -124,8 +125,13 @@ def _spaced(text: str) -> str:
 
 
 def _phrases(feature: Declared) -> Measurer:
-    phrases = sorted({_spaced(tidy(phrase)) for phrase in feature.phrases or ()}, key=len)
-    longest_first = "|".join(map(re.escape, reversed(phrases)))
+    phrases = {" ".join(pieces_of(tidy(phrase))) for phrase in feature.phrases or ()}
+    longest_first = "|".join(
+        " ".join(
+            re.escape(x[:-1]) + "[^ ]*" if is_stem(x) else re.escape(x) for x in phrase.split()
+        )
+        for phrase in sorted(phrases, key=lambda each: (-each.count(" "), each))
+    )
     return _occurrences(feature, re.compile(f"(?<![^ ])(?:{longest_first})(?![^ ])"), _spaced)
 
 

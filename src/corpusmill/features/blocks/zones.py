@@ -80,3 +80,8 @@ def count_zones(
         names = pc.binary_join_element_wise(prefix, terms.vocabulary, "")
         zones[zone] = replace(terms, vocabulary=names)
     return zones
+
+
+def zone_texts_by_prefix(document: Document) -> dict[str, list[str]]:
+    """By the word that opens the names of each zone's terms."""
+    return {_ZONES[zone][1].removesuffix(": "): own for zone, own in zone_texts(document).items()}
