@@ -6,6 +6,7 @@
 # docs/snakemake.md shows it as a module of another workflow.
 
 from corpusmill import paths
+from corpusmill.analysis.topics import PARTS as TOPIC_PARTS
 from corpusmill.features.block import Block
 from corpusmill.features.blocks.neighbours import LENT
 from corpusmill.features.registry import BLOCKS

@@ -9,9 +9,13 @@ from corpusmill.workflow import cache, stamps
 from corpusmill.workflow.script import run_step
 
 
-def main(shards: list[Path], settings: Path, table: Path, description: Path) -> None:
+def main(
+    shards: list[Path], texts: list[Path], settings: Path, table: Path, description: Path
+) -> None:
     clusters, clustering = cluster_documents(
-        lambda: cache.read_shards(shards), stamps.CLUSTERING.read(settings)
+        lambda: cache.read_shards(shards),
+        stamps.CLUSTERING.read(settings),
+        cache.read_languages(texts),
     )
     write_parquet(table, clusters)
     write_bundle(description, clustering)

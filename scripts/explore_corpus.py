@@ -13,17 +13,18 @@ def main(
     labels: Path,
     features: list[Path],
     split: Path | None,
+    texts: list[Path],
     settings: Path,
     exploration: Path,
 ) -> None:
-    config = stamps.EXPLORATION.read(settings)
+    config, languages = stamps.EXPLORATION.read(settings), cache.read_languages(texts)
     if task and split:
         training, classes = training_classes(
             cache.read_task(task, labels, cache.read_features(features)), cache.read_split(split)
         )
-        write_bundle(exploration, explore([training], classes, config))
+        write_bundle(exploration, explore([training], classes, config, languages))
     else:
-        write_bundle(exploration, explore(cache.read_shards(features), {}, config))
+        write_bundle(exploration, explore(cache.read_shards(features), {}, config, languages))
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ PREDICTIONS = STAGED / "predictions.parquet"
 PREDICTIONS_CSV = STAGED / "predictions.csv"
 UNCERTAINTY = STAGED / "uncertainty.parquet"
 PASSAGES = STAGED / "passages.parquet"
+TOPICS = STAGED / "topics.parquet"
 EDGES = STAGED / "edges.parquet"
 CLUSTERS = STAGED / "clusters.parquet"
 FINDINGS = STAGED / "findings.json"
@@ -79,6 +80,7 @@ NEIGHBOURS = WORK / "network/neighbours.zip"
 LENT = WORK / "network/lent.zip"
 NETWORK_PREDICTED = WORK / "network/scored.zip"
 EXPLORATION = WORK / "exploration.zip"
+TOPIC_TERMS = WORK / "topics.zip"
 CLUSTERING = WORK / "clustering.zip"
 
 
@@ -255,7 +257,7 @@ def of_target(target: str) -> list[Path]:
 # Every result that a study can have, apart from those in the folders.
 OF_STUDY = (
     *(REPORT, SUMMARY, FINDINGS, METHODS, PROVENANCE, DOCUMENTS, FEATURES, SCALED, SPLIT),
-    *(PREDICTIONS, PREDICTIONS_CSV, UNCERTAINTY, PASSAGES, EDGES, CLUSTERS),
+    *(PREDICTIONS, PREDICTIONS_CSV, UNCERTAINTY, PASSAGES, TOPICS, EDGES, CLUSTERS),
 )
 # The files and folders that a run writes in.
 WRITTEN = (*map(published, (*OF_STUDY, FIGURES, TABLES, TARGETS)), MANIFEST, LOGS, WORK)

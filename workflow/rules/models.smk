@@ -217,6 +217,7 @@ rule cluster_documents:
     """Group all documents by their features, without their labels."""
     input:
         shards=plan.extracted_files(plan.shards),
+        texts=plan.texts(plan.shards),
         settings=stamps.CLUSTERING.path(),
     output:
         table=paths.CLUSTERS,

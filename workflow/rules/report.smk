@@ -10,6 +10,11 @@ rule write_report:
         clustering=[paths.CLUSTERING] * plan.has_clusters,
         clusters=[paths.CLUSTERS] * plan.has_clusters,
         passages=[paths.PASSAGES] * plan.has_passages,
+        topics=[paths.TOPIC_TERMS] * plan.has_topics,
+        topic_shares=[paths.TOPICS] * plan.has_topics,
+        hits=plan.extracted_files(plan.shards, plan.among_extracted(["dictionaries"])),
+        columns=stamps.ESTIMATED.path(),
+        estimation=stamps.ESTIMATION.path(),
         labels=paths.LABELS,
         features=plan.features() * bool(plan.targets),
         split=[paths.FOLDS] * bool(plan.targets),
@@ -47,6 +52,7 @@ rule explore_corpus:
         labels=paths.LABELS,
         features=plan.features() if plan.targets else plan.extracted_files(plan.shards),
         split=[paths.FOLDS] * bool(plan.targets),
+        texts=plan.texts(plan.labelled if plan.targets else plan.shards),
         settings=stamps.EXPLORATION.path(),
     output:
         exploration=paths.EXPLORATION,
@@ -58,6 +64,27 @@ rule explore_corpus:
         runtime=plan.minutes("labelled"),
     params:
         command=step("explore_corpus"),
+    shell:
+        "{params.command} &> {log:q}"
+
+
+rule find_topics:
+    """Find the corpus's topics, and each document's share of them."""
+    input:
+        shards=plan.extracted_files(plan.shards, plan.among_extracted(TOPIC_PARTS)),
+        texts=plan.texts(plan.shards),
+        settings=stamps.TOPICS.path(),
+    output:
+        table=paths.TOPICS,
+        description=paths.TOPIC_TERMS,
+    log:
+        "results/logs/find_topics.log",
+    priority: IN_SPARE_TIME
+    resources:
+        mem_mb=plan.memory("rows"),
+        runtime=plan.minutes("corpus"),
+    params:
+        command=step("find_topics"),
     shell:
         "{params.command} &> {log:q}"
 
@@ -74,6 +101,8 @@ rule explain_models:
         fits=lambda job: plan.fits(job.target, ["1"]),
         members=lambda job: plan.members(job.target, "1"),
         texts=plan.texts(plan.labelled),
+        listings=list(map(paths.listing, plan.labelled)) * ("zones" in plan.blocks),
+        parsing=stamps.PARSING.path(),
         settings=stamps.EVALUATION.path("{target}"),
     output:
         explanation=paths.explanation("{target}"),
@@ -84,7 +113,7 @@ rule explain_models:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
     params:
-        command=step("explain_models"),
+        command=step("explain_models", documents=plan.documents),
     shell:
         "{params.command} &> {log:q}"
 

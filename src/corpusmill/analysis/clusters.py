@@ -1,17 +1,19 @@
 """Groups documents by k-means on their reduced features."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from corpusmill.analysis.content_words import ContentWords
 from corpusmill.arrays import FloatArray, IntArray, descending, unit_vectors
 from corpusmill.config.sections import Reducing
 from corpusmill.errors import UserError, counted
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.features.fingerprints import stable_hash
 from corpusmill.features.registry import (
+    BLOCKS,
     TABLE_PARTS,
     block_of,
     selectable_parts,
@@ -35,6 +37,8 @@ class ClusterSettings:
     preprocessing: Preprocessing
     k: int | None
     seed: int
+    # The language of the words' stemmer, if they have one.
+    stem: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,9 @@ class Clustering:
 
 
 def cluster_documents(
-    shards: Callable[[], Iterable[FeatureSet]], settings: ClusterSettings
+    shards: Callable[[], Iterable[FeatureSet]],
+    settings: ClusterSettings,
+    languages: Sequence[str] = (),
 ) -> tuple[pa.Table, Clustering]:
     preprocessing = clustering_preprocessing(settings.preprocessing)
     sample = sample_of(
@@ -65,7 +71,7 @@ def cluster_documents(
     vocabularies = sample.vocabularies
     preparation = learn_space(sample, preprocessing, COMPONENTS, settings.seed)
     points = points_of(sample, preparation)
-    centres, silhouettes = _centres(points, settings)
+    centres, silhouettes = find_centres(points, settings.k, settings.seed, "clustering.k")
 
     ids: list[str] = []
     numbers = []
@@ -76,8 +82,12 @@ def cluster_documents(
     table = pa.table({"id": pa.array(ids, pa.string()), "cluster": assigned + 1}).sort_by("id")
 
     own = _nearest(points, centres)
-    names = preparation.scaling.names(vocabularies)["feature"]
+    columns = preparation.scaling.names(vocabularies)
+    names, blocks = columns["feature"].combine_chunks(), columns["block"].to_numpy()
     strengths = pearson(presence(preparation.scaling.apply(sample)), np.eye(len(centres))[own])
+    is_named = np.isin(blocks, [name for name, block in BLOCKS.items() if block.is_named])
+    if (is_word := blocks == "words").any():
+        strengths *= is_named | (is_word & ContentWords(languages, settings.stem).among(names))
     clusters = []
     for number, centre in enumerate(centres):
         terms = descending(strengths[number], 10)[:_TERMS_SHOWN]
@@ -132,23 +142,22 @@ def points_of(features: FeatureSet, preparation: Preparation) -> FloatArray:
     return unit_vectors(points)
 
 
-def _centres(points: FloatArray, settings: ClusterSettings) -> tuple[FloatArray, dict[int, float]]:
+def find_centres(
+    points: FloatArray, k: int | None, seed: int, key: str
+) -> tuple[FloatArray, dict[int, float]]:
+    """The largest cluster's first, and the silhouette of each number tried. `key` sets `k`."""
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 
     different = len(np.unique(points.round(9), axis=0))
-    if settings.k and settings.k > different:
+    if k and k > different:
         raise UserError(
-            f"clustering.k is {settings.k}, but there are only "
+            f"{key} is {k}, but there are only "
             f"{counted(different, 'different document')}.\n"
             "Lower it, or set it to auto."
         )
-    sizes = (
-        [settings.k]
-        if settings.k
-        else range(2, min(MOST_CLUSTERS, different, len(points) // 3) + 1)
-    )
-    fits = {k: KMeans(k, n_init=5, random_state=settings.seed).fit(points) for k in sizes}
+    sizes = [k] if k else range(2, min(MOST_CLUSTERS, different, len(points) // 3) + 1)
+    fits = {size: KMeans(size, n_init=5, random_state=seed).fit(points) for size in sizes}
     if not fits:
         return points.mean(axis=0, keepdims=True), {}
     every = len(points) // _MOST_FOR_SILHOUETTE + 1

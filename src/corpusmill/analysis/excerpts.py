@@ -1,13 +1,14 @@
 """Short pieces of documents, for a person to read."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from corpusmill.features.tokens import plain
 
 # The texts of documents, by id.
 Texts = Callable[[Sequence[str]], dict[str, str]]
-_OPENING, _AROUND = 200, 45
+_OPENING, _AROUND, _MOST_SEARCHED = 200, 45, 200_000
 
 
 def opening(text: str) -> str:
@@ -31,3 +32,20 @@ def in_context(term: str, text: str) -> str:
             )
             return "…" * (first > 0) + text[first:last] + "…" * (last < len(text))
     return ""
+
+
+def about(terms: Sequence[str], text: str) -> str:
+    """The stretch of a text that has the most of these terms, or else its opening."""
+    words = " ".join(text[:_MOST_SEARCHED].split())
+    pattern = "|".join(map(re.escape, terms)) or "(?!)"
+    found = [(each.start(), each[0].lower()) for each in re.finditer(pattern, words, re.IGNORECASE)]
+    starts = [start for start, _ in found]
+
+    def variety(first: int) -> int:
+        return len(
+            {term for _, term in found[first : bisect(starts, starts[first] + _OPENING - _AROUND)]}
+        )
+
+    if not found or (start := starts[max(range(len(found)), key=variety)]) < _AROUND:
+        return opening(words)
+    return f"…{opening(words[words.find(' ', start - _AROUND, start) + 1 or start :])}"

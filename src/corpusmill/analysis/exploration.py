@@ -1,6 +1,6 @@
 """The corpus's commonest terms, its collocations, and a map of a sample of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,8 @@ from corpusmill.analysis.clusters import (
     clustering_preprocessing,
     sample_of,
 )
+from corpusmill.analysis.content_words import ContentWords
+from corpusmill.analysis.false_discoveries import discoveries, enrichment_p
 from corpusmill.arrays import FloatArray, divide, highest_first
 from corpusmill.corpus.records import among
 from corpusmill.features.feature_set import FeatureSet
@@ -50,17 +52,21 @@ def training_classes(task: Task, split: Split) -> tuple[FeatureSet, dict[str, li
 
 
 def explore(
-    shards: Iterable[FeatureSet], classes: dict[str, list[str]], settings: ClusterSettings
+    shards: Iterable[FeatureSet],
+    classes: dict[str, list[str]],
+    settings: ClusterSettings,
+    languages: Sequence[str] = (),
 ) -> Exploration:
     """`classes` gives the documents of each class."""
     blocks = {"words", *clustering_preprocessing(settings.preprocessing)}
     sample = sample_of((shard.only(blocks) for shard in shards), MOST_DOCUMENTS, settings.seed)
     small = sample_of([sample], MOST_MAPPED, settings.seed)
-    _, mapped = cluster_documents(lambda: [small], settings)
+    _, mapped = cluster_documents(lambda: [small], settings, languages)
     if "words" not in sample.terms:
         return Exploration(len(sample.ids), [], [], {}, mapped)
     words = sample.terms["words"]
-    single = words.single_words()
+    content = ContentWords(languages, settings.stem)
+    single = words.aligned(words.vocabulary.filter(content.among(words.vocabulary)))
     totals = single.counts.sum(axis=0).astype(float)
     documents = np.bincount(single.counts.indices, minlength=len(totals))
     commonest = [
@@ -72,7 +78,7 @@ def explore(
     return Exploration(
         len(sample.ids),
         commonest,
-        collocations(words, _TERMS_SHOWN),
+        collocations(words, _TERMS_SHOWN, content),
         _clouds(single, members),
         mapped,
     )
@@ -94,7 +100,9 @@ def log_likelihood(
     return 2 * (observed * np.log(ratios)).sum(axis=0) * np.sign(both - expected[0])
 
 
-def collocations(words: TermCounts, count: int) -> list[tuple[str, int, float]]:
+def collocations(
+    words: TermCounts, count: int, content: ContentWords | None = None
+) -> list[tuple[str, int, float]]:
     totals = words.counts.sum(axis=0).astype(float)
     is_pair = pc.count_substring(words.vocabulary, " ").to_numpy() == 1
     # One document's table of figures is no habit of the corpus.
@@ -106,11 +114,14 @@ def collocations(words: TermCounts, count: int) -> list[tuple[str, int, float]]:
     if not len(pairs):
         return []
     halves = pc.split_pattern(words.vocabulary.take(pairs), " ")
+    is_telling = (
+        np.all([content.among(pc.list_element(halves, x)) for x in (0, 1)], 0) if content else 1
+    )
     first, second = (
         totals[pc.index_in(pc.list_element(halves, side), words.vocabulary).to_numpy()]
         for side in (0, 1)
     )
-    ratios = log_likelihood(totals[pairs], first, second, float(words.lengths.sum()))
+    ratios = log_likelihood(totals[pairs], first, second, float(words.lengths.sum())) * is_telling
     return [
         (words.vocabulary[pairs[at]].as_py(), int(totals[pairs[at]]), float(ratios[at]))
         for at in highest_first(ratios, count)
@@ -122,15 +133,17 @@ def _clouds(single: TermCounts, members: dict[str, list[int]]) -> dict[str, dict
     present, size = single.counts.sign(), len(single.lengths)
     documents = present.sum(axis=0).astype(float)
     weights = {"": documents * np.log(size / np.maximum(documents, 1)) ** 2}
-    for name, rows in members.items():
-        if rows:
-            own = present[rows].sum(axis=0).astype(float)
-            weights[name] = log_likelihood(own, documents, np.full_like(own, len(rows)), size)
-    has_letter = pc.match_substring_regex(single.vocabulary, r"\p{L}").to_numpy(False)
+    sizes = {name: len(rows) for name, rows in members.items() if rows}
+    counts = [present[members[name]].sum(axis=0).astype(float) for name in sizes]
+    p = [
+        enrichment_p(own, documents, n, size) for own, n in zip(counts, sizes.values(), strict=True)
+    ]
+    for (name, n), own, is_clear in zip(sizes.items(), counts, discoveries(p), strict=True):
+        weights[name] = log_likelihood(own, documents, np.full_like(own, n), size) * is_clear
     return {
         name: {
             single.vocabulary[at].as_py(): float(own[at])
-            for at in highest_first(own * has_letter, _TERMS_IN_CLOUD)
+            for at in highest_first(own, _TERMS_IN_CLOUD)
         }
         for name, own in weights.items()
     }

@@ -15,9 +15,10 @@ from corpusmill.features.block import PreprocessingConfig
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.models import codebook as zero_shot
 from corpusmill.models.codebook import ADAPTED, AS_WRITTEN, PART, Codebook
+from corpusmill.models.fitting import Member
 from corpusmill.models.predictions import OutputModel
 from corpusmill.models.predictors import Linear
-from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
+from corpusmill.models.saved.model import Inputs, Model, SavedModel
 from corpusmill.preprocessing.scaling import learn_scaling
 from corpusmill.targets.calibration import Uncalibrated
 from corpusmill.targets.decisions import HighestScore

@@ -7,12 +7,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from corpusmill.analysis.clusters import Clustering
+from corpusmill.analysis.excerpts import about
 from corpusmill.arrays import IntArray, divide
 from corpusmill.audit.results import Results, TargetResults
 from corpusmill.errors import counted
 from corpusmill.report.canvas import draw, scatter_by
 from corpusmill.report.labels import cross_counts, levels_of, shown_levels
-from corpusmill.report.parts import Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.parts import Figure, Paragraph, Part, Row, Table
 
 _WEAK_SILHOUETTE = 0.25
 
@@ -21,7 +22,6 @@ def parts(results: Results) -> Iterator[Part]:
     if results.exploration is None:
         return
     clustering = results.clustering or results.exploration.mapped
-    yield Heading("Map and clusters")
     names = [str(number) for number in range(1, len(clustering.clusters) + 1)]
     maps = [("cluster", "cluster", names, clustering.numbers - 1)]
     for target in results.targets[:1]:
@@ -32,12 +32,16 @@ def parts(results: Results) -> Iterator[Part]:
     if clustering.points.shape[1] == 2:
         yield Row([_map(clustering, *each) for each in maps])
     yield Paragraph(_introduction(clustering, is_of_all=results.clustering is not None))
+    texts = results.texts_of([id for each in clustering.clusters for id in each.typical[:1]])
     yield Table(
         "clusters",
-        "Each cluster's most telling terms, and the documents nearest to its centre.",
-        ["Cluster", "Documents", "Terms", "Typical documents"],
+        "Each cluster's most telling terms, and the document nearest to its centre.",
+        ["Cluster", "Documents", "Terms", "Typical document", "Excerpt"],
         [
-            [str(number), each.size, ", ".join(each.terms), ", ".join(each.typical)]
+            [
+                *(str(number), each.size, ", ".join(each.terms), "".join(each.typical[:1])),
+                "".join(about(each.terms, texts[id]) for id in each.typical[:1]),
+            ]
             for number, each in enumerate(clustering.clusters, 1)
         ],
     )

@@ -43,8 +43,11 @@ def read_shards(files: Sequence[Path]) -> Iterator[FeatureSet]:
 
 def read_inputs(stamp: Path, texts: Sequence[Path]) -> Inputs:
     """What a saved model asks of new documents, with the languages of those it learns from."""
-    languages = languages_of(read_text(file).readings for file in texts)
-    return replace(stamps.SAVING.read(stamp), languages=languages)
+    return replace(stamps.SAVING.read(stamp), languages=read_languages(texts))
+
+
+def read_languages(texts: Sequence[Path]) -> list[str]:
+    return languages_of(read_text(file).readings for file in texts)
 
 
 def read_network(file: Path | None) -> Network | None:
@@ -96,7 +99,8 @@ def read_encoders(files: Sequence[Path]) -> list[FoldEncoder]:
 def read_fits(files: Sequence[Path], models: Sequence[str]) -> dict[str, list[Fit]]:
     """Each model's fit in each outer fold."""
     return {
-        model: [read_bundle(file, Fit) for file in files if file.stem == model] for model in models
+        model: [read_bundle(file, Fit, mapped=True) for file in files if file.stem == model]
+        for model in models
     }
 
 

@@ -12,11 +12,13 @@ from corpusmill.arrays import Sparse
 from corpusmill.corpus.document import text_of
 from corpusmill.errors import UserError, suggest
 from corpusmill.features.feature_set import FeatureSet, merge_features
+from corpusmill.features.registry import BLOCKS
 from corpusmill.features.transforms.categories import is_categorical
 from corpusmill.features.transforms.numbers import as_numbers
 from corpusmill.features.transforms.unchanged import dimension_names
 from corpusmill.io.files import read_json
 from corpusmill.workflow import cache
+from corpusmill.workflow.last_run import LastRun
 from corpusmill.workflow.plan import Plan
 
 
@@ -36,7 +38,7 @@ def read_matrix(study: Path, blocks: Sequence[str]) -> tuple[Sparse, list[str], 
     columns, features = [], FeatureSet([])
     for name in dict.fromkeys(blocks):
         files = [study / file for file in plan.extracted_files(plan.shards, [name])]
-        features = merge_features(list(cache.read_shards(files)), {})
+        features = merge_features(list(cache.read_shards(files)), {}).only(BLOCKS[name].parts)
         for table in features.values.values():
             if categories := [title for title, column in table.items() if is_categorical(column)]:
                 raise UserError(
@@ -55,8 +57,5 @@ def read_matrix(study: Path, blocks: Sequence[str]) -> tuple[Sparse, list[str], 
 
 
 def _plan(study: Path) -> Plan:
-    if not (study / paths.RECEIPT).exists():
-        raise UserError(
-            f"The cache in {study / paths.WORK} is not of a finished run.\nRun the study first."
-        )
+    LastRun(study).check_cache()
     return read_json(study / paths.PLAN, Plan)

@@ -8,12 +8,14 @@ from pathlib import Path
 from corpusmill import paths
 from corpusmill.analysis.clusters import ClusterSettings
 from corpusmill.analysis.suggestions import SuggestionSettings
+from corpusmill.analysis.topics import TopicSettings
 from corpusmill.audit.results import Intake, Provenance
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.rounds import SAMPLING
 from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
 from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.blocks.fine_tuned import FINE_TUNED
+from corpusmill.features.blocks.words import Words
 from corpusmill.features.graph import Relation
 from corpusmill.io.files import as_json, recall_json, remove_file, update_file, update_json
 from corpusmill.io.hashes import Hashes, hash_files
@@ -56,6 +58,7 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
         extracted=[each.name for each in inputs.extraction.blocks],
         has_network=config.network is not None,
         has_passages=config.documents.passages is not None,
+        has_topics=config.finds_topics,
         has_clusters=config.clustering is not None or not inputs.tasks,
         is_full=config.report == "full",
         has_estimates=config.report == "full" or bool(sheets.in_use.estimated),
@@ -161,10 +164,14 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
     yield stamps.ESTIMATED.file(inputs.sheets.in_use.estimated)
     yield stamps.ESTIMATION.file(inputs.sheets.in_use.settings)
     preprocessing = {part: own for each in by_block.values() for part, own in each.items()}
-    yield stamps.EXPLORATION.file(ClusterSettings(preprocessing, None, config.seed))
+    stem = (config.features.section(Words).stem or "").lower() or None
+    yield stamps.EXPLORATION.file(ClusterSettings(preprocessing, None, config.seed, stem))
+    if plan.has_topics:
+        count, is_asked = config.topics.k if config.topics else None, bool(config.topics)
+        yield stamps.TOPICS.file(TopicSettings(count, config.seed, stem, is_asked))
     if plan.has_clusters:
         k = config.clustering.k if config.clustering else None
-        yield stamps.CLUSTERING.file(ClusterSettings(preprocessing, k, config.seed))
+        yield stamps.CLUSTERING.file(ClusterSettings(preprocessing, k, config.seed, stem))
     if network:
         edges = edge_path(config)
         decimal = config.labels.decimal

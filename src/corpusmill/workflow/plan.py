@@ -37,6 +37,7 @@ class Plan:
     extracted: list[str]
     has_network: bool
     has_passages: bool
+    has_topics: bool
     has_clusters: bool
     is_full: bool
     has_estimates: bool
@@ -143,7 +144,7 @@ class Plan:
     def results(self) -> list[Path]:
         files = [paths.DOCUMENTS, paths.FEATURES]
         files += [paths.EDGES] * self.has_network + [paths.CLUSTERS] * self.has_clusters
-        files += [paths.PASSAGES] * self.has_passages
+        files += [paths.PASSAGES] * self.has_passages + [paths.TOPICS] * self.has_topics
         if self.targets:
             files += [paths.SPLIT, paths.SCALED]
         if self.targets or self.guessed:

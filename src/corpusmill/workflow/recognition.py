@@ -35,7 +35,7 @@ def recognise_results() -> dict[Path, list[str]]:
 
 def _results_of(config: dict[str, Any]) -> list[Path]:
     targets = file_names(config.get("targets", ())).values()
-    lacked = [paths.PASSAGES] + [paths.EDGES] * (not config.get("network"))
+    lacked = [paths.PASSAGES, paths.TOPICS] + [paths.EDGES] * (not config.get("network"))
     lacked += [paths.CLUSTERS] * bool(targets and not config.get("clustering"))
     per_target = (path for each in targets for path in paths.of_target(each))
     return [path for path in (*paths.OF_STUDY, *per_target) if path not in lacked]

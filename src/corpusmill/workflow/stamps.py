@@ -12,6 +12,7 @@ from corpusmill import paths
 from corpusmill.analysis.clusters import ClusterSettings
 from corpusmill.analysis.estimates.tables import EstimateSettings
 from corpusmill.analysis.suggestions import SuggestionSettings
+from corpusmill.analysis.topics import TopicSettings
 from corpusmill.audit.results import Intake
 from corpusmill.config.sections import Splitting
 from corpusmill.corpus.columns import SheetColumn
@@ -86,6 +87,7 @@ EVALUATION = Stamp("evaluation", "evaluation", list[str])
 CHOICE = Stamp("choice", "evaluation", bool)
 SAVING = Stamp("saving", "evaluation", Inputs)
 CLUSTERING = Stamp("clustering", "evaluation", ClusterSettings)
+TOPICS = Stamp("topics", "evaluation", TopicSettings)
 EXPLORATION = Stamp("exploration", "evaluation", ClusterSettings)
 SUGGESTION = Stamp("suggestion", "evaluation", SuggestionSettings)
 # Whether any document lacks the target's label.

@@ -157,7 +157,12 @@ def _read_sheets(config: Config, origin: Origin, corpus: Corpus) -> Sheets:
         guessed=[each.target for each in short if each.target.name in may_guess],
     )
     if not modelled:
-        return sheets
+        is_described = config.finds_topics or features.dictionaries
+        return (
+            replace(sheets, in_use=read_columns_in_use(config, origin, corpus, ()))
+            if is_described
+            else sheets
+        )
     own_origins = [origins[each.target.name] for each in modelled]
     labels = gather_labels(modelled, own_origins, records, config.split)
     labels = sample_labels(labels, config.sample, config.seed)
