@@ -5,11 +5,12 @@ from pathlib import Path
 from corpusmill.analysis.explanation import explain
 from corpusmill.io.bundle import write_bundle
 from corpusmill.workflow import cache, stamps
-from corpusmill.workflow.lookup import Lookup
+from corpusmill.workflow.lookup import Lookup, ZoneLookup
 from corpusmill.workflow.script import run_step
 
 
 def main(
+    documents: str,
     task: Path,
     labels: Path,
     features: list[Path],
@@ -19,6 +20,8 @@ def main(
     fits: list[Path],
     members: list[Path],
     texts: list[Path],
+    listings: list[Path],
+    parsing: Path,
     settings: Path,
     explanation: Path,
 ) -> None:
@@ -29,9 +32,12 @@ def main(
     )
     fitted = cache.read_fits(fits, stamps.EVALUATION.read(settings))
     first = {model: each[0] for model, each in fitted.items()}
+    zones = ZoneLookup(texts, listings, Path(documents), stamps.PARSING.read(parsing))
     write_bundle(
         explanation,
-        explain(own, folds, first, cache.read_members(members), groups, Lookup(texts).texts),
+        explain(
+            own, folds, first, cache.read_members(members), groups, Lookup(texts).texts, zones.texts
+        ),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from corpusmill.analysis.ablation import Ablation, ablate, learning_curve
 from corpusmill.analysis.excerpts import Texts
-from corpusmill.analysis.top_features import TopFeature, find_top_features
+from corpusmill.analysis.top_features import TopFeature, ZoneTexts, find_top_features
 from corpusmill.analysis.tree_outline import Node, outline_tree
 from corpusmill.arrays import IntArray
 from corpusmill.models.fits import Fit
@@ -34,6 +34,7 @@ def explain(
     members: Sequence[Tuned],
     groups: IntArray,
     texts: Texts,
+    zones: ZoneTexts,
 ) -> Explanation:
     """All of it comes from the training rows of one outer fold."""
     shares: dict[str, float] = {}
@@ -46,7 +47,7 @@ def explain(
     tree = fits["tree"].members[0] if "tree" in fits else None
     return Explanation(
         n_folds=len(folds) - 1,
-        top_features=find_top_features(task, folds, texts),
+        top_features=find_top_features(task, folds, texts, zones),
         shares=shares,
         tree_share=tree_share,
         ablation=added,

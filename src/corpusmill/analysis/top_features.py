@@ -1,23 +1,27 @@
 """The features that mark each class or direction, whatever the model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy import sparse
 
 from corpusmill.analysis.excerpts import Texts, in_context
-from corpusmill.arrays import BoolArray, highest_first
+from corpusmill.analysis.false_discoveries import discoveries, enrichment_p
+from corpusmill.arrays import BoolArray, FloatArray, highest_first
+from corpusmill.features.lexicon import pieces_of
 from corpusmill.features.registry import BLOCKS, PARTS, block_of
 from corpusmill.models.tuning import PreparedFold
 from corpusmill.preprocessing.association import pearson, presence
+from corpusmill.preprocessing.matrix import Matrix
 from corpusmill.preprocessing.task import Task
 
+# The texts of each zone of some documents, by id and then by the zone's prefix.
+ZoneTexts = Callable[[Sequence[str]], dict[str, dict[str, list[str]]]]
 _SHOWN = 10
 # A feature is stable in a fold if that fold's training rows rank it at least this high.
 STABLE_RANK = 30
-# A weaker correlation than this is what chance gives.
-_STANDARD_ERRORS = 2.5
 # The parts that are ranked together. Markup would otherwise crowd out the words.
 _FAMILIES = {
     family: [part for part in PARTS if block_of(part).family == family]
@@ -37,49 +41,59 @@ class TopFeature:
     example: str = ""
 
 
-def find_top_features(task: Task, folds: Sequence[PreparedFold], texts: Texts) -> list[TopFeature]:
+def find_top_features(
+    task: Task, folds: Sequence[PreparedFold], texts: Texts, zones: ZoneTexts
+) -> list[TopFeature]:
     """Ranked on the outer fold's training rows, and checked against each inner fold's."""
     *inner, outer = folds
-    ranked = list(_ranked(task, outer, distinct=True))
+    ranked = list(_ranked(task, outer, is_shown=True))
     tops = [
-        {(each.side, each.block, each.feature) for each, _ in _ranked(task, fold, distinct=False)}
-        for fold in inner
+        {(each.side, each.block, each.feature) for each, _ in _ranked(task, fold, is_shown=False)}
+        for fold in inner * bool(ranked)
     ]
-    found = texts(sorted({id for each, id in ranked if BLOCKS[each.block].has_examples}))
+    shown = [(each, id) for each, id in ranked if BLOCKS[each.block].has_examples]
+    whole = texts(sorted({id for each, id in shown if each.block != "zones"}))
+    zoned = zones(sorted({id for each, id in shown if each.block == "zones"}))
+
+    def example(feature: TopFeature, id: str) -> str:
+        prefix, _, term = feature.feature.rpartition(": ")
+        sources = zoned.get(id, {}).get(prefix, []) if feature.block == "zones" else [whole[id]]
+        # One that has the term as it stands comes before one in which it only starts a word.
+        exact = [text for text in sources if f" {term} " in f" {' '.join(pieces_of(text[:1000]))} "]
+        return next(filter(None, (in_context(term, text) for text in (*exact, *sources))), "")
+
     return [
         replace(
             each,
             stable_in=sum((each.side, each.block, each.feature) in top for top in tops),
-            example=in_context(each.feature.rpartition(": ")[2], found[id])
-            if BLOCKS[each.block].has_examples
-            else "",
+            example=example(each, id) if BLOCKS[each.block].has_examples else "",
         )
         for each, id in ranked
     ]
 
 
-def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple[TopFeature, str]]:
+def _ranked(task: Task, fold: PreparedFold, *, is_shown: bool) -> Iterator[tuple[TopFeature, str]]:
     """Each with the id of a document that shows it. A term counts as present or absent."""
     rows = task.labelled(fold.fold.train)
     sides = task.target.type.directions(task.truth[rows])
-    vocabularies = task.features.vocabularies
-    for family, blocks in _FAMILIES.items():
-        scaling = fold.scaling.only(blocks)
-        names = scaling.names(vocabularies)
-        if not (len(names) and sides):
-            continue
-        values = presence(task.matrix(rows, scaling))
-        strengths = pearson(values, np.column_stack([leaning for leaning, _ in sides.values()]))
+    scalings = {family: fold.scaling.only(parts) for family, parts in _FAMILIES.items()}
+    matrices = {family: task.matrix(rows, own) for family, own in scalings.items() if own.parts}
+    if not sides:
+        return
+    leanings = np.column_stack([leaning for leaning, _ in sides.values()])
+    clear = _clear(matrices, leanings) if is_shown else dict.fromkeys(matrices, True)
+    for family, matrix in matrices.items():
+        names, values = scalings[family].names(task.features.vocabularies), presence(matrix)
+        strengths = pearson(values, leanings) * clear[family]
         # Pieces of an address only repeat, less readably, what its words say.
         strengths[:, pc.starts_with(names["feature"], "piece: ").to_numpy()] = 0
         for (side, (leaning, sign)), strength in zip(sides.items(), strengths, strict=True):
             top = highest_first(strength, STABLE_RANK if family != "values" else _SHOWN)
-            top = top[strength[top] > _STANDARD_ERRORS / np.sqrt(len(rows))]
             present = values[:, top].toarray() != 0
-            if distinct and family != "values":
+            if is_shown and family != "values":
                 kept = _unlike_earlier(present)
                 top, present = top[kept], present[:, kept]
-            top = top[:_SHOWN] if distinct else top
+            top = top[:_SHOWN] if is_shown else top
             for place, (column, name) in enumerate(
                 zip(top, names.take(top).to_pylist(), strict=True)
             ):
@@ -94,6 +108,30 @@ def _ranked(task: Task, fold: PreparedFold, *, distinct: bool) -> Iterator[tuple
                     documents,
                 )
                 yield feature, task.features.ids[showing]
+
+
+def _clear(matrices: Mapping[str, Matrix], leanings: FloatArray) -> dict[str, BoolArray]:
+    """Which features pass the test for false discoveries, of shape (sides, features).
+
+    For an exact test, a label that is a number and a feature that is one are cut into halves.
+    """
+    members, p_values = np.column_stack(list(map(_upper_half, leanings.T))) * 1.0, []
+    for matrix in matrices.values():
+        marks = presence(matrix)
+        if matrix.is_value.any():
+            columns = (marks[:, [each]].toarray()[:, 0] for each in range(marks.shape[1]))
+            marks = sparse.csr_array(np.column_stack(list(map(_upper_half, columns))) * 1.0)
+        documents = marks.sum(axis=0)
+        for both, size in zip(members.T @ marks, members.sum(axis=0), strict=True):
+            p_values.append(enrichment_p(both, documents, int(size), len(members)))
+    passed, width = discoveries(p_values), members.shape[1]
+    return {name: np.array(passed[n * width : (n + 1) * width]) for n, name in enumerate(matrices)}
+
+
+def _upper_half(values: FloatArray) -> BoolArray:
+    """Those above the median, or with it, whichever is nearer to half."""
+    middle = np.median(values)
+    return min(values > middle, values >= middle, key=lambda half: abs(half.mean() - 0.5))
 
 
 def _unlike_earlier(present: BoolArray) -> BoolArray:

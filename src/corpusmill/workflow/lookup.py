@@ -9,6 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusmill.corpus.document import text_of
+from corpusmill.corpus.loading import as_document, fetch
+from corpusmill.corpus.parsing import Parsing
+from corpusmill.corpus.shards import read_listing
+from corpusmill.features.blocks.zones import zone_texts_by_prefix
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.io.bundle import read_bundle
 from corpusmill.workflow.cache import read_text
@@ -35,3 +39,23 @@ class Lookup:
             if len(rows := np.flatnonzero(list(map(wanted.__contains__, features.ids)))):
                 parts.append(features.take(rows).pruned())
         return merge_features(parts, {}) if parts else FeatureSet(sorted(ids))
+
+
+@dataclass(frozen=True)
+class ZoneLookup:
+    """Zones are not kept as text, so the few documents that serve as examples are parsed again."""
+
+    text_files: Sequence[Path]
+    listings: Sequence[Path]
+    root: Path
+    parsing: Parsing
+
+    def texts(self, ids: Sequence[str]) -> dict[str, dict[str, list[str]]]:
+        found, wanted = {}, pa.array(ids, pa.string())
+        for shard, listing in zip(map(read_text, self.text_files), self.listings, strict=False):
+            rows = np.flatnonzero(pc.is_in(shard.readings.field("id"), wanted)).tolist()
+            for entry in read_listing(listing, rows) if rows else ():
+                contents = shard.contents.at(shard.ids.index(entry.id).as_py())
+                document = as_document(fetch(entry, self.root), self.parsing, contents)
+                found[entry.id] = zone_texts_by_prefix(document)
+        return found
