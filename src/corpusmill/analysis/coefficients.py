@@ -9,8 +9,9 @@ from corpusmill.analysis.effects import find_effects, units_of
 from corpusmill.arrays import FloatArray, column_variances, descending, highest_first
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.registry import PARTS
+from corpusmill.models.fitting import Member
 from corpusmill.models.predictors import Linear
-from corpusmill.models.saved.model import Member, SavedModel
+from corpusmill.models.saved.model import SavedModel
 from corpusmill.preprocessing.scaling import join_scalings
 from corpusmill.preprocessing.task import Task
 

@@ -58,8 +58,8 @@ def choose_model(fits: Fits, task: Task, split: Split, *, favours_stack: bool) -
     chosen = rivals[max(sorted(winners), key=winners.__getitem__)]
     return Choice(
         chosen,
-        typical(fits[chosen]),
-        typical(fits[TEXT_ALONE]) if TEXT_ALONE in fits else None,
+        typical(fits[chosen]).without_models(),
+        typical(fits[TEXT_ALONE]).without_models() if TEXT_ALONE in fits else None,
         {
             model: {name: float(np.mean([fold[name] for fold in own])) for name in names}
             for model, own in cv.items()

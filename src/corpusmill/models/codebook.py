@@ -13,7 +13,7 @@ from corpusmill.arrays import FloatArray, divide, unit_vectors
 from corpusmill.encoders.encoder import encode_texts
 from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.models.candidates import Candidate, ModelPlan
-from corpusmill.models.fitting import Coding, Fitted
+from corpusmill.models.fitting import Coding, Fitted, Member
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.predictors import Linear
 from corpusmill.models.tuning import PreparedFold, Tuned, unseen_rows
@@ -89,14 +89,15 @@ def codebook_members(
     train, unseen = (task.features.only([PART]).take(each) for each in rows)
     members = []
     for name, predictor in prototypes.items():
-        preparation, fitted = as_fitted(predictor, outer.scaling)
+        tested = Member(name, *as_fitted(predictor, outer.scaling))
         members.append(
             Tuned(
                 ModelPlan(name, name, ["classes"], blocks=[PART], fixed=predictor),
                 Candidate("classes"),
                 [],
-                fitted.document_scores(preparation, train),
-                fitted.document_scores(preparation, unseen),
+                tested.scores(train),
+                tested.scores(unseen),
+                tested=tested,
             )
         )
     return members

@@ -1,11 +1,12 @@
 """A tuned model's predictions for one outer fold, which is what evaluation compares."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from corpusmill.models.candidates import Candidate, ModelPlan
+from corpusmill.models.fitting import Member
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.predictions import OutputModel, Predictions
 from corpusmill.models.stacking.combiner import Combiner
@@ -27,6 +28,11 @@ class Fit:
     left_out: Predictions
     # The stack without any members that cannot be cross-fitted, if it has such.
     for_cross_fitting: "Fit | None" = None
+    # The fitted members, which only explaining a prediction needs.
+    tested: list[Member] = field(default_factory=list)
+
+    def without_models(self) -> "Fit":
+        return replace(self, tested=[])
 
 
 def fit_model(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Fit:
@@ -55,4 +61,5 @@ def read_scores(
         train=pooled.predictions(tuned.train_scores),
         test=unseen.only(is_test),
         left_out=unseen.only(~is_test),
+        tested=[member.tested for member in members if member.tested],
     )

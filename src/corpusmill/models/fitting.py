@@ -42,10 +42,23 @@ class Fitted:
     def scores(self, matrix: Matrix) -> FloatArray:
         return self.coding.decode(self.predictor.scores(matrix))
 
-    def document_scores(self, preparation: Preparation, features: FeatureSet) -> FloatArray:
+
+@dataclass(frozen=True)
+class Member:
+    """A fitted model, with all that stands between it and the raw features."""
+
+    name: str
+    preparation: Preparation
+    fitted: Fitted
+
+    @property
+    def parts(self) -> list[str]:
+        return self.preparation.scaling.parts
+
+    def scores(self, features: FeatureSet) -> FloatArray:
         """A row for each document: with passages, the mean of theirs."""
-        own = features.only(preparation.scaling.parts)
-        return own.by_document(self.scores(preparation.apply(own.by_passage())))
+        own = features.only(self.parts)
+        return own.by_document(self.fitted.scores(self.preparation.apply(own.by_passage())))
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.codebook import as_fitted
 from corpusmill.models.fine_tuning.folds import MEMBER, PREPARATION, FoldEncoder, average_encoders
 from corpusmill.models.fits import Fit
-from corpusmill.models.fitting import Fitted
-from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
+from corpusmill.models.fitting import Fitted, Member
+from corpusmill.models.saved.model import Inputs, Model, SavedModel
 from corpusmill.models.tuning import FoldTrainer, PreparedFold
 from corpusmill.preprocessing.scaling import Preprocessing, learn_scaling
 from corpusmill.preprocessing.split import Fold

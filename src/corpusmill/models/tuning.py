@@ -9,7 +9,7 @@ import numpy as np
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.features.registry import PARTS
 from corpusmill.models.candidates import Candidate, ModelPlan, beyond_the_edge, grid
-from corpusmill.models.fitting import Fitted, Trainer
+from corpusmill.models.fitting import Fitted, Member, Trainer
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.registry import LEARNERS
 from corpusmill.preprocessing.scaling import Scaling
@@ -38,6 +38,8 @@ class Tuned:
     unseen_scores: FloatArray
     # For each inner fold, out-of-fold scores that owe nothing to its labels. See members.py.
     nested_scores: FloatArray | None = None
+    # The model that gave `unseen_scores`, for explaining them.
+    tested: Member | None = None
 
 
 class FoldTrainer:
@@ -111,8 +113,9 @@ def tune(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Tuned:
         winner = best(metric, [value for _, value in tried])
         if not (candidates := list(beyond_the_edge(learner, plan, tried, winner, metric))):
             break
-    [unseen] = final.scores(unseen_rows(task, outer.fold), [tried[winner][0]])
-    return Tuned(plan, tried[winner][0], tried, scores[winner], unseen)
+    tested = Member(plan.name, *final.fit(tried[winner][0]))
+    unseen = tested.scores(task.features.only(tested.parts).take(unseen_rows(task, outer.fold)))
+    return Tuned(plan, tried[winner][0], tried, scores[winner], unseen, tested=tested)
 
 
 def _first_candidates(plan: ModelPlan, task: Task, fold_trainer: FoldTrainer) -> list[Candidate]:

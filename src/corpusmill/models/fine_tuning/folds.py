@@ -17,7 +17,7 @@ from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.transforms.unchanged import WholeTexts
 from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.codebook import PART
-from corpusmill.models.fitting import Coding, Fitted
+from corpusmill.models.fitting import Coding, Fitted, Member
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.predictors import FineTuned
 from corpusmill.models.transforms import forward, is_skewed
@@ -92,7 +92,7 @@ def _coding(task: Task, outer: Fold) -> Coding:
 
 
 def _scores(fitted: Fitted, task: Task, rows: IntArray) -> FloatArray:
-    return fitted.document_scores(PREPARATION, task.features.only([FINE_TUNED]).take(rows))
+    return Member(MEMBER, PREPARATION, fitted).scores(task.features.only([FINE_TUNED]).take(rows))
 
 
 def average_encoders(encoders: Sequence[FoldEncoder]) -> Fitted:
@@ -115,10 +115,12 @@ def average_encoders(encoders: Sequence[FoldEncoder]) -> Fitted:
 def fine_tuned_member(encoders: Sequence[FoldEncoder], task: Task, outer: Fold) -> Tuned:
     order = np.argsort(np.concatenate([each.places for each in encoders]))
     form, transform = task.target.type.stack_form, encoders[0].coding.transform
+    mean = average_encoders(encoders)
     return Tuned(
         ModelPlan(MEMBER, MEMBER, [form], blocks=[FINE_TUNED], transform=transform),
         Candidate(form, transform=transform),
         [],
         np.concatenate([each.scores for each in encoders])[order],
-        _scores(average_encoders(encoders), task, unseen_rows(task, outer)),
+        _scores(mean, task, unseen_rows(task, outer)),
+        tested=Member(MEMBER, PREPARATION, mean),
     )

@@ -19,7 +19,7 @@ from corpusmill.features.transforms.numbers import Binned, Scaled
 from corpusmill.features.transforms.unchanged import Dimensions, WholeTexts
 from corpusmill.features.transforms.votes import Voters
 from corpusmill.features.transforms.weighting import Weights
-from corpusmill.models.fitting import Coding, Fitted
+from corpusmill.models.fitting import Coding, Fitted, Member
 from corpusmill.models.predictions import OutputModel
 from corpusmill.models.predictors import (
     Constant,
@@ -31,7 +31,7 @@ from corpusmill.models.predictors import (
     Relational,
     Trees,
 )
-from corpusmill.models.saved.model import Inputs, Member, Model, SavedModel
+from corpusmill.models.saved.model import Inputs, Model, SavedModel
 from corpusmill.models.stacking.blending import Blend, LabelBlend
 from corpusmill.models.stacking.combiner import Combiner
 from corpusmill.preprocessing.balance import Balance

@@ -14,10 +14,9 @@ from corpusmill.features.graph import Relation
 from corpusmill.features.registry import (
     block_of,
 )
-from corpusmill.models.fitting import Fitted
+from corpusmill.models.fitting import Member
 from corpusmill.models.predictions import OutputModel, Predictions
 from corpusmill.models.stacking.combiner import Combiner
-from corpusmill.preprocessing.task import Preparation
 from corpusmill.targets.calibration import Recalibration
 from corpusmill.targets.target import Target
 
@@ -39,13 +38,6 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Member:
-    name: str
-    preparation: Preparation
-    fitted: Fitted
-
-
-@dataclass(frozen=True)
 class Model:
     """One fitted model, or a stack of them."""
 
@@ -55,13 +47,13 @@ class Model:
 
     @property
     def needs_links(self) -> bool:
-        parts = (part for each in self.members for part in each.preparation.scaling.parts)
+        parts = (part for each in self.members for part in each.parts)
         return any(block_of(part).reads == "network" for part in parts) or any(
             each.fitted.predictor.kind == "relational" for each in self.members
         )
 
     def predict(self, features: FeatureSet) -> Predictions:
-        scores = [each.fitted.document_scores(each.preparation, features) for each in self.members]
+        scores = [each.scores(features) for each in self.members]
         combined = self.combiner.scores(scores, features) if self.combiner else scores[0]
         return self.output_model.read(np.arange(len(features.ids)), combined)
 

@@ -53,7 +53,7 @@ def stack_models(members: Sequence[Tuned], task: Task, folds: Sequence[PreparedF
     return (
         fit
         if len(kept) == len(members)
-        else replace(fit, for_cross_fitting=_stack(kept, task, folds))
+        else replace(fit, for_cross_fitting=_stack(kept, task, folds).without_models())
     )
 
 
