@@ -9,11 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corpusmill import paths
-from corpusmill.errors import UserError, suggest
+from corpusmill.errors import UserError
 from corpusmill.paths import PathLike
-from corpusmill.terminal import check_cores, notices, summary
-from corpusmill.workflow.progress import progress_bar
-from corpusmill.workflow.runner import run_workflow
+from corpusmill.terminal import Answer, check_cores, notices, summary
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -21,6 +19,7 @@ if TYPE_CHECKING:
 
     from corpusmill.prediction.model import Model
     from corpusmill.workflow.labelling import Method, Round
+    from corpusmill.workflow.last_run import LastRun
 
 _RUN_FIRST = "Run the study first. Predictions need targets."
 
@@ -54,6 +53,9 @@ class Study:
 
     def run(self, cores: int | None = None, *, snakemake_options: str | Sequence[str] = ()) -> Run:
         """Bring the results up to date, on all cores by default."""
+        from corpusmill.workflow.progress import progress_bar
+        from corpusmill.workflow.runner import run_workflow
+
         if isinstance(snakemake_options, str):
             snakemake_options = shlex.split(snakemake_options)
         with progress_bar(self.root, is_wanted=not snakemake_options) as show:
@@ -123,13 +125,44 @@ class Study:
 
         return read_matrix(self.root, [blocks] if isinstance(blocks, str) else list(blocks))
 
+    def find(
+        self,
+        phrase: str | None = None,
+        *,
+        selector: str | None = None,
+        limit: int = 10,
+        test: bool = False,
+    ) -> Answer:
+        """A phrase's or a selector's hits. Its `table` has each document with any."""
+        from corpusmill.workflow.finding import find
+
+        return find(self.root, phrase, selector, limit=limit, test=test)
+
+    def explain(self, id: str, *, target: str | None = None, limit: int = 8) -> Answer:
+        """One document's prediction. Its `table` has every feature's part in the score."""
+        from corpusmill.workflow.explaining import explain
+
+        return explain(self.root, str(id), target, limit)
+
+    def compare(self, other: "Study | PathLike", *, test: bool = False) -> Answer:
+        """What differs in the other's config. Its `table` has the differences in score."""
+        from corpusmill.workflow.comparing import compare
+
+        return compare(
+            self.root, (other if isinstance(other, Study) else Study(other)).root, test=test
+        )
+
+    def topics(self) -> "DataFrame":
+        """Each document's share of each topic."""
+        return self._table(paths.TOPICS, "Add topics to the config, and run the study.")
+
     def _folder(self, target: str) -> str:
-        provenance = json.loads(self._result(paths.PROVENANCE).read_bytes())
-        folders = paths.file_names(provenance["config"]["targets"])
-        if target not in folders:
-            fix = suggest(target, folders) if folders else "Add it to targets in the config."
-            raise UserError(f'The results have no target "{target}".\n{fix}')
-        return folders[target]
+        return self._last_run().key(target)
+
+    def _last_run(self) -> "LastRun":
+        from corpusmill.workflow.last_run import LastRun
+
+        return LastRun(self.root)
 
     def _table(self, result: Path, fix: str = _RUN_FIRST) -> "DataFrame":
         import pandas as pd
@@ -137,9 +170,7 @@ class Study:
         return pd.read_parquet(self._result(result, fix))
 
     def _result(self, result: Path, fix: str = _RUN_FIRST) -> Path:
-        if not (path := self.root / paths.published(result)).exists():
-            raise UserError(f"There is no {path}.\n{fix}")
-        return path
+        return self._last_run().result(result, fix)
 
 
 def load_model(path: PathLike, *, code: PathLike | Iterable[PathLike] = ()) -> "Model":

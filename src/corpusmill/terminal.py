@@ -1,10 +1,16 @@
 """What the command and the workflow both print."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from corpusmill import paths
 from corpusmill.errors import UserError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 RESUMABLE = "Stopped. The same command will pick up from here."
 
@@ -39,3 +45,33 @@ def notices(study: Path) -> str:
     lines = file.read_text(encoding="utf-8")
     file.unlink()
     return printable(lines)
+
+
+def aligned(rows: Sequence[Sequence[str]], texts: int = 1) -> list[str]:
+    """A table's lines. The first so many columns are texts, and the rest are numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  "
+        + "  ".join(
+            cell.ljust(width) if place < texts else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    ]
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """What `find`, `explain` or `compare` gives. Printed, it is what the command prints."""
+
+    lines: list[str]
+    columns: dict[str, list[Any]]
+
+    @property
+    def table(self) -> "DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.columns)
+
+    def __repr__(self) -> str:
+        return printable("\n".join(self.lines))

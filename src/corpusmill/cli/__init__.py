@@ -101,6 +101,24 @@ def build_parser() -> argparse.ArgumentParser:
         "at least 30",
     )
 
+    find = command("find", "Show a phrase's or a selector's hits, in context and by label.")
+    find.add_argument("study", type=Path, metavar="STUDY", help="the study's folder")
+    find.add_argument("phrase", nargs="?", metavar="PHRASE", help="whole words; * ends a stem")
+    find.add_argument("--selector", metavar="CSS", help="count elements, in place of a phrase")
+    find.add_argument("--limit", type=int, default=10, metavar="N", help="how many hits to show")
+    find.add_argument("--test", action="store_true", help="show and count test documents too")
+
+    explain = command("explain", "Show the terms and features behind one document's prediction.")
+    explain.add_argument("study", type=Path, metavar="STUDY", help="the study's folder")
+    explain.add_argument("id", metavar="ID", help="the document's id")
+    explain.add_argument("--target", metavar="NAME", help="all by default")
+    explain.add_argument("--limit", type=int, default=8, metavar="N", help="features of each block")
+
+    compare = command("compare", "Show what differs in two studies' configs and scores.")
+    compare.add_argument("first", type=Path, metavar="STUDY_A")
+    compare.add_argument("second", type=Path, metavar="STUDY_B")
+    compare.add_argument("--test", action="store_true", help="compare the test scores too")
+
     preview = command("preview", "Show one document as the pipeline sees it.")
     preview.add_argument(
         "file", metavar="FILE", help="a file, or the id of one of the study's documents"

@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpusmill import paths
-from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
 from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.loading import load_document
@@ -14,7 +13,7 @@ from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.outline import Outline
 from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import file_item, is_table_of, list_source
-from corpusmill.errors import UserError, listed
+from corpusmill.errors import UserError, counted, listed
 from corpusmill.features.blocks.declared_measurers import measurers
 from corpusmill.features.extraction import Extraction, extract
 from corpusmill.io.archives import is_archive
@@ -39,19 +38,17 @@ def main(file: str, study: Path | None) -> None:
             config, origin = read_config([paths.CONFIG])
         # No block of terms is shown, so none is counted, and no model is loaded for one.
         features = config.features.model_copy(update={"use": ["statistics"]})
-        config = spelled_out(config.model_copy(update={"features": features}), origin, Outline())
+        config = spelled_out(
+            config.model_copy(update={"features": features, "topics": None, "report": "brief"}),
+            origin,
+            Outline(),
+        )
         extraction = define_extraction(config, origin)
         root, item = _find(path, file, config.documents, Path(scratch))
         if item.path and not item.span and (reason := reason_to_skip(Path(item.path).name)):
             print(printable(f"{item.id}: skipped ({reason})"))
             return
-        print(
-            printable(
-                "\n".join(
-                    _describe(Entry(item.id, (item,)), root, extraction, config.features.declared)
-                )
-            )
-        )
+        print(printable("\n".join(_describe(Entry(item.id, (item,)), root, extraction))))
 
 
 def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[Path, Item]:
@@ -78,9 +75,7 @@ def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[
     raise UserError(f"There is no file {given}.\nCheck the path.")
 
 
-def _describe(
-    entry: Entry, root: Path, extraction: Extraction, declared: dict[str, Declared]
-) -> list[str]:
+def _describe(entry: Entry, root: Path, extraction: Extraction) -> list[str]:
     extracted = extract([entry], root, extraction, languages=1)
     id, status, detail, encoding, language = extracted.text.readings[0].as_py().values()
     lines = [f"{id}: {status}" + (f" ({detail})" if detail else "")]
@@ -89,18 +84,21 @@ def _describe(
     if not extracted.features.ids:
         return lines
     document = load_document(entry, root, extraction.parsing)
-    lines += ["", "TEXT", document.text.replace("\n\n", "\n")]
-    measure = measurers(declared)
-    for block in ("statistics", "declared"):
-        columns = extracted.features.values.get(block, {})
-        lines += ["", block.upper()] if columns else []
+    values = extracted.features.values
+    measure = measurers(extraction.settings_of("declared").features) if "declared" in values else {}
+    blocks = [name for name in ("statistics", "dictionaries", "declared") if name in values]
+    for block in blocks:
+        columns = values[block]
+        lines += ["", block.upper() if len(blocks) > 1 else "FEATURES"]
         for name, column in columns.items():
             lines.append(f"{name}: {_shown(column[0].as_py())}")
             if block == "declared" and name in measure:
                 matches = list(islice(measure[name].matches(document), _MATCHES_SHOWN + 1))
                 lines += [f"    matched {_excerpt(each)}" for each in matches[:_MATCHES_SHOWN]]
                 lines += ["    and more"] * (len(matches) > _MATCHES_SHOWN)
-    return lines
+    words = counted(values["statistics"]["word_count"][0].as_py(), "word")
+    text = (f"    {line}" for line in document.text.splitlines() if line.strip())
+    return [*lines, " ", f"TEXT: {words}", *text]
 
 
 def _shown(value: object) -> str:

@@ -1,10 +1,13 @@
 """Whether two models' scores differ by more than the luck of the test sample."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray
+from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.evaluation.bootstrap import Bootstrap, interval
+from corpusmill.targets.metrics import score
 
 SIGNIFICANCE = 0.05
 
@@ -21,3 +24,21 @@ def holm(values: Mapping[str, float]) -> dict[str, float]:
     names = sorted(values, key=values.__getitem__)
     steps = [values[name] * (len(names) - place) for place, name in enumerate(names)]
     return dict(zip(names, np.minimum(1, np.maximum.accumulate(steps)).tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Difference:
+    first: float
+    second: float
+    # The 95% interval of the second less the first.
+    interval: tuple[float, float]
+
+
+def paired_difference(
+    metric: str, truth: FloatArray, predictions: Sequence[FloatArray], groups: IntArray, seed: int
+) -> Difference:
+    """Of two models' predictions for the same documents."""
+    bootstrap = Bootstrap.over(groups, seed)
+    first, second = (bootstrap.scores([metric], truth, each)[metric] for each in predictions)
+    scores = (score(metric, truth, each) for each in predictions)
+    return Difference(next(scores), next(scores), interval(second - first))
