@@ -5,8 +5,10 @@ from pathlib import Path
 import pandas as pd
 
 from corpusmill.analysis.clusters import Clustering
+from corpusmill.analysis.dictionary_hits import count_hits
 from corpusmill.analysis.estimates.tables import Estimates
 from corpusmill.analysis.exploration import Exploration
+from corpusmill.analysis.topics import Topic
 from corpusmill.analysis.unlabelled import Guessed
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.registry import audit
@@ -35,6 +37,11 @@ def main(
     clustering: Path | None,
     clusters: Path | None,
     passages: Path | None,
+    topics: Path | None,
+    topic_shares: Path | None,
+    hits: list[Path],
+    columns: Path,
+    estimation: Path,
     labels: Path,
     features: list[Path],
     split: Path | None,
@@ -87,6 +94,11 @@ def main(
         clustering=read_bundle(clustering, Clustering) if clustering else None,
         clusters=pd.read_parquet(clusters) if clusters else None,
         passages=pd.read_parquet(passages) if passages else None,
+        topics=read_bundle(topics, list[Topic]) if topics else [],
+        topic_shares=pd.read_parquet(topic_shares) if topic_shares else None,
+        hits=count_hits(cache.read_shards(hits), labelled.tested if labelled else ()),
+        columns=stamps.ESTIMATED.read(columns),
+        estimation=stamps.ESTIMATION.read(estimation),
         texts_of=lookup.texts,
     )
     flaws = audit(results)

@@ -1,19 +1,22 @@
 """All that a finished run knows, as the audit and the report take it."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from corpusmill.analysis.clusters import Clustering
-from corpusmill.analysis.estimates.tables import Estimates
+from corpusmill.analysis.estimates.tables import Estimates, EstimateSettings
 from corpusmill.analysis.excerpts import Texts
 from corpusmill.analysis.explanation import Explanation
 from corpusmill.analysis.exploration import Exploration
 from corpusmill.analysis.suggestions import Suggestions
+from corpusmill.analysis.topics import Topic
 from corpusmill.analysis.unlabelled import Guessed
 from corpusmill.arrays import FloatArray
 from corpusmill.audit.likely_groups import LikelyGroup
+from corpusmill.corpus.columns import SheetColumn
 from corpusmill.corpus.language import is_english
 from corpusmill.evaluation.agreement import Agreement
 from corpusmill.evaluation.scores import Evaluation
@@ -124,6 +127,11 @@ class Labelled:
     predictions: "DataFrame"
 
     @property
+    def tested(self) -> set[str]:
+        """The documents that have no say in any choice."""
+        return set(self.split.ids) - {self.split.ids[row] for row in self.split.described}
+
+    @property
     def without_group(self) -> list[str]:
         """The labelled documents whose cell of split.group_column is blank."""
         groups = self.labels.groups
@@ -147,6 +155,13 @@ class Results:
     clustering: Clustering | None
     clusters: "DataFrame | None"
     passages: "DataFrame | None"
+    topics: list[Topic]
+    topic_shares: "DataFrame | None"
+    # Each dictionary category's hits.
+    hits: dict[str, Counter[str]]
+    # The columns of estimate.by, and how they are crossed.
+    columns: dict[str, SheetColumn]
+    estimation: EstimateSettings
     texts_of: Texts
 
     @property
@@ -164,6 +179,7 @@ class Results:
         names = {
             "declared": features.declared,
             "columns": features.columns,
+            "dictionaries": self.hits,
             "statistics": [name for name in statistics.NAMES if name not in self.inapplicable],
         }[block]
         titles = {name: f"{block}.{name}" for name in names}

@@ -30,19 +30,19 @@ class Boilerplate:
         ]
 
     def describe(self, *, suggests_main: bool, most: int = _MOST_LISTED) -> str:
-        shown = (
-            f'"{line}"' if len(line) <= _LONGEST_SHOWN else f'"{line[:_LONGEST_SHOWN]}…"'
-            for line in self.lines
-        )
+        shown = [
+            f'"{x}"' if len(x) <= _LONGEST_SHOWN else f'"{x[:_LONGEST_SHOWN]}…"' for x in self.lines
+        ]
+        others = f" Others are {listed(shown[1:], most - 1)}." * (len(shown) > 1)
         fix = (
             "set documents.content to main, or list it in documents.drop_pattern"
             if suggests_main
             else "list it in documents.drop_pattern"
         )
         return (
-            f"Many documents share the same lines, such as {listed(shown, most)}; the first is in "
-            f"{self.share:.0%} of those looked at. If that is boilerplate, it clutters the top "
-            f"terms, and can give a document's source away. To leave it out, {fix}."
+            f"Many documents share the same lines, such as {shown[0]} in {self.share:.0%} of them."
+            f"{others} If that is boilerplate, it clutters the top terms, and can give a "
+            f"document's source away. To leave it out, {fix}."
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from corpusmill.audit.results import Depth, Results, TargetResults
 from corpusmill.errors import counted
-from corpusmill.report.parts import Cell, Heading, Paragraph, Part, Table
+from corpusmill.report.parts import Cell, Paragraph, Part, Table, folded
 
 _ROWS_SHOWN = 5
 
@@ -12,8 +12,7 @@ _ROWS_SHOWN = 5
 def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
         if each.depth:
-            yield Heading(each.target.name)
-            yield from _sheets(each, each.depth)
+            yield from folded(f"For {each.target.name}", _sheets(each, each.depth))
 
 
 def _sheets(target: TargetResults, depth: Depth) -> Iterator[Part]:

@@ -9,7 +9,7 @@ from corpusmill.audit.results import Results
 from corpusmill.corpus.language import language_name, main_languages
 from corpusmill.errors import counted, listed
 from corpusmill.report import features, labels, maps, terms
-from corpusmill.report.parts import Paragraph, Part, Table
+from corpusmill.report.parts import Paragraph, Part, Table, folded
 
 
 def parts(results: Results) -> Iterator[Part]:
@@ -31,8 +31,9 @@ def parts(results: Results) -> Iterator[Part]:
             if sizes.max() > 1
             else "No two labelled documents are copies or near copies of each other."
         )
-    for topic in (labels, features, terms, maps):
-        yield from topic.parts(results)
+    topics = {"Labels": labels, "Features": features, "Words": terms, "Map and clusters": maps}
+    for title, topic in topics.items():
+        yield from folded(title, topic.parts(results))
 
 
 def _statuses(documents: pd.DataFrame) -> Table:

@@ -11,9 +11,9 @@ from corpusmill.arrays import FloatArray, divide, highest_first
 from corpusmill.audit.results import Results, TargetResults
 from corpusmill.models.predictions import Predictions
 from corpusmill.report.canvas import BLUE, GREY, MOST_POINTS, compact_ticks, draw, short
-from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table, folded
 from corpusmill.report.phrasing import span
-from corpusmill.report.scores import score_tables
+from corpusmill.report.scores import score_parts
 from corpusmill.targets.calibration import COVERAGE
 from corpusmill.targets.metrics import NAMES, score
 
@@ -24,32 +24,30 @@ _WORST_SHOWN, _MIX_UPS_SHOWN = 8, 10
 def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
         evaluation = each.evaluation
-        yield Heading(each.target.name)
-        yield from score_tables(each)
+        yield from [Heading(each.target.name)] * (len(results.targets) > 1)
         shown = evaluation.test if evaluation.metrics.n_test else evaluation.unseen
         which = (
             "test documents" if evaluation.metrics.n_test else "documents, predicted out of fold"
         )
         truth = each.truth[shown.rows]
+        more: list[Table | Figure]
         if each.target.classes:
             true, predicted = each.members[shown.rows], each.target.type.outcomes(shown.values)
             mistakes = _confusion if each.target.type.is_exclusive else _mix_ups
             yield Row([table(each, true, predicted, which) for table in (mistakes, _by_class)])
-            yield Row([*_reliability(each, shown, which), *_by_group(results, each, shown)])
+            more = [*_reliability(each, shown, which), *_by_group(results, each, shown)]
         else:
-            yield Row(
-                [
-                    _against_actual(each, truth, shown.values, which),
-                    *_by_group(results, each, shown),
-                ]
-            )
+            more = list(_by_group(results, each, shown))
+            yield _against_actual(each, truth, shown.values, which)
             inside = (shown.certainty[:, 0] <= truth) & (truth <= shown.certainty[:, 1])
             yield Paragraph(
                 "Each prediction comes with a range that should hold the true value "
                 f"{COVERAGE:.0%} "
                 f"of the time. It does for {inside.mean():.0%} of the {which}."
             )
-        yield from _worst(results, each, shown, which)
+        yield from folded("The worst errors", _worst(results, each, shown, which))
+        yield from folded("Where it can be trusted", [Row(more)])
+        yield from folded("The score to quote, and every model's", score_parts(results, each))
 
 
 def _confusion(
@@ -192,7 +190,8 @@ def _worst(
     if ids:
         yield Table(
             f"{target.key}-worst-errors",
-            f"The {'most confident' if is_class else 'largest'} errors among the {which}.",
+            f"The {'most confident' if is_class else 'largest'} errors among the {which}. "
+            "corpusmill explain shows what led to one.",
             ["Document", "Label", "Predicted", "Opening"],
             list(zip(ids, *labels, (opening(texts[id]) for id in ids), strict=True)),
         )

@@ -15,7 +15,7 @@ from corpusmill.paths import file_names
 from corpusmill.report.canvas import BLUE, compact_ticks, draw, short
 from corpusmill.report.estimate_plots import plot_breakdown
 from corpusmill.report.headlines import sampled_labels
-from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.parts import Cell, Figure, Heading, Paragraph, Part, Row, Table, folded
 
 _ROWS_SHOWN = 60
 _ENDS = ["Estimate", "95% low", "95% high"]
@@ -25,7 +25,7 @@ def parts(results: Results) -> Iterator[Part]:
     for each in results.targets:
         if not (each.estimates and results.labelled):
             continue
-        yield Heading(each.target.name)
+        yield from [Heading(each.target.name)] * (len(results.targets) > 1)
         n_tied = len(results.intake.coded[each.target.name].ties)
         yield Paragraph(
             _basis(each, len(results.features))
@@ -34,17 +34,18 @@ def parts(results: Results) -> Iterator[Part]:
         )
         yield _whole(each, each.estimates)
         if each.depth and not each.target.classes:
-            yield _predicted(each, results.labelled.predictions[f"{each.target.name}_predicted"])
+            predicted = results.labelled.predictions[f"{each.target.name}_predicted"]
+            yield from folded("All predictions", [_predicted(each, predicted)])
         names = file_names(str(own.by) for own in each.estimates.breakdowns)
         for breakdown in each.estimates.breakdowns:
             name = f"{each.key}-estimates-{names[str(breakdown.by)]}"
             yield Heading(f"{each.target.name} by {str(breakdown.by).replace(':', ' and ')}")
             yield Row(list(plot_breakdown(name, breakdown, each.target)))
-            yield _by_group(name, breakdown, each)
+            yield from folded("The figures", [_by_group(name, breakdown, each)])
         for place, regression in enumerate(each.estimates.regressions, 1):
             yield Heading(f"{each.target.name} regressed on {regression.formula}")
-            yield Paragraph(_how_to_read(regression, each))
             yield _regression(f"{each.key}-regression-{place}", regression, results, each)
+            yield from folded("How to read it", [Paragraph(_how_to_read(regression, each))])
 
 
 def _basis(target: TargetResults, n_documents: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpusmill.io.tables import print_rows
-from corpusmill.report.parts import Cell, Figure, Row, Section, Table
+from corpusmill.report.parts import Cell, Figure, Section, Table, unfolded
 from corpusmill.report.phrasing import cell_text
 from corpusmill.terminal import printable
 
@@ -31,13 +31,12 @@ _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 def export(sections: Sequence[Section]) -> Iterator[tuple[Path, str]]:
     """Each file's path among the results, and its text."""
-    for outer in (part for section in sections for part in section.parts):
-        for part in outer.parts if isinstance(outer, Row) else [outer]:
-            if isinstance(part, Figure):
-                yield Path("figures") / f"{part.name}.svg", part.svg
-            elif isinstance(part, Table):
-                yield Path("tables") / f"{part.name}.csv", as_csv(part)
-                yield Path("tables") / f"{part.name}.tex", as_latex(part)
+    for part in unfolded(part for section in sections for part in section.parts):
+        if isinstance(part, Figure):
+            yield Path("figures") / f"{part.name}.svg", part.svg
+        elif isinstance(part, Table):
+            yield Path("tables") / f"{part.name}.csv", as_csv(part)
+            yield Path("tables") / f"{part.name}.tex", as_latex(part)
 
 
 def as_csv(table: Table) -> str:

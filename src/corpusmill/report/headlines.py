@@ -48,7 +48,7 @@ def corpus_headline(target: TargetResults) -> str | None:
         estimate, low, high = (own[0, place] for own in (means.estimates, means.lows, means.highs))
         ends = "" if math.isnan(low) or low == high else f" ({shown(low)} to {shown(high)})"
         figures.append(
-            f"{classes[place]} {shown(estimate)}%{ends}"
+            f"{_before_a_number(classes[place])} {shown(estimate)}%{ends}"
             if classes
             else f"a mean of {shown(estimate)}{ends}"
         )
@@ -57,6 +57,10 @@ def corpus_headline(target: TargetResults) -> str | None:
         "none": "by the predictions alone, which may be far off",
     }.get(target.basis.method, f"with 95% intervals, from {sampled_labels(target.basis)}")
     return f"{name} in the corpus: {listed(figures, _SHARES_NAMED)}, {rest}."
+
+
+def _before_a_number(name: str) -> str:
+    return f"{name} for" if name[-1].isdigit() else name
 
 
 def sampled_labels(basis: Basis) -> str:

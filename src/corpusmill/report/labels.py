@@ -18,7 +18,6 @@ _MOST_PAIRS = 6
 def parts(results: Results) -> Iterator[Part]:
     if results.labelled:
         sides = _sides(results.labelled.split)
-        yield Heading("Labels")
         yield Row([_distribution(each, sides) for each in results.targets])
         for first, second in islice(combinations(results.targets, 2), _MOST_PAIRS):
             yield Heading(f"{first.target.name} and {second.target.name} together")

@@ -13,32 +13,54 @@ from corpusmill.audit.results import Depth, Results, TargetResults
 from corpusmill.features.registry import BLOCKS
 from corpusmill.models.registry import STACK
 from corpusmill.report.canvas import BLUE, compact_ticks, draw
-from corpusmill.report.parts import Cell, Code, Figure, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.parts import Cell, Code, Figure, Heading, Paragraph, Part, Row, Table, folded
 from corpusmill.report.phrasing import span
 from corpusmill.report.tree import draw_tree
 from corpusmill.targets.metrics import NAMES
 
-_RANKS_SHOWN = 15
 _WEIGHTS_SHOWN = 10
 _ROWS_FOR_ALL_SIDES = 70
 
 
 def parts(results: Results) -> Iterator[Part]:
-    for each in results.targets:
-        if each.depth:
-            depth = each.depth.without_statistics(results.inapplicable)
-            explanation = depth.explanation
-            yield Heading(f"What goes with {each.target.name}")
+    for place, each in enumerate(each for each in results.targets if each.depth):
+        assert each.depth
+        depth = each.depth.without_statistics(results.inapplicable)
+        top = depth.explanation.top_features
+        if not place:
             yield Paragraph(
-                "Each feature is taken alone, on the training documents. r is its correlation with "
-                "the label; a term counts as present or absent. Folds is in how many of the "
-                f"{explanation.n_folds} folds it ranks near the top: if in few, it may be chance."
+                "Each feature is taken alone, on the training documents, and r is its correlation "
+                "with the label. Only those are listed that pass a test which allows one in twenty "
+                "to be chance. corpusmill find shows any term in context."
             )
-            yield from _top_features(each, explanation.top_features)
-            yield _ranks(each, depth.ranking)
-            yield from _selectors(explanation.top_features)
-            yield Heading(f"The models of {each.target.name}")
-            yield from _models(each, depth)
+        yield from [Heading(each.target.name)] * (len(results.targets) > 1)
+        if not top:
+            yield Paragraph(f"No term or feature goes with {each.target.name} by more than chance.")
+        yield from _at_a_glance(each, top)
+        yield from folded(
+            "With examples, and other features",
+            [*_top_features(each, top, depth.explanation.n_folds), *_selectors(top)],
+        )
+        # A model that is no better than guessing has learned noise.
+        yield from folded(
+            "What the model uses", _models(each, depth) if each.evaluation.beats_guessing else ()
+        )
+
+
+def _at_a_glance(results: TargetResults, top_features: Sequence[TopFeature]) -> Iterator[Table]:
+    families = [own for own in ("terms", "values") if any(x.family == own for x in top_features)]
+    rows = [
+        [side]
+        + [
+            ", ".join([x.feature for x in top_features if (x.side, x.family) == (side, own)][:most])
+            for own, most in zip(families, (8, 3) if "terms" in families else (8,), strict=False)
+        ]
+        for side in dict.fromkeys(each.side for each in top_features if each.family in families)
+    ]
+    if rows:
+        titles = [{"terms": "Terms", "values": "Other features"}[own] for own in families]
+        caption = f"What goes with {results.target.name}, the strongest first."
+        yield Table(f"{results.key}-markers", caption, [results.target.name, *titles], rows)
 
 
 def _top_of_each_side(
@@ -50,13 +72,18 @@ def _top_of_each_side(
     return [each for side in sides for each in [each for each in own if each.side == side][:most]]
 
 
-def _top_features(results: TargetResults, top_features: Sequence[TopFeature]) -> Iterator[Table]:
+def _top_features(
+    results: TargetResults, top_features: Sequence[TopFeature], n_folds: int
+) -> Iterator[Table]:
     is_nominal = results.target.type.level == "nominal"
     side = "Marks" if is_nominal else "Goes with"
     families = {
-        "terms": ("Terms, each with an example.", 10),
+        "terms": (
+            f"Terms, each with an example. Folds is in how many of {n_folds} it ranks high.",
+            10,
+        ),
         "values": (
-            "Declared, sheet and statistics features.",
+            "Your own features, columns and statistics of the text.",
             3 if len(results.target.classes) > 2 and is_nominal else 5,
         ),
         "url": ("Parts of the address.", 3),
@@ -78,24 +105,6 @@ def _top_features(results: TargetResults, top_features: Sequence[TopFeature]) ->
                 for each in shown
             ]
             yield Table(f"{results.key}-top-{family}", caption, header, rows, is_grouped=True)
-
-
-def _ranks(results: TargetResults, ranking: pd.DataFrame) -> Table:
-    whole = ranking[ranking["block"].isin([name for name in BLOCKS if BLOCKS[name].family])]
-    # Not by correlation: the weight of a term that is everywhere only follows a text's length.
-    top = (whole if len(whole) else ranking).nlargest(_RANKS_SHOWN, "chi2")
-    chosen = (
-        f" {ranking['selected'].sum():,} were selected." if not ranking["selected"].all() else ""
-    )
-    columns = ["feature", "block", "chi2", "mutual_information", "correlation"]
-    return Table(
-        f"{results.key}-ranks",
-        f"The highest by chi-square of the {len(ranking):,} features in "
-        f"targets/{results.key}/ranking.parquet, "
-        f"but for character n-grams. Correlation here is of a term's weight.{chosen}",
-        ["Feature", "Block", "Chi-square", "Mutual information", "Correlation"],
-        top[columns].to_numpy().tolist(),
-    )
 
 
 def _selectors(top_features: Sequence[TopFeature]) -> Iterator[Part]:
@@ -208,7 +217,12 @@ def _added(results: TargetResults, explanation: Explanation) -> Iterator[Table]:
             "with and without it. An interval that holds 0 shows no clear gain.",
             ["Evidence", "With", "Without", "Gain, 95% interval"],
             [
-                [each.kind, each.with_it, each.without, span(each.gain)]
+                [
+                    "words and statistics" if each.kind == "text" else each.kind,
+                    each.with_it,
+                    each.without,
+                    span(each.gain),
+                ]
                 for each in explanation.ablation
             ],
         )

@@ -42,7 +42,7 @@ def methods_paragraph(results: Results) -> str:
     if results.labelled:
         sentences += _split(results.config, results.labelled)
     for each in results.targets:
-        sentences += _models(each)
+        sentences += _models(each, is_holdout=results.config.split.scheme == "holdout")
         sentences += _sampling(each, results.intake.origins[each.target.name])
         sentences += _estimates(results.config, each)
     for guessed in results.guessed:
@@ -50,6 +50,17 @@ def methods_paragraph(results: Results) -> str:
             f"{guessed.target.name} was predicted without labels, from the frozen encoder alone: "
             "by each document's nearness to the classes' descriptions, once those were moved "
             "towards their nearest documents. The predictions were not validated."
+        )
+    if any(each.depth for each in results.targets):
+        sentences.append(
+            "Features were listed as markers if they passed Fisher's exact test on the training "
+            "documents at a false-discovery rate of 5% (Benjamini and Hochberg, 1995)."
+        )
+    if len(results.topics) > 1:
+        sentences.append(
+            f"{len(results.topics)} topics were fitted to the content words by probabilistic "
+            "latent semantic analysis (Hofmann, 1999), with k-means clusters as its start and as "
+            "each document's prior."
         )
     if results.clustering:
         count = len(results.clustering.clusters)
@@ -187,10 +198,14 @@ def _split(config: Config, labelled: Labelled) -> Iterator[str]:
     )
 
 
-def _models(results: TargetResults) -> Iterator[str]:
+def _models(results: TargetResults, *, is_holdout: bool) -> Iterator[str]:
     evaluation, method = results.evaluation, results.task.selecting.method
     metrics = evaluation.metrics
-    sizes = f"{metrics.n_train:,} training and {metrics.n_test:,} test documents"
+    sizes = (
+        f"{metrics.n_train:,} training and {metrics.n_test:,} test documents"
+        if is_holdout
+        else f"{metrics.n_test:,} documents, each tested by a model of {metrics.n_train:,} others"
+    )
     compared = [describe(name) for name in metrics.models if name != "baseline"]
     yield (
         f"For {metrics.target} ({sizes}), we compared "

@@ -1,90 +1,111 @@
-"""The first screen: what undermines the scores, the scores, and the counts."""
+"""The first screen: how often the model is right, what the corpus holds, and what to do next."""
 
 from collections.abc import Iterator, Sequence
 
-from matplotlib.axes import Axes
-
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results, TargetResults
-from corpusmill.evaluation.comparison import SIGNIFICANCE
-from corpusmill.models.registry import STACK
-from corpusmill.report.canvas import BLUE, GREY, compact_ticks, draw, short
+from corpusmill.errors import counted
 from corpusmill.report.coding import agreement_headline
 from corpusmill.report.guesses import guess_headline
-from corpusmill.report.headlines import corpus_headline, headline
-from corpusmill.report.parts import Counts, Figure, Findings, Paragraph, Part, Row
-from corpusmill.report.phrasing import document_counts
-from corpusmill.targets.metrics import ERRORS, NAMES
+from corpusmill.report.headlines import corpus_headline
+from corpusmill.report.parts import Counts, Findings, Paragraph, Part, folded
+from corpusmill.report.phrasing import document_counts, number
+from corpusmill.report.topics import topics_headline
+from corpusmill.targets.metrics import ERRORS
 
-_MEANINGS = {
-    "accuracy": "is the share of documents whose prediction is exactly right",
-    "macro_f1": "runs from 0 to 1, and counts mistakes on a rare class as much as on a common one",
-    "micro_f1": "runs from 0 to 1, and counts every label that is missed or wrongly given alike",
-    "weighted_f1": "runs from 0 to 1, and counts each class by its size",
-    "mcc": "is 0 for guessing and 1 for no mistakes",
-    "roc_auc": "is 0.5 for guessing and 1 if every member of a class is ranked above the rest",
-    "quadratic_kappa": "is 0 for guessing and 1 for no mistakes, and near misses cost little",
-    "mae": "is how far off a prediction is on average, in the target's units",
-    "rmse": "is how far off a prediction is, in the target's units, large errors counting more",
-    "pearson_r": "is 0 if the predictions say nothing and 1 if they follow the truth in a line",
-    "spearman_r": "is 0 if the predictions say nothing and 1 if they are in the true order",
-    "r2": "is the share of the variance that the predictions explain",
-}
+# The part of the error that doubling the labels must have removed, for more to be worth it.
+_STILL_LEARNING = 0.05
 
 
 def parts(results: Results, findings: Sequence[Finding]) -> Iterator[Part]:
-    yield Findings([each for each in findings if each.severity == "serious"])
+    serious, warnings, notes = (
+        [each for each in findings if each.severity == own]
+        for own in ("serious", "warning", "note")
+    )
+    yield Findings(serious)
     for each in results.targets:
-        yield Paragraph(headline(results, each), lead=True)
-        if each.basis.n_unlabelled and (shares := corpus_headline(each)):
-            yield Paragraph(shares, lead=True)
-    yield from (Paragraph(guess_headline(each), lead=True) for each in results.guessed)
+        yield Paragraph(
+            _how_right(each), lead=True, label=f"How well {each.target.name} is predicted."
+        )
+    holds = [*map(corpus_headline, results.targets), *map(guess_headline, results.guessed)]
+    for place, text in enumerate(filter(None, [*holds, topics_headline(results)])):
+        yield Paragraph(text, lead=True, label="What the corpus holds." * (not place))
+    yield Paragraph(_next_step(results, serious), lead=True, label="What to do next.")
     yield from (Paragraph(agreement_headline(each)) for each in results.agreements.values())
     yield Counts(document_counts(results))
-    yield Row([_model_chart(each) for each in results.targets])
-    if metrics := dict.fromkeys(each.target.metric for each in results.targets):
-        meanings = (
-            f"{NAMES[name][0].upper()}{NAMES[name][1:]} {_MEANINGS[name]}." for name in metrics
+    yield Findings(warnings)
+    yield from folded(counted(len(notes), "note"), [Findings(notes)] * bool(notes))
+
+
+def _how_right(target: TargetResults) -> str:
+    metrics, is_number = target.evaluation.metrics, not target.target.classes
+    chosen, baseline = metrics.models[metrics.chosen], metrics.models["baseline"]
+    own, constant = chosen.test or chosen.cv, baseline.test or baseline.cv
+    measure = "mae" if is_number else "accuracy"
+
+    def shown(value: float) -> str:
+        return (
+            number(value)
+            if is_number
+            else f"{value:.0%}"
+            if not 0.99 < value < 1
+            else f"{value:.1%}"
         )
-        has_stack = any(STACK in each.evaluation.metrics.models for each in results.targets)
-        yield Paragraph(
-            f"{' '.join(meanings)} The baseline gives every document the same answer."
-            + " The stack joins several models, one for each kind of feature." * has_stack
-        )
-    yield Findings([each for each in findings if each.severity != "serious"])
 
-
-def _model_chart(results: TargetResults) -> Figure:
-    metrics = results.evaluation.metrics
-    metric = metrics.metric
-
-    def paint(axes: Axes) -> None:
-        for place, (name, scores) in enumerate(metrics.models.items()):
-            is_close = (scores.p_against_chosen or 0) >= SIGNIFICANCE
-            colour, mark = (
-                (BLUE, "D") if name == metrics.chosen else (BLUE if is_close else GREY, "o")
-            )
-            if scores.interval:
-                axes.plot(scores.interval[metric], [place, place], color=colour, linewidth=2)
-            axes.plot(
-                (scores.test or scores.cv)[metric],
-                place,
-                mark,
-                color=colour,
-                mfc="white" if is_close else colour,
-            )
-        names = [f"{name} (chosen)" if name == metrics.chosen else name for name in metrics.models]
-        axes.set_yticks(range(len(names)), names)
-        axes.set_ylim(len(names) - 0.5, -0.5)
-        axes.set_xlabel(f"{NAMES[metric]} ({'lower' if metric in ERRORS else 'higher'} is better)")
-        axes.set_title(short(metrics.target), loc="left", fontweight="bold")
-        axes.xaxis.set_major_formatter(compact_ticks())
-        axes.grid(axis="x")
-
-    caption = (
-        f"Test scores{' with 95% intervals' * (not metrics.withheld)}. A hollow mark cannot be "
-        "told apart from the chosen model, which was picked before these scores were seen."
+    documents = (
+        f"{counted(metrics.n_test, 'test document')} that it had not seen"
         if metrics.n_test
-        else "Cross-validation scores from tuning. They are not independent."
+        else "the documents that it was tuned on, which flatters it"
     )
-    return draw(f"{results.key}-models", caption, paint, (4.6, 1 + 0.3 * len(metrics.models)))
+    claim = {
+        "number": f"The model is off by {shown(own[measure])} on average, for {documents}.",
+        "multilabel": f"The model gets every label right for {shown(own[measure])} of {documents}.",
+    }.get(metrics.kind, f"The model is right for {shown(own[measure])} of {documents}.")
+    sentences = [claim]
+    if chosen.interval:
+        low, high = map(shown, chosen.interval[measure])
+        sentences.append(f"Allowing for chance, the true figure is {low} to {high} (95% interval).")
+    elif metrics.withheld:
+        sentences.append(f"How sure that is cannot be said, since {metrics.withheld}.")
+    verb = "be off by" if is_number else "be right for"
+    sentences.append(f"Always giving the same answer would {verb} {shown(constant[measure])}.")
+    if metrics.kind == "ordinal":
+        sentences.append(f"On average the model is {own['mae']:.2f} of a step off.")
+    if len(scored := {x: c.recall for x, c in metrics.classes.items() if c.recall is not None}) > 1:
+        worst = min(scored, key=scored.__getitem__)
+        if metrics.kind == "multilabel" or scored[worst] < own[measure] - 0.1:
+            sentences.append(
+                f"It is weakest on the class {worst}, of which it finds {scored[worst]:.0%}."
+            )
+    return " ".join(sentences)
+
+
+def _next_step(results: Results, serious: Sequence[Finding]) -> str:
+    if serious:
+        return "Mend what is marked as serious above, before you quote a figure from this report."
+    if not results.targets:
+        return (
+            "Label more documents, and run again."
+            if results.config.targets
+            else "To measure something in these documents, add a target to the config, and draw a "
+            "round to label with corpusmill label."
+        )
+    steps = []
+    has_rest = any(each.basis.n_unlabelled for each in results.targets)
+    if learning := [each.target.name for each in results.targets if _is_still_learning(each)]:
+        how = ": draw them with corpusmill label --method uncertain" * has_rest
+        steps.append(f"More labels would improve the model of {' and '.join(learning)}{how}.")
+    if has_rest:
+        steps.append("For narrower intervals, label a random round.")
+    if any(each.depth and each.depth.suggestions.review for each in results.targets):
+        steps.append("Check the labels that the model doubts, under Labels to check.")
+    return (
+        " ".join(steps) or "Read the errors below, and then quote the test score with its interval."
+    )
+
+
+def _is_still_learning(target: TargetResults) -> bool:
+    if not target.depth or len(curve := target.depth.explanation.curve) < 2:
+        return False
+    before, now = (x if target.target.metric in ERRORS else 1 - x for _, x in curve[-2:])
+    return now < (1 - _STILL_LEARNING) * before

@@ -12,6 +12,7 @@ from corpusmill.report import (
     active_learning,
     coding,
     corpus,
+    dictionaries,
     errors,
     estimates,
     guesses,
@@ -20,6 +21,7 @@ from corpusmill.report import (
     network,
     overview,
     passages,
+    topics,
 )
 from corpusmill.report.parts import Section
 from corpusmill.report.phrasing import cell_text
@@ -29,13 +31,15 @@ from corpusmill.terminal import printable
 _SECTIONS = (
     ("What the corpus holds", estimates.parts, True),
     ("Predicted without labels", guesses.parts, True),
-    ("Codebook and coders", coding.parts, True),
-    ("Through a document", passages.parts, True),
-    ("The corpus", corpus.parts, False),
-    ("The network", network.parts, False),
-    ("What the model learned", learned.parts, False),
+    ("Topics", topics.parts, True),
+    ("Dictionaries", dictionaries.parts, True),
+    ("What sets the labels apart", learned.parts, False),
     ("Errors", errors.parts, True),
-    ("What to do next", active_learning.parts, False),
+    ("Through a document", passages.parts, True),
+    ("Labels to check", active_learning.parts, False),
+    ("Codebook and coders", coding.parts, True),
+    ("The network", network.parts, False),
+    ("The corpus", corpus.parts, False),
     ("Methods", methods.parts, True),
 )
 

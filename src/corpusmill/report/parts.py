@@ -1,6 +1,6 @@
 """What a section of the report is made of. Every string here is text, never markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -20,6 +20,8 @@ class Paragraph:
     kind: ClassVar = "paragraph"
     text: str
     lead: bool = False
+    # A few words in bold before it.
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,27 @@ class Row:
     parts: Sequence[Table | Figure]
 
 
-Part = Heading | Paragraph | Code | Findings | Counts | Table | Figure | Row
+@dataclass(frozen=True)
+class Fold:
+    """Parts that stay shut until the reader opens them. They are always printed."""
+
+    kind: ClassVar = "fold"
+    title: str
+    parts: Sequence["Part"]
+
+
+Part = Heading | Paragraph | Code | Findings | Counts | Table | Figure | Row | Fold
+
+
+def folded(title: str, parts: Iterable[Part]) -> Iterator[Fold]:
+    """A fold, unless it would be empty."""
+    if own := [part for part in parts if not isinstance(part, Row) or part.parts]:
+        yield Fold(title, own)
+
+
+def unfolded(parts: Iterable[Part]) -> Iterator[Part]:
+    for part in parts:
+        yield from unfolded(part.parts) if isinstance(part, Row | Fold) else [part]
 
 
 @dataclass(frozen=True)

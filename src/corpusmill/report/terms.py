@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from corpusmill.audit.results import Results
 from corpusmill.report.clouds import word_cloud
-from corpusmill.report.parts import Heading, Paragraph, Part, Row, Table
+from corpusmill.report.parts import Paragraph, Part, Row, Table
 from corpusmill.targets.classes import MOST_DIRECTIONS
 
 
@@ -14,12 +14,11 @@ def parts(results: Results) -> Iterator[Part]:
         return
     is_holdout = results.labelled and results.labelled.split.is_holdout
     which = "training documents" if is_holdout else "documents"
-    yield Heading("Words")
     yield Paragraph(f"Counted in {exploration.n_documents:,} {which}.")
     tables = [
         Table(
             "term-frequencies",
-            "The commonest words.",
+            "The commonest content words.",
             ["Word", "Occurrences", "Documents"],
             exploration.commonest,
         )
