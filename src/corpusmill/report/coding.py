@@ -9,7 +9,7 @@ from corpusmill.audit.checks.coders import LOWEST_ALPHA
 from corpusmill.audit.results import Results
 from corpusmill.errors import counted
 from corpusmill.evaluation.agreement import Agreement, AgreementRow
-from corpusmill.report.parts import Cell, Heading, Paragraph, Part, Row, Table
+from corpusmill.report.parts import Cell, Heading, Paragraph, Part, Row, Table, folded
 from corpusmill.report.phrasing import number, span
 from corpusmill.targets.coders import as_text
 from corpusmill.targets.target import Target
@@ -35,9 +35,10 @@ def parts(results: Results) -> Iterator[Part]:
                 f"{agreement_headline(agreement)} {_how_to_read(agreement, section.combine)}"
             )
             yield Row([_by_coder(key, agreement), *_by_class(key, agreement)])
-            yield from _differences(key, agreement)
-            yield from _shares(key, agreement)
-            yield from _disagreements(key, agreement.target, results)
+            leaning, *differences = _differences(key, agreement)
+            yield leaning
+            yield from folded("How each coder leans", [*differences, *_shares(key, agreement)])
+            yield from folded("Where they disagree", _disagreements(key, agreement.target, results))
     if notes := results.intake.notes:
         texts = results.texts_of([each.id for each in notes])
         yield Heading("The coders' notes")

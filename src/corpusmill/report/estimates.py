@@ -32,7 +32,8 @@ def parts(results: Results) -> Iterator[Part]:
             + f" Where coders are tied ({n_tied:,}), a document counts by its shares of the votes."
             * bool(n_tied)
         )
-        yield _whole(each, each.estimates)
+        whole = [_whole(each, each.estimates)]
+        yield from folded("The figures", whole) if each.basis.method == "counted" else whole
         if each.depth and not each.target.classes:
             predicted = results.labelled.predictions[f"{each.target.name}_predicted"]
             yield from folded("All predictions", [_predicted(each, predicted)])

@@ -29,9 +29,9 @@ def parts(results: Results) -> Iterator[Part]:
         top = depth.explanation.top_features
         if not place:
             yield Paragraph(
-                "Each feature is taken alone, on the training documents, and r is its correlation "
-                "with the label. Only those are listed that pass a test which allows one in twenty "
-                "to be chance. corpusmill find shows any term in context."
+                "Each feature is taken alone, on the training documents. Only those are listed that "
+                "pass a test which allows one in twenty to be chance. corpusmill find shows "
+                "any term in context."
             )
         yield from [Heading(each.target.name)] * (len(results.targets) > 1)
         if not top:
@@ -79,7 +79,8 @@ def _top_features(
     side = "Marks" if is_nominal else "Goes with"
     families = {
         "terms": (
-            f"Terms, each with an example. Folds is in how many of {n_folds} it ranks high.",
+            "Terms, each with an example. r is its correlation with the label, and Folds is in how "
+            f"many of {n_folds} it ranks high.",
             10,
         ),
         "values": (

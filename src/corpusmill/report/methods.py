@@ -59,8 +59,8 @@ def methods_paragraph(results: Results) -> str:
     if len(results.topics) > 1:
         sentences.append(
             f"{len(results.topics)} topics were fitted to the content words by probabilistic "
-            "latent semantic analysis (Hofmann, 1999), with k-means clusters as its start and as "
-            "each document's prior."
+            "latent semantic analysis (Hofmann, 1999). Each document's prior came from a mixture "
+            "of unigrams (Nigam et al., 2000) that was started from k-means clusters."
         )
     if results.clustering:
         count = len(results.clustering.clusters)

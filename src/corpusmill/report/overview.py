@@ -1,10 +1,12 @@
 """The first screen: how often the model is right, what the corpus holds, and what to do next."""
 
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results, TargetResults
 from corpusmill.errors import counted
+from corpusmill.evaluation.scores import Metrics
 from corpusmill.report.coding import agreement_headline
 from corpusmill.report.guesses import guess_headline
 from corpusmill.report.headlines import corpus_headline
@@ -67,8 +69,11 @@ def _how_right(target: TargetResults) -> str:
         sentences.append(f"Allowing for chance, the true figure is {low} to {high} (95% interval).")
     elif metrics.withheld:
         sentences.append(f"How sure that is cannot be said, since {metrics.withheld}.")
-    verb = "be off by" if is_number else "be right for"
-    sentences.append(f"Always giving the same answer would {verb} {shown(constant[measure])}.")
+    if metrics.kind == "multilabel":  # its baseline gives every label, and so is never all right
+        sentences += _on_an_average_label(metrics)
+    else:
+        verb = "be off by" if is_number else "be right for"
+        sentences.append(f"Always giving the same answer would {verb} {shown(constant[measure])}.")
     if metrics.kind == "ordinal":
         sentences.append(f"On average the model is {own['mae']:.2f} of a step off.")
     if len(scored := {x: c.recall for x, c in metrics.classes.items() if c.recall is not None}) > 1:
@@ -78,6 +83,17 @@ def _how_right(target: TargetResults) -> str:
                 f"It is weakest on the class {worst}, of which it finds {scored[worst]:.0%}."
             )
     return " ".join(sentences)
+
+
+def _on_an_average_label(metrics: Metrics) -> Iterator[str]:
+    classes = metrics.classes.values()
+    recalls = [each.recall for each in classes if each.recall is not None]
+    precisions = [each.precision for each in classes if each.precision is not None]
+    if recalls and precisions:
+        yield (
+            f"For an average label, it finds {fmean(recalls):.0%} of the documents that have it, "
+            f"and is right for {fmean(precisions):.0%} of those that it gives it to."
+        )
 
 
 def _next_step(results: Results, serious: Sequence[Finding]) -> str:
