@@ -1,17 +1,28 @@
 import pytest
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from studies import configure, run_steps, write_sheet
 
 from corpusmill import load_model
 from corpusmill.cli import main
-from corpusmill.corpus.language import language_of
+from corpusmill.corpus.language import identify
+from corpusmill.corpus.language_model import likeliest_languages
 
 GERMAN = "Der Hafen öffnet an Markttagen sehr früh, und die {} warten schon seit {} Stunden."
 ENGLISH = "The harbour opens very early on market days, and the boats are waiting there."
 
 
 def test_a_language_is_told_by_the_running_text_and_not_guessed_from_a_word():
-    assert language_of(["Home", "Privacy policy", GERMAN]) == "de"
-    assert (language_of(ENGLISH), language_of("ok"), language_of("12 34")) == ("en", None, None)
+    texts = [["Home", "Privacy policy", GERMAN], ENGLISH, "ok", "12 34", ""]
+    assert identify(texts) == ["de", "en", None, None, None]
+
+
+def test_many_texts_at_once_get_what_the_library_gives_each():
+    library = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    whole = [GERMAN, ENGLISH, "Лука се отвара рано у пијачне дане", "港口在赶集日很早就开放"]
+    texts = [text.lower()[:length] for text in whole for length in (9, 20, 200)]
+    assert list(likeliest_languages(texts)) == [
+        (name, pytest.approx(chance, abs=1e-4)) for name, chance in map(library.classify, texts)
+    ]
 
 
 def test_another_language_has_no_english_statistics_and_predict_tells_of_a_third(tmp_path, capsys):

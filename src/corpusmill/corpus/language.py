@@ -1,12 +1,11 @@
 """Tells the language of a text, as its ISO 639-1 code."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
-from typing import Any
 
 from corpusmill.corpus.document import Content
+from corpusmill.corpus.language_model import likeliest_languages
 
 ENGLISH = "en"
 _NAMED = """
@@ -22,28 +21,22 @@ _CHARACTERS, _SURE = 500, 0.9
 _LEAST_SHARE = 0.05
 
 
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+def identify(contents: Sequence[Content]) -> list[str | None]:
+    """Each one's language, or None where it is too short to tell."""
+    return [
+        language if probability > _SURE and len(language) == 2 else None
+        for language, probability in likeliest_languages(list(map(_sample, contents)))
+    ]
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
-
-def language_of(content: Content) -> str | None:
-    """None where it is too short to tell.
-
-    It goes by a page's longest paragraphs or a text's middle, since menus and notices are often in
-    another language than the rest.
-    """
+def _sample(content: Content) -> str:
+    """A page's longest paragraphs or a text's middle: menus are often in another language."""
     if isinstance(content, str):
         start = max(0, (len(content) - _CHARACTERS) // 2)
         sample = content[start : start + _CHARACTERS]
     else:
         sample = " ".join(each[:_CHARACTERS] for each in nlargest(3, content, key=len))
-    if not any(map(str.isalpha, sample)):
-        return None
-    language, probability = _identifier().classify(" ".join(sample.split()).lower())
-    return language if probability > _SURE and len(language) == 2 else None
+    return " ".join(sample.split()).lower() if any(map(str.isalpha, sample)) else ""
 
 
 def main_languages(languages: Iterable[str | None]) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from corpusmill.corpus.document import Document
-from corpusmill.corpus.language import is_english, language_of
+from corpusmill.corpus.language import identify, is_english
 from corpusmill.corpus.loading import fetch, load_part
 from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.parts import Part
@@ -43,7 +43,7 @@ class Outline:
 
     @cached_property
     def is_english(self) -> bool:
-        return is_english(map(language_of, self.texts))
+        return is_english(identify(self.texts))
 
 
 def outline_of(items: Sequence[Item], root: Path, parsing: Parsing) -> Outline:

@@ -74,7 +74,8 @@ def batches(entries: Sequence[Entry], hashes: Hashes) -> Iterator[list[Entry]]:
     costs = [sum(_cost(item, hashes) for item in entry.items) for entry in entries]
     if not costs:
         return
-    share = sum(costs) / -(-sum(costs) // _BUDGET)
+    fewest = 1 + (sum(costs) > _BUDGET / 4)  # from there a second core repays a second job
+    share = sum(costs) / max(fewest, -(-sum(costs) // _BUDGET))
     batch, spent = [], 0
     for entry, cost in zip(entries, costs, strict=True):
         batch.append(entry)

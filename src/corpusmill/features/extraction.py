@@ -11,7 +11,7 @@ from corpusmill.config.section import Section
 from corpusmill.corpus.batching import fetch_batches
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.document import Content, Document
-from corpusmill.corpus.language import language_of
+from corpusmill.corpus.language import identify
 from corpusmill.corpus.links import PageLinks
 from corpusmill.corpus.loading import as_document
 from corpusmill.corpus.parsing import Parsing
@@ -99,14 +99,16 @@ def extract(
     outcomes = _parse(entries, root, extraction)
     documents = {id: each for id, each in outcomes.items() if isinstance(each, ParsedDocument)}
     batch = _batch(documents, extraction, cells)
-    identified = set(batch.ids[:: -(-len(batch.ids) // languages) or 1] if languages else ())
+    asked = batch.ids[:: -(-len(batch.ids) // languages) or 1] if languages else []
+    longest = [max(documents[id].contents, key=len) for id in asked]
+    identified = dict(zip(asked, identify(longest), strict=True))
     readings = [
         as_unread(id, each.status, each.detail)
         if isinstance(each, Unreadable)
         else (
             *reading_of(id, each.contents, extraction.parsing, each.note),
             each.encoding,
-            language_of(max(each.contents, key=len)) if id in identified else None,
+            identified.get(id),
         )
         for id, each in outcomes.items()
     ]
