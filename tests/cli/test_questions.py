@@ -84,6 +84,7 @@ def test_compare_names_what_differs_and_which_is_better(study, tmp_path):
     run_steps(tmp_path)
     answer = study.compare(tmp_path, test=True)
     assert "features.use" in str(answer)
+    assert "models.ridge" in str(answer)
     assert "A is better" in str(answer)
     assert answer.table.set_index("part")["a"]["test"] == pytest.approx(
         study.metrics("label")["models"]["logistic"]["test"]["macro_f1"]
@@ -107,3 +108,10 @@ def test_the_interval_of_a_difference_holds_the_truth():
         ).interval
         held.append(low <= 0.05 <= high)
     assert 0.92 <= np.mean(held) <= 0.99
+
+
+def test_find_sees_through_ligatures_and_invisible_marks(tmp_path):
+    texts = ["oﬃce hours", "Of\u00adfice  Hours", "office<p>hours", "office, hours", "hours office"]
+    rows = [{"id": f"{n}.html", "text": text, "label": "cats"} for n, text in enumerate(texts)]
+    found = Study(make_study(tmp_path, rows, unlabelled=0)).find("office hours")
+    assert found.table["id"].tolist() == ["0.html", "1.html"]

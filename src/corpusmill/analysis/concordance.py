@@ -16,7 +16,7 @@ from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.shards import Entry
 from corpusmill.features.lexicon import TokenIndex, pieces_of
 from corpusmill.features.shard_text import StoredContents
-from corpusmill.features.tokens import tokenise
+from corpusmill.features.tokens import LIGATURES, UNSEEN, tokenise
 from corpusmill.io.items import Unreadable
 
 
@@ -29,17 +29,14 @@ class Found(NamedTuple):
 def find_phrase(phrase: str, ids: Sequence[str], contents: StoredContents) -> dict[str, Found]:
     """Only the paragraphs that may hold it are cut into words."""
     pieces, paragraphs = pieces_of(phrase), contents.paragraphs.flatten()
-    letters = max(re.findall("[a-z0-9]+", " ".join(pieces)), key=len, default="")
-    # Beyond ASCII, a ligature or an invisible mark may hide the letters.
-    may_hold = pc.match_substring_regex(
-        paragraphs,
-        f"(?i){letters}|[\\x{{ad}}\\x{{17f}}\\x{{2000}}-\\x{{206f}}\\x{{fb00}}-\\x{{feff}}]",
-    )
+    runs = re.findall("[a-z0-9]+", " ".join(pieces))
+    in_order = ".*".join(f"[{UNSEEN}]*".join(letters) for letters in runs)
+    may_hold = pc.match_substring_regex(paragraphs, f"(?is:{in_order})|[{LIGATURES}]")
     places = np.flatnonzero(may_hold.to_numpy(zero_copy_only=False))
     texts = paragraphs.take(places).to_pylist()
-    index = TokenIndex(tokenise([[[text]] for text in texts]))
+    index = TokenIndex(tokenise([[texts]]))
     hits = index.find([pieces])
-    in_texts = index.documents[hits.starts]
+    in_texts = index.paragraphs[hits.starts]
     parts = pc.list_parent_indices(contents.paragraphs).to_numpy()[places[in_texts]]
     rows, firsts, counts = np.unique(owners(contents.starts)[parts], True, return_counts=True)
 

@@ -15,10 +15,12 @@ from icu4py.breakers import WordBreaker
 from corpusmill.arrays import BoolArray, Column, IntArray, offsets
 from corpusmill.corpus.document import INVISIBLE, Paragraphs
 
+# The last stretches an Arabic word.
+UNSEEN, LIGATURES = f"{INVISIBLE}\u0640", "ﬀﬁﬂﬃﬄﬅﬆſ"
 _SAME_AS = {
     **dict.fromkeys("’‘ʼ´`", "'"),
-    **dict.fromkeys(f"{INVISIBLE}\u0640", ""),  # the last stretches an Arabic word
-    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆſ"},
+    **dict.fromkeys(UNSEEN, ""),
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in LIGATURES},
     "\u202f": " ",
 }
 _ODD = re.compile(f"[{''.join(_SAME_AS)}]")

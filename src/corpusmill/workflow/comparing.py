@@ -51,7 +51,7 @@ def _differences(first: Any, second: Any, key: str) -> Iterator[list[str]]:
     if isinstance(first, dict) and isinstance(second, dict):
         for name in first | second:
             yield from _differences(first.get(name), second.get(name), f"{key}.{name}".lstrip("."))
-    elif first != second and not all(each in (None, [], {}) for each in (first, second)):
+    elif first != second and not all(each in (None, []) for each in (first, second)):
         yield [key, _shown(first), _shown(second)]
 
 
