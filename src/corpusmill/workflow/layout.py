@@ -59,7 +59,7 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
         has_network=config.network is not None,
         has_passages=config.documents.passages is not None,
         has_topics=config.finds_topics,
-        has_clusters=config.clustering is not None or not inputs.tasks,
+        has_clusters=config.clustering is not None or not (inputs.tasks or config.topics),
         is_full=config.report == "full",
         has_estimates=config.report == "full" or bool(sheets.in_use.estimated),
         has_regressions=bool(config.estimate.regress),
