@@ -87,7 +87,8 @@ def test_chosen_rows_only_train_and_no_round_moves_an_earlier_row(study, split):
         120 if "scheme" in split else 30, abs=12
     )
     assert not outcome.findings("duplicate_across_split")
-    assert "The 40 chosen labels served for training only." in outcome.report.split("<h2>")[0]
+    score = outcome.report.split("The score to quote")[1].split("</details>")[0]
+    assert "The 40 chosen labels served for training only." in score
 
 
 def test_no_test_label_has_a_say_in_what_is_uncertain(study):

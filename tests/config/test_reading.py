@@ -80,4 +80,5 @@ def test_the_shipped_schema_is_current():
     "path", sorted((HOME / "config/examples").glob("*.yaml")), ids=lambda p: p.stem
 )
 def test_every_example_config_is_valid(path):
-    assert read_config([path])[0].targets
+    config = read_config([path])[0]
+    assert config.targets or config.topics

@@ -15,9 +15,9 @@ TRUTH = ROWS % 2 * 1.0
 def fit_with_errors(wrong):
     values = np.where(np.isin(ROWS, wrong), 1 - TRUTH, TRUTH)
     scores = np.eye(2)[values.astype(int)]
-    return [
-        SimpleNamespace(train=Predictions(ROWS, scores, values, scores), candidate=0, members=[])
-    ]
+    fit = SimpleNamespace(train=Predictions(ROWS, scores, values, scores), candidate=0, members=[])
+    fit.without_models = lambda: fit
+    return [fit]
 
 
 @pytest.mark.parametrize(

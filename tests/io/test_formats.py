@@ -18,4 +18,6 @@ def test_a_format_of_one_module_and_one_line_is_read_and_named(tmp_path, monkeyp
     (study / "new").mkdir()
     assert "a folder of TOY, HTML, PDF" in refusal("run", study)
     (study / "new/a.toy").write_text("rrup")
-    assert "TEXT\npurr\n" in command("corpusmill", "preview", "a", "--study", study).stdout
+    assert (
+        "TEXT: 1 word\n    purr\n" in command("corpusmill", "preview", "a", "--study", study).stdout
+    )

@@ -27,7 +27,7 @@ def test_the_stack_joins_what_different_blocks_know(tmp_path):
     assert outcome.score("accuracy", model="svm") < 0.7 < 0.9 < outcome.score("accuracy")
     added = pd.read_csv(outcome.folder / "tables/label-blocks.csv").set_index("Evidence")
     gains = added["With"] - added["Without"]
-    assert gains["page shape"] < 0.05 and (gains[["text", "markup"]] > 0.3).all()
+    assert gains["page shape"] < 0.05 and (gains[["words and statistics", "markup"]] > 0.3).all()
     assert "{count: &#34;.new&#34;}" in outcome.report
 
 
@@ -63,7 +63,7 @@ def test_trees_and_transforms_catch_a_skewed_interaction_and_a_noise_block_adds_
     low = {
         kind: float(text.split()[0].lstrip("'").replace(",", "")) for kind, text in gains.items()
     }
-    assert low["text"] <= 0 < low["metadata"]
+    assert low["words and statistics"] <= 0 < low["metadata"]
 
 
 @pytest.mark.parametrize(

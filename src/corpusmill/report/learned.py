@@ -29,8 +29,8 @@ def parts(results: Results) -> Iterator[Part]:
         top = depth.explanation.top_features
         if not place:
             yield Paragraph(
-                "Each feature is taken alone, on the training documents. Only those are listed that "
-                "pass a test which allows one in twenty to be chance. corpusmill find shows "
+                "Each feature is taken alone, on the training documents. Only those are listed "
+                "that pass a test which allows one in twenty to be chance. corpusmill find shows "
                 "any term in context."
             )
         yield from [Heading(each.target.name)] * (len(results.targets) > 1)
