@@ -8,7 +8,7 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,12 @@ def measure(
         return Cost(time.perf_counter() - start, peak / 1e6, output.read())
 
 
+def in_turn(runs: int, *sides: Callable[[], Cost]) -> list[Cost]:
+    """Each side's median run. They take turns, so that a slow spell of the machine hits all."""
+    costs = zip(*([side() for side in sides] for _ in range(runs)), strict=True)
+    return [sorted(own, key=lambda cost: cost.seconds)[runs // 2] for own in costs]
+
+
 def _high_water_mark(process: psutil.Process) -> int:
     try:
         lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
@@ -74,6 +80,11 @@ class Study:
         return measure(
             "-m", "corpusmill", "run", self.folder, "--cores", cores, *options, cores=cores
         )
+
+    def run_cold(self) -> Cost:
+        for name in (paths.RESULTS, ".snakemake"):
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+        return self.run()
 
     def result(self, name: str) -> Path:
         """The one result that a pattern names."""
@@ -112,10 +123,14 @@ class Bench:
             default=sys.executable,
             help="a Python that has PyTorch and sentence-transformers",
         )
+        parser.add_argument(
+            "--runs", type=int, default=3, help="how many runs a time is the median of"
+        )
         if seeds:
             parser.add_argument("--seeds", type=int, default=seeds, help="how often to repeat it")
         options = parser.parse_args()
         self.seeds: int = getattr(options, "seeds", 1)
+        self.runs: int = options.runs
         self.peer_python: str = options.peer_python
         self.shared: Path = options.shared.absolute()
         self.work: Path = options.work.absolute()
