@@ -40,6 +40,7 @@ def test_in_liwcs_format_a_word_counts_for_its_longest_entry(tmp_path):
         "term,category,weight\nhapp*,mood,2\nsad,mood,-1.5\nkind,mood,1\n",
         "My list\n\nWord;Category;Score\r\nhapp*;mood;2\r\nSAD;Mood;-1,5\r\n;;\r\nkind;mood;1\r\n",
         "term,mood\nhapp*,2\nsad,-1.5\nkind,x\n",
+        "happ*;mood;2\nsad;mood;-1,5\nkind;mood;1\n",
         "happ*\t2\nsad\t-1.5\nkind\t1\n",
     ],
 )
@@ -58,6 +59,8 @@ def test_a_plain_list_is_one_category_whose_phrases_stay_in_a_paragraph(tmp_path
         ("a.dic", "%\n1\tglad\n%\nhappy\t7\n", "line 4: there is no category 7"),
         ("a.csv", "term,weight\nhappy,high\n", 'the weight "high" is not a number'),
         ("a.txt", "sad\n*ness\n", "line 2.*does not end a word"),
+        ("a.csv", "Woord;Categorie;Gewicht\nrente*;geld;1,5\n", "line 1.*like the titles"),
+        ("a.csv", "Woord,Categorie\nrente,geld\nbank,geld\n", "line 1.*like the titles"),
         ("a.txt", "\n", "has no words"),
     ],
 )

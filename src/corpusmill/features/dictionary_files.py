@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corpusmill.corpus.numerals import read_number
 from corpusmill.errors import UserError
+from corpusmill.features.lexicon import MISPLACED_STAR
 from corpusmill.io.decoding import decode
 from corpusmill.io.sheet_files import is_table
 from corpusmill.io.sheets import fold, read_sheet, tidy
@@ -20,7 +21,6 @@ _TITLES = (
     ("category", "label", "class", "emotion", "sentiment"),
     ("weight", "score", "value"),
 )
-_MISPLACED_STAR = re.compile(r"(?<!\S)\*[^\W\d_]{2}|[^\W\d_]\*[^\W\d_]{2}")
 _CONTEXT = re.compile(r"[(<]([^\W\d][\w' ]*)[)>]")
 _CONDITION = re.compile(r"[(<][\d ]+[)>]\d+/?")
 
@@ -33,6 +33,7 @@ def read_dictionary(path: Path) -> list[Lexicon]:
     if lines and lines[0][1].strip() == "%":
         return [_liwc(path, lines)]
     if rows := list(_without_header(path, lines)):
+        _check_first_row(rows)
         return _by_category(rows)
     raise UserError(f"{path} has no words.\nWrite one on each line.")
 
@@ -82,19 +83,31 @@ def _table(path: Path) -> list[_Row]:
 
 def _without_header(path: Path, lines: list[tuple[str, str]]) -> Iterator[_Row]:
     """A term on each line, perhaps with a category or a weight after a tab; or terms in a row."""
-    has_columns = (
-        path.suffix.lower() == ".csv" and len({x.count(",") + x.count(";") for _, x in lines}) == 1
-    )
+    is_csv = path.suffix.lower() == ".csv" and len(lines) > 1
+    mark = ";" if all(";" in line for _, line in lines) else ","
+    has_columns = is_csv and (mark == ";" or len({x.count(",") for _, x in lines}) == 1)
     for place, line in lines:
-        if "\t" not in line.strip() and not (has_columns and len(lines) > 1):
+        if "\t" not in line.strip() and not has_columns:
             yield from (
                 (place, term, path.stem, "") for term in re.split(r"(?<=[\w*]), ?(?=\D)", line)
             )
             continue
-        cells = [each.strip(' "') for each in re.split("\t" if "\t" in line else "[,;]", line)]
+        cells = [each.strip(' "') for each in re.split("\t" if "\t" in line else mark, line)]
         term, second, third = [*cells, "", ""][:3]
         is_weight = not second or _number(second) is not None
         yield (place, term, path.stem, second) if is_weight else (place, term, second, third)
+
+
+def _check_first_row(rows: list[_Row]) -> None:
+    """Titles in another language would pass for a word with a category of its own."""
+    (place, term, category, weight), *rest = rows
+    others = [fold(row[2]) for row in rest]
+    is_alone = fold(category) not in others and len(set(others)) < len(others)
+    if is_alone or (weight and _number(weight) is None):
+        raise UserError(
+            f'{place}: "{term}" and "{category}" look like the titles of columns.\n'
+            "Give the columns the titles term, category and weight, in a .csv or .xlsx file."
+        )
 
 
 def _number(cell: str) -> float | None:
@@ -117,7 +130,7 @@ def _by_category(rows: list[_Row]) -> list[Lexicon]:
 
 
 def _checked(place: str, term: str) -> str:
-    if _MISPLACED_STAR.search(term):
+    if MISPLACED_STAR.search(term):
         raise UserError(
             f'{place}: "{term}" has a * that does not end a word.\n'
             "A star stands only for a word's ending. List the words in full."

@@ -1,5 +1,6 @@
 """Finds a list's words, stems and phrases in many documents at once."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from corpusmill.arrays import IntArray, owners
 from corpusmill.features.tokens import Tokens, segments
 
 STEM = "*"
+MISPLACED_STAR = re.compile(r"(?<!\S)\*[^\W\d_]{2}|[^\W\d_]\*[^\W\d_]{2}")
 
 
 class Hits(NamedTuple):
