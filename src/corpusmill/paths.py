@@ -64,6 +64,8 @@ HASHES = WORK / "hashes.json"
 # The ids in each shard: of this run, and of the latest that started any job.
 PLACES = WORK / "shards.json"
 LAST_PLACES = WORK / "places.json"
+# The digest of the config as start-up last read it.
+CONFIG_READ = WORK / "config.txt"
 PLAN = WORK / "plan.json"
 LABELS = WORK / "labels.json"
 # The documents that models learn from: their ids, and any places in a network.

@@ -62,6 +62,12 @@ def test_the_parts_add_up_to_the_score_of_a_linear_model(study, id):
     assert parts["score"][0].startswith("the lead of dogs")
 
 
+def test_find_says_why_it_may_have_found_nothing(study):
+    assert "whole words" in str(study.find("itten"))
+    with pytest.raises(UserError, match="does not end a word"):
+        study.find("*itten")
+
+
 def test_explain_names_an_unknown_id(study):
     with pytest.raises(UserError, match="not the id of one document"):
         study.explain("nowhere.html")
@@ -86,6 +92,9 @@ def test_compare_names_what_differs_and_which_is_better(study, tmp_path):
     assert "features.use" in str(answer)
     assert "models.ridge" in str(answer)
     assert "A is better" in str(answer)
+    assert "has changed" not in str(answer)
+    configure(tmp_path)
+    assert "config.yaml has changed" in str(study.compare(tmp_path))
     assert answer.table.set_index("part")["a"]["test"] == pytest.approx(
         study.metrics("label")["models"]["logistic"]["test"]["macro_f1"]
     )

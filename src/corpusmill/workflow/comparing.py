@@ -31,7 +31,7 @@ def compare(first: Path, second: Path, *, test: bool) -> Answer:
     lines += (
         ["Their configs differ in:", *aligned([["", "A", "B"], *differing], 3)]
         if differing
-        else ["Their configs are the same."]
+        else ["They were run with the same config."]
     )
     rows: list[tuple[Any, ...]] = []
     for name in shared:

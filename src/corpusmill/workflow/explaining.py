@@ -32,6 +32,11 @@ _SCALES = {"none": "", "sqrt": "the square root of ", "log": "the logarithm of "
 def explain(study: Path, given: str, target: str | None, limit: int) -> Answer:
     run = LastRun(study)
     run.check_cache()
+    if not run.predicted:
+        raise UserError(
+            f"{study} has no model, so there is no prediction to explain.\n"
+            "Add a target to its config, label some documents, and run it."
+        )
     table = run.table(paths.PREDICTIONS)
     ids = table["id"].to_pylist()
     if len(found := Matcher(ids, are_files=True).candidates(given)) != 1:

@@ -17,7 +17,7 @@ from corpusmill.corpus.html import selector_fault
 from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.shards import Entry, batches, read_listing
 from corpusmill.errors import UserError, counted
-from corpusmill.features.lexicon import pieces_of
+from corpusmill.features.lexicon import MISPLACED_STAR, pieces_of
 from corpusmill.features.shard_text import ShardText
 from corpusmill.io.bundle import read_bundle
 from corpusmill.terminal import Answer, aligned
@@ -25,6 +25,8 @@ from corpusmill.workflow.last_run import LastRun
 
 # With fewer shards than this, starting more processes takes longer than it saves.
 _SHARDS_FOR_CORES = 8
+_NO_PHRASE = "It finds one phrase, as whole words and with their accents. A * may end a word."
+_NO_ELEMENT = "Only pages, XML and office files have elements. Plain texts have none."
 _Search = tuple[int, dict[str, Found]]
 
 
@@ -34,6 +36,11 @@ def find(
     """With `test`, the test documents are shown and counted by label too."""
     if (phrase is None) == (selector is None) or (phrase is not None and not pieces_of(phrase)):
         raise UserError("There is nothing to find, or two things.\nGive a phrase or a --selector.")
+    if MISPLACED_STAR.search(phrase or ""):
+        raise UserError(
+            f'"{phrase}" has a * that does not end a word.\n'
+            "A star stands only for a word's ending. Find the words one by one."
+        )
     if selector is not None and (fault := selector_fault(selector)):
         raise UserError(f'"{selector}" is not a valid CSS selector: {fault}.\nCorrect it.')
     run = LastRun(study)
@@ -48,6 +55,7 @@ def find(
         contexts = {id: found[id].context() for id in shown}
     what, hits = f'"{selector or phrase}"', sum(each.hits for each in found.values())
     lines = [f"{what}: {counted(hits, 'hit')} in {len(found):,} of {counted(total, 'document')}."]
+    lines += [] if found else [_NO_ELEMENT if selector else _NO_PHRASE]
     lines += (
         run.notes
         if run.has_cache

@@ -49,7 +49,14 @@ class LastRun:
     def notes(self) -> list[str]:
         inputs = (each for each in self._provenance["inputs"].items() if each[0] != "documents")
         changed = [name for name, digest in inputs if file_digest(self.study / name) != digest]
-        return [f"{name} has changed since the last run, which this is of." for name in changed[:1]]
+        if (read := self.study / paths.CONFIG_READ).exists():
+            if not self.has_cache:
+                return [f"{self.study} has steps left to run, so this is of its last finished run."]
+            changed += [paths.CONFIG] * (read.read_text() != file_digest(self.study / paths.CONFIG))
+        return [
+            f"{self.study / name} has changed, but this is of the last run. Run the study again."
+            for name in changed[:1]
+        ]
 
     @cached_property
     def tested(self) -> set[str]:

@@ -17,7 +17,14 @@ from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.blocks.words import Words
 from corpusmill.features.graph import Relation
-from corpusmill.io.files import as_json, recall_json, remove_file, update_file, update_json
+from corpusmill.io.files import (
+    as_json,
+    file_digest,
+    recall_json,
+    remove_file,
+    update_file,
+    update_json,
+)
 from corpusmill.io.hashes import Hashes, hash_files
 from corpusmill.models.codebook import PART
 from corpusmill.models.fine_tuning.folds import count_encoders
@@ -108,6 +115,8 @@ def _shard_files(inputs: ValidatedInputs, shards: dict[str, list[Entry]]) -> Ite
 
 def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> Iterator[_File]:
     yield paths.LABELS, as_json(inputs.sheets.labels)
+    if paths.CONFIG.is_file():
+        yield paths.CONFIG_READ, file_digest(paths.CONFIG).encode()
     yield paths.PLAN, as_json(plan)
     yield from _stamp_study(inputs, plan)
     sheets, split = inputs.sheets, inputs.config.split
