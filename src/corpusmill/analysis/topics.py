@@ -32,10 +32,12 @@ from corpusmill.targets.calibration import softmax
 
 PARTS = ("words", "embeddings")
 _MOST_TERMS = 10_000
-# Set on the training parts of three corpora: how sharply a document leans to the nearest cluster
+# Set on the training parts of four corpora: how sharply a document leans to the nearest cluster
 # of the encoder's, and as how many words its prior counts.
 _SHARPNESS, _PRIOR_WORDS = 10.0, 10.0
-_SMOOTHING, _ROUNDS_TO_REFINE, _ROUNDS_TO_LEARN, _ROUNDS_TO_APPLY = 0.1, 15, 5, 10
+_SMOOTHING, _ROUNDS_TO_LEARN, _ROUNDS_TO_APPLY = 0.1, 5, 10
+# The words' weight in each round. A low one lets documents move, and a high one then decides.
+_ANNEALING = [1.0] * 10 + [2.0] * 5
 _TERMS_SHOWN, _DOCUMENTS_SHOWN = 10, 3
 _CELLS_AT_ONCE = 200_000
 
@@ -86,8 +88,8 @@ def find_topics(
     weighted = vocabulary.tfidf(counts)
     priors, leaning = _start(sample, weighted, settings)
     leanings = leaning(sample)
-    for _ in range(_ROUNDS_TO_REFINE):
-        evidence = np.log(_normalised(weighted.T @ priors + _SMOOTHING, axis=0))
+    for weight in _ANNEALING:
+        evidence = weight * np.log(_normalised(weighted.T @ priors + _SMOOTHING, axis=0))
         priors = softmax(weighted @ evidence + leanings)
     shares, terms = priors, _normalised(counts.T @ priors + _SMOOTHING, axis=0)
     for _ in range(_ROUNDS_TO_LEARN):

@@ -44,9 +44,10 @@ def breakdowns(results: Results, name: str, what: str, measures: pd.DataFrame) -
         means, key = _means(measures, codes, len(titles)), f"{name}-by-column-{keys[entry]}"
         if not rest and np.isfinite(first.positions).sum() > 2:
             yield _lines(key, what, entry, np.array(first.positions), list(measures), means)
-        yield from folded(
-            f"By {entry}", [_table(key, f"{what}, by {entry}.", titles, list(measures), means)]
-        )
+        sizes = np.bincount(codes[codes >= 0], minlength=len(titles))
+        titles = [f"{title} ({size:,})" for title, size in zip(titles, sizes, strict=True)]
+        caption = f"{what}, by {entry}, with each group's number of documents."
+        yield from folded(f"By {entry}", [_table(key, caption, titles, list(measures), means)])
 
 
 def _means(measures: pd.DataFrame, codes: IntArray, count: int) -> FloatArray:

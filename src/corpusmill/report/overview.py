@@ -74,6 +74,11 @@ def _how_right(target: TargetResults) -> str:
     else:
         verb = "be off by" if is_number else "be right for"
         sentences.append(f"Always giving the same answer would {verb} {shown(constant[measure])}.")
+        if (
+            chosen.interval
+            and (ends := chosen.interval[measure])[0] <= constant[measure] <= ends[1]
+        ):
+            sentences.append("By this measure the model may be no better than that.")
     if metrics.kind == "ordinal":
         sentences.append(f"On average the model is {own['mae']:.2f} of a step off.")
     if len(scored := {x: c.recall for x, c in metrics.classes.items() if c.recall is not None}) > 1:

@@ -43,8 +43,9 @@ def parts(results: Results) -> Iterator[Part]:
     ]
     yield Paragraph(
         "Each document is a mixture of these topics, which were found without any label. They are "
-        "one way to cut up the corpus, and another number of topics gives another. topics.parquet "
-        "has every document's shares."
+        "one way to cut up the corpus, and another number of topics gives another. Even a document "
+        "that is about none is shared among them, so a share overstates a narrow theme and "
+        "flattens its trend, most of all in short texts. topics.parquet has each one's shares."
     )
     yield Table(
         "topics",
