@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from corpusmill.io.bundle import write_bundle
+from corpusmill.io.bundle import read_bundle, write_bundle
 from corpusmill.models.stacking.members import tune_members
 from corpusmill.models.tuning import Tuned
+from corpusmill.preprocessing.selection import Selection
 from corpusmill.workflow import cache, stamps
 from corpusmill.workflow.script import run_step
 
@@ -17,12 +18,15 @@ def main(
     split: Path,
     scalings: list[Path],
     selections: Path | None,
+    pair_selections: Path | None,
     settings: Path,
     members: Path,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
     folds = cache.read_prepared(split, fold, scalings, selections)
-    write_bundle(members, tune_members(stamps.MEMBERS.read(settings), own, folds), list[Tuned])
+    of_pairs = read_bundle(pair_selections, list[Selection]) if pair_selections else []
+    tuned = tune_members(stamps.MEMBERS.read(settings), own, folds, of_pairs)
+    write_bundle(members, tuned, list[Tuned])
 
 
 if __name__ == "__main__":

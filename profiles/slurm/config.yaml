@@ -18,6 +18,7 @@ groups:
   - scale_features=prepare
   - tabulate_scaled=prepare
   - select_features=prepare
+  - select_for_pairs=prepare
   - fit_model=fit
   - fit_members=fit
   - average_encoders=choose

@@ -126,6 +126,10 @@ def selections(target: str, fold: str) -> Path:
     return target_work(target) / fold / "selections.zip"
 
 
+def pair_selections(target: str, fold: str) -> Path:
+    return target_work(target) / fold / "pair_selections.zip"
+
+
 def fit(target: str, fold: str, model: str) -> Path:
     return target_work(target) / fold / "fits" / f"{model}.zip"
 

@@ -32,6 +32,8 @@ rule fit_members:
         scalings=lambda job: plan.scalings(job.fold, plan.read_by_members(job.target, job.block)),
         selections=lambda job: [paths.selections(job.target, job.fold)]
         * (job.target in plan.selecting),
+        pair_selections=lambda job: [paths.pair_selections(job.target, job.fold)]
+        * (job.target in plan.selecting),
         settings=stamps.MEMBERS.path("{target}", "{block}"),
     output:
         members=paths.members("{target}", "{fold}", "{block}"),

@@ -80,3 +80,25 @@ rule select_features:
         command=step("select_features"),
     shell:
         "{params.command} &> {log:q}"
+
+
+rule select_for_pairs:
+    """Rank features again without each pair of inner folds, for the stack's members."""
+    input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        split=paths.FOLDS,
+        scalings=plan.scalings("{fold}"),
+    output:
+        selections=paths.pair_selections("{target}", "{fold}"),
+    log:
+        "results/logs/select_for_pairs/{target}/{fold}.log",
+    priority: AWAITED
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
+    params:
+        command=step("select_for_pairs"),
+    shell:
+        "{params.command} &> {log:q}"

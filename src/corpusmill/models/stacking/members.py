@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from corpusmill.arrays import IntArray
 from corpusmill.features.registry import (
     BLOCKS,
 )
@@ -15,6 +16,7 @@ from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.registry import LEARNERS, plain_learner
 from corpusmill.models.transforms import Transform, is_skewed
 from corpusmill.models.tuning import FoldTrainer, PreparedFold, Tuned, tune
+from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Task
 from corpusmill.targets.target import Target
@@ -49,16 +51,27 @@ def plan_members(
 
 
 def tune_members(
-    plans: Sequence[ModelPlan], task: Task, folds: Sequence[PreparedFold]
+    plans: Sequence[ModelPlan],
+    task: Task,
+    folds: Sequence[PreparedFold],
+    selections: Sequence[Selection] = (),
 ) -> list[Tuned]:
-    """A skewed number is learned plainly and transformed too, since the views err differently."""
+    """A skewed number is learned plainly and transformed too, since the views err differently.
+
+    `selections` are from `select_for_pairs`, where features are selected.
+    """
     skewed = is_skewed(task.truth[task.training(folds[-1].fold.train)])
     members = [tune(plan, task, folds) for plan in plans if skewed or plan.transform == "none"]
-    return _nested(members, task, folds[:-1])
+    return _nested(members, task, folds[:-1], selections)
 
 
-def _nested(members: list[Tuned], task: Task, inner: Sequence[PreparedFold]) -> list[Tuned]:
-    """Score each pair of folds by models that saw neither.
+def select_for_pairs(task: Task, inner: Sequence[PreparedFold]) -> list[Selection]:
+    """Every block's members need these, so they are made once."""
+    return [task.select(train, inner[first].scaling) for first, _, train in _pairs(task, inner)]
+
+
+def _pairs(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int, int, IntArray]]:
+    """Each pair of folds, with the training rows that are in neither.
 
     The stack is scored on one fold after learning from the others' scores. Plain out-of-fold
     scores come from models that saw that fold's labels, and on 100 documents of noise that lifts
@@ -68,14 +81,23 @@ def _nested(members: list[Tuned], task: Task, inner: Sequence[PreparedFold]) -> 
     pooled = OutOfFold.of(task, [each.fold for each in inner])
     pairs = list(combinations(np.unique(pooled.folds).tolist(), 2))
     if len(pairs) * len(pooled.rows) > _MOST_NESTED_ROWS:
+        return []
+    found = [(a, b, np.intersect1d(inner[a].fold.train, inner[b].fold.train)) for a, b in pairs]
+    return [each for each in found if len(task.labelled(each[2]))]
+
+
+def _nested(
+    members: list[Tuned], task: Task, inner: Sequence[PreparedFold], selections: Sequence[Selection]
+) -> list[Tuned]:
+    """Score each pair of folds by models that saw neither."""
+    if not (pairs := _pairs(task, inner)):
         return members
+    pooled = OutOfFold.of(task, [each.fold for each in inner])
     nested = [np.repeat(member.train_scores[None], len(inner), axis=0) for member in members]
-    for first, second in pairs:
-        train = np.intersect1d(inner[first].fold.train, inner[second].fold.train)
-        if not len(task.labelled(train)):
-            continue
-        scaling, is_held = inner[first].scaling, np.isin(pooled.folds, (first, second))
-        prepared = PreparedFold(Fold(train, train[:0]), scaling, task.select(train, scaling))
+    selections = selections or select_for_pairs(task, inner)
+    for (first, second, train), selection in zip(pairs, selections, strict=True):
+        is_held = np.isin(pooled.folds, (first, second))
+        prepared = PreparedFold(Fold(train, train[:0]), inner[first].scaling, selection)
         for member, own in zip(members, nested, strict=True):
             [scores] = FoldTrainer(member.plan, task, prepared).scores(
                 pooled.rows[is_held], [member.candidate]
