@@ -172,13 +172,24 @@ def _roc_auc(outcome: Outcome) -> FloatArray:
     """The mean over classes of the area for that class against the rest."""
     assert outcome.class_scores is not None
     areas, defined = np.zeros((2, len(outcome.weights)))
+    weights = np.asfortranarray(outcome.weights)  # as the product in `_totals` wants them
+    second, first = np.sort(outcome.class_scores)[:, -2:].T
     for position in np.unique(outcome.truth).astype(int):
-        rivals = np.delete(outcome.class_scores, position, axis=1).max(axis=1)
-        ranks = _ranks(outcome.class_scores[:, position] - rivals, outcome.weights)
-        member = outcome.weights * (outcome.truth == position)
-        inside = member.sum(axis=1)
-        pairs = inside * (outcome.weights.sum(axis=1) - inside)
-        areas += divide((member * ranks).sum(axis=1) - inside**2 / 2, pairs)
+        own, is_member = outcome.class_scores[:, position], outcome.truth == position
+        leads = own - np.where(own == first, second, first)
+        # The others matter only by which members they lie between, or tie with.
+        marks = np.unique(leads[is_member])
+        gaps, width = (
+            marks.searchsorted(leads) + marks.searchsorted(leads, "right"),
+            2 * len(marks) + 1,
+        )
+        totals = _totals(
+            weights, np.where(is_member, width + gaps // 2, gaps), width + len(marks)
+        ).T
+        others, members = totals[:width], totals[width:]
+        beaten = others.cumsum(axis=0)[1::2] - others[1::2] / 2
+        pairs = members.sum(axis=0) * others.sum(axis=0)
+        areas += divide(np.einsum("mb,mb->b", members, beaten), pairs)
         defined += pairs > 0
     return divide(areas, defined, 0.5)
 

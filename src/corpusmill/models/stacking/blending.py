@@ -115,8 +115,10 @@ def blend_classes(
     spreads = scores.std(axis=(0, 2))
     standard = divide(scores, spreads[:, None])
     flat = standard.reshape(size, -1)
-    wanted = np.eye(n_classes)[truth.astype(int)]
-    priors = np.log((weights @ wanted + 0.5) / weights.sum())
+    wanted = np.arange(size), truth.astype(int)
+    priors = np.log((np.bincount(wanted[1], weights, n_classes) + 0.5) / weights.sum())
+    # Where a member's score for a class speaks for that class.
+    diagonals = np.arange(flat.shape[1]), np.arange(flat.shape[1]) % n_classes
     design = np.hstack([flat, np.ones((size, 1))])
     penalties = np.repeat([_ON_CROSS_TERMS, _ON_BIASES], [flat.shape[1], 1])[:, None]
     # The solver works in these units, which even out the loss's curvature.
@@ -126,15 +128,21 @@ def blend_classes(
         own, free = np.split(parameters, [n_members])
         return own / np.sqrt(size / 20), free.reshape(-1, n_classes) * steps
 
+    def joined(own: FloatArray, free: FloatArray) -> FloatArray:
+        whole = free.copy()
+        whole[diagonals] += own.repeat(n_classes)
+        return whole
+
     def loss(parameters: FloatArray) -> tuple[float, FloatArray]:
         own, free = parts(parameters)
-        shares = softmax(np.einsum("nmk,m->nk", standard, own) + design @ free + priors)
-        excess = (shares - wanted) * weights[:, None]
-        value = -weights @ np.log((shares * wanted).sum(axis=1) + 1e-300)
+        excess = softmax(design @ joined(own, free) + priors)
+        value = -weights @ np.log(excess[wanted] + 1e-300)
         value += costs @ own + (pulls @ (own - trusted) ** 2 + (penalties * free**2).sum()) / 2
-        by_own = np.einsum("nmk,nk->m", standard, excess) + costs + pulls * (own - trusted)
-        by_own /= np.sqrt(size / 20)
-        return value, np.append(by_own, (design.T @ excess + penalties * free) * steps)
+        excess[wanted] -= 1
+        slopes = design.T @ (excess * weights[:, None])
+        by_own = slopes[diagonals].reshape(n_members, -1).sum(axis=1)
+        by_own = (by_own + costs + pulls * (own - trusted)) / np.sqrt(size / 20)
+        return value, np.append(by_own, (slopes + penalties * free) * steps)
 
     start = np.zeros(n_members + design.shape[1] * n_classes)
     bounds = [(0 if place < n_members else None, None) for place in range(len(start))]
@@ -142,7 +150,7 @@ def blend_classes(
         loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}
     )
     own, free = parts(found.x)
-    combined = np.kron(own[:, None], np.eye(n_classes)) + free[: flat.shape[1]]
+    combined = joined(own, free)[:-1]
     by_member = combined.reshape(n_members, n_classes, n_classes)
     effects = np.array(
         [(standard[:, place] @ each).std(axis=0).mean() for place, each in enumerate(by_member)]
