@@ -1,5 +1,6 @@
 """Groups documents by k-means on their reduced features."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -147,7 +148,8 @@ def find_centres(
 ) -> tuple[FloatArray, dict[int, float]]:
     """The largest cluster's first, and the silhouette of each number tried. `key` sets `k`."""
     from sklearn.cluster import KMeans
-    from sklearn.metrics import silhouette_score
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.metrics import pairwise_distances, silhouette_score
 
     different = len(np.unique(points.round(9), axis=0))
     if k and k > different:
@@ -157,16 +159,17 @@ def find_centres(
             "Lower it, or set it to auto."
         )
     sizes = [k] if k else range(2, min(MOST_CLUSTERS, different, len(points) // 3) + 1)
-    fits = {size: KMeans(size, n_init=5, random_state=seed).fit(points) for size in sizes}
-    if not fits:
+    if not sizes:
         return points.mean(axis=0, keepdims=True), {}
-    every = len(points) // _MOST_FOR_SILHOUETTE + 1
-    silhouettes = {
-        k: float(silhouette_score(points[::every], fit.labels_[::every]))
-        for k, fit in fits.items()
-        if 1 < len(set(fit.labels_[::every])) < len(points[::every])
-    }
-    chosen = fits[max(fits, key=lambda k: silhouettes.get(k, -1))]
+    some = points[:: len(points) // _MOST_FOR_SILHOUETTE + 1]
+    distances, silhouettes = pairwise_distances(some), {}
+    for size in sizes:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # of copies
+            numbers = KMeans(min(size, len(some)), n_init=2, random_state=seed).fit_predict(some)
+        if 1 < len(set(numbers)) < len(some):
+            silhouettes[size] = float(silhouette_score(distances, numbers, metric="precomputed"))
+    size = max(sizes, key=lambda each: silhouettes.get(each, -1))
+    chosen = KMeans(size, n_init=5, random_state=seed).fit(points)
     return chosen.cluster_centers_[
         np.argsort(-np.bincount(chosen.labels_), kind="stable")
     ], silhouettes
