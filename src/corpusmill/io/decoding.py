@@ -11,6 +11,8 @@ LOST = "\ufffd"
 _UTF8_LABEL = re.compile(rb"utf-?8", re.IGNORECASE)
 # A character's first two bytes in UTF-8, as Windows-1252 shows them.
 _GARBLED = re.compile("[Â-ð][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
+# The same in UTF-8, more loosely. It starts with one fixed byte, and so is much quicker to find.
+_MAY_BE_GARBLED = re.compile(rb"\xc3[\x82-\xb0][\xc2\xc5\xc6\xcb\xe2]")
 _RUN_OF_TEXT = re.compile(r"[^<>\n]+")
 
 
@@ -59,7 +61,7 @@ def _browsers_label(charset: str | None) -> str | None:
 
 def mend(text: str) -> str:
     """Undo what made cafÃ© of café before the text was saved."""
-    if text.isascii() or not _GARBLED.search(text):
+    if text.isascii() or not _MAY_BE_GARBLED.search(text.encode(errors="replace")):
         return text
     from ftfy import fix_encoding
 

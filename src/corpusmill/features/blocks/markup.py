@@ -13,7 +13,7 @@ from corpusmill.corpus.timeout import Stopwatch
 from corpusmill.features.block import Batch, Block, Context, NoSettings, Parts
 from corpusmill.features.terms import count_named
 
-_escaped = lru_cache(maxsize=100_000)(soupsieve.escape)
+_SIGN = re.compile(r"[^\w-]")
 _HOST = re.compile(r"(?:https?:)?(//[\w.-]+)", re.IGNORECASE)
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]{3,}")
 _LINKING = {"a": "href", "link": "href", "form": "action", "object": "data"} | dict.fromkeys(
@@ -75,6 +75,14 @@ def _class_selectors(classes: str) -> list[str]:
     names = (f".{_escaped(name)}" for name in classes.split())
     words = (f"[class*={word.lower()} i]" for word in _CLASS_WORD.findall(classes))
     return list(dict.fromkeys([*names, *words]))
+
+
+@lru_cache(maxsize=100_000)
+def _escaped(name: str) -> str:
+    """As Soup Sieve has it, whose loop over the letters only an odd name needs."""
+    if name.isascii() and name.isprintable() and name[:1].isalpha():
+        return _SIGN.sub(lambda sign: f"\\{sign[0]}", name)
+    return soupsieve.escape(name)
 
 
 def _quoted(value: str) -> str:
