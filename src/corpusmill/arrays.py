@@ -64,7 +64,8 @@ def unit_vectors(vectors: FloatArray) -> FloatArray:
 
 def unit_rows(matrix: Sparse) -> Sparse:
     factors = np.repeat(divide(1, row_lengths(matrix)), np.diff(matrix.indptr))
-    return with_values(matrix, matrix.data * factors)
+    factors *= matrix.data
+    return with_values(matrix, factors)
 
 
 def column_variances(matrix: Sparse) -> FloatArray:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -39,12 +40,23 @@ class Scored:
 def score_new(
     models: Sequence[SavedModel], cross_fitted: Sequence[CrossFitted], features: FeatureSet
 ) -> Scored:
+    folds = (fold for each in cross_fitted for fold in (*each.folds, each.without_test) if fold)
+    used = [each.vocabularies for each in models] + [each.vocabularies for each in folds]
+    # Putting the terms in order is most of the cost of aligning, so it is done once for all.
+    features = features.aligned(_union(used))
     return Scored(
         features.ids,
         {model.target.name: model.predict(features).scores for model in models},
         {each.target.name: each.expect(features) for each in cross_fitted},
         {each.target.name: each.uncertainty(features) for each in cross_fitted},
     )
+
+
+def _union(vocabularies: Sequence[Mapping[str, Column]]) -> dict[str, Column]:
+    return {
+        part: pa.chunked_array([own[part] for own in vocabularies if part in own]).unique().sort()
+        for part in dict.fromkeys(chain.from_iterable(vocabularies))
+    }
 
 
 def read_scored(models: Sequence[SavedModel], scored: Scored) -> pa.Table:

@@ -23,8 +23,9 @@ class TermCounts:
         return TermCounts(self.vocabulary, self.counts[rows], self.lengths[rows])
 
     def pruned(self) -> "TermCounts":
-        used, columns = np.unique(self.counts.indices, return_inverse=True)
-        cells = (self.counts.data, columns.astype(np.int32), self.counts.indptr)
+        is_used = np.bincount(self.counts.indices, minlength=len(self.vocabulary)) > 0
+        used, places = np.flatnonzero(is_used), is_used.cumsum(dtype=np.int32) - 1
+        cells = (self.counts.data, places.take(self.counts.indices), self.counts.indptr)
         counts = sparse.csr_array(cells, (len(self.lengths), len(used)))
         return TermCounts(self.vocabulary.take(used), counts, self.lengths)
 
@@ -129,6 +130,11 @@ def merge_counts(shards: Sequence[TermCounts], min_documents: int = 1) -> TermCo
 
 def _moved(counts: Sparse, places: IntArray, width: int) -> Sparse:
     """Move each column to its new place, and drop those whose place is -1."""
+    staying = places[places >= 0]
+    if (np.diff(staying) > 0).all() and counts.has_sorted_indices:
+        left = counts if len(staying) == len(places) else counts[:, np.flatnonzero(places >= 0)]
+        cells = (left.data, staying.astype(np.int32).take(left.indices), left.indptr)
+        return sparse.csr_array(cells, (counts.shape[0], width))
     columns = places.astype(np.int32).take(counts.indices)
     kept = np.flatnonzero(columns >= 0)
     cells = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -57,8 +58,16 @@ class Member:
 
     def scores(self, features: FeatureSet) -> FloatArray:
         """A row for each document: with passages, the mean of theirs."""
-        own = features.only(self.parts)
-        return own.by_document(self.fitted.scores(self.preparation.apply(own.by_passage())))
+        return next(scores_of([self], features))
+
+
+def scores_of(members: Sequence[Member], features: FeatureSet) -> Iterator[FloatArray]:
+    """Of members that learned from the same rows. Those of one block scale it alike, so once."""
+    for parts, group in groupby(members, lambda each: each.parts):
+        own, alike = features.only(parts), list(group)
+        scaled = alike[0].preparation.scaling.apply(own.by_passage())
+        for each in alike:
+            yield own.by_document(each.fitted.scores(each.preparation.finish(scaled)))
 
 
 @dataclass(frozen=True)

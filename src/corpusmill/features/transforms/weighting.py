@@ -27,7 +27,8 @@ class Weights:
     kind: Literal["weights"] = "weights"
 
     def apply(self, terms: TermCounts) -> Sparse:
-        counts = terms.counts[:, self.columns]
+        is_all = len(self.columns) == terms.counts.shape[1]  # they are in order
+        counts = terms.counts if is_all else terms.counts[:, self.columns]
         per_row = np.diff(counts.indptr)
         values = counts.data.astype(float)
         match self.weighting:
@@ -38,9 +39,10 @@ class Weights:
             case "tfidf_log2":
                 values *= self.idf[counts.indices]
             case "tfidf":
-                return unit_rows(
-                    with_values(counts, (1 + np.log(values)) * self.idf[counts.indices])
-                )
+                np.log(values, out=values)
+                values += 1
+                values *= self.idf.take(counts.indices)
+                return unit_rows(with_values(counts, values))
             case "idf":
                 return unit_rows(with_values(counts, values * self.idf[counts.indices]))
         return with_values(counts, values)

@@ -14,7 +14,7 @@ from corpusmill.features.graph import Relation
 from corpusmill.features.registry import (
     block_of,
 )
-from corpusmill.models.fitting import Member
+from corpusmill.models.fitting import Member, scores_of
 from corpusmill.models.predictions import OutputModel, Predictions
 from corpusmill.models.stacking.combiner import Combiner
 from corpusmill.targets.calibration import Recalibration
@@ -53,7 +53,7 @@ class Model:
         )
 
     def predict(self, features: FeatureSet) -> Predictions:
-        scores = [each.scores(features) for each in self.members]
+        scores = list(scores_of(self.members, features))
         combined = self.combiner.scores(scores, features) if self.combiner else scores[0]
         return self.output_model.read(np.arange(len(features.ids)), combined)
 
