@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from corpusmill.analysis.content_words import ContentWords
 from corpusmill.arrays import FloatArray, IntArray, descending, unit_vectors
 from corpusmill.config.sections import Reducing
 from corpusmill.errors import UserError, counted
+from corpusmill.features.block import PreprocessingConfig
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.features.fingerprints import stable_hash
 from corpusmill.features.registry import (
@@ -30,6 +31,8 @@ MOST_DOCUMENTS = 10_000
 COMPONENTS = 50
 MOST_CLUSTERS = 12
 _MOST_FOR_SILHOUETTE = 2000
+# Rarer terms hardly move the leading components, and make up most of their cost.
+_MOST_TERMS = 20_000
 _TERMS_SHOWN, _DOCUMENTS_SHOWN = 8, 3
 
 
@@ -127,12 +130,20 @@ def sample_of(shards: Iterable[FeatureSet], most: int, seed: int) -> FeatureSet:
 def learn_space(
     features: FeatureSet, preprocessing: Preprocessing, components: int, seed: int
 ) -> Preparation:
-    scaling = learn_scaling(features, np.arange(len(features.ids)), preprocessing)
+    fewer = {part: _with_fewer_terms(own) for part, own in preprocessing.items()}
+    scaling = learn_scaling(features, np.arange(len(features.ids)), fewer)
     matrix = scaling.apply(features)
     balance = learn_balance(matrix, scaling.rates)
     matrix = balance.apply(matrix) if balance else matrix
     reduction = learn_reduction(matrix, Reducing(method="pca", components=components), seed)
     return Preparation(scaling, {}, balance, reduction)
+
+
+def _with_fewer_terms(config: PreprocessingConfig) -> PreprocessingConfig:
+    if (pruning := config.pruning) is None:
+        return config
+    most = min(pruning.max_terms or _MOST_TERMS, _MOST_TERMS)
+    return replace(config, pruning=pruning.model_copy(update={"max_terms": most}))
 
 
 def points_of(features: FeatureSet, preparation: Preparation) -> FloatArray:
