@@ -6,6 +6,7 @@ from pathlib import Path
 
 from corpusmill.api import load_model
 from corpusmill.cli.output_file import check_output, is_own, write_output
+from corpusmill.garbage import collect_rarely
 from corpusmill.io.tables import print_csv
 from corpusmill.terminal import printable, read_cores
 
@@ -21,6 +22,7 @@ def main(
     id_column: str | None,
     text_column: str | None,
 ) -> None:
+    collect_rarely()
     limit = read_cores(cores)
     table = load_model(model, code=code).predict_table(
         sources,

@@ -20,6 +20,7 @@ from corpusmill.errors import listed
 from corpusmill.evaluation.gathering import predict_new
 from corpusmill.features.extraction import Extracted, Extraction, extract
 from corpusmill.features.readings import join_readings
+from corpusmill.garbage import collect_rarely
 from corpusmill.io.hashes import hash_files
 from corpusmill.models.saved.file import blaming_model
 from corpusmill.models.saved.model import SavedModel
@@ -97,7 +98,7 @@ def _on_cores(
     if is_timed and threading.current_thread() is not threading.main_thread():
         processes = max(processes, 2)  # one would be this thread, where no feature can be timed
     with joblib.parallel_config(
-        "loky", inner_max_num_threads=threads, initializer=_end_with, initargs=(os.getpid(),)
+        "loky", inner_max_num_threads=threads, initializer=_start_worker, initargs=(os.getpid(),)
     ):
         parallel = joblib.Parallel(processes, return_as="generator", max_nbytes=None)
         done: Iterable[T] = parallel(joblib.delayed(function)(batch, *arguments) for batch in work)
@@ -106,7 +107,7 @@ def _on_cores(
         yield from done
 
 
-def _end_with(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     """A worker whose command was killed would otherwise wait for ever to hand in its batch."""
 
     def watch() -> None:
@@ -114,4 +115,5 @@ def _end_with(parent: int) -> None:
             time.sleep(1)
         os._exit(1)
 
+    collect_rarely()
     threading.Thread(target=watch, daemon=True).start()

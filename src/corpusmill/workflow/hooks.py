@@ -26,6 +26,9 @@ from corpusmill.workflow.publishing import publish_part
 from corpusmill.workflow.startup import settle_cache, start_study
 from corpusmill.workflow.steps import Step
 
+# Snakemake's default for the jobs that may start in a second, which is meant for clusters.
+_NO_LIMIT = 100
+
 
 def start_up(workflow: Any, config: Mapping[str, Any]) -> "Hooks":
     """Once for each study, though Snakemake reads a module again at every `use rule`."""
@@ -96,6 +99,11 @@ class Hooks:
         if not self._workflow.local_exec:
             warm.withdraw()
             lifeline.withdraw()
+        elif (
+            limit := self._workflow.scheduler.job_rate_limiter
+        ) and limit.max_jobs >= _NO_LIMIT * limit.timespan:
+            # It sets a timer at each job, and each timer the next, so their cost grows as a square.
+            self._workflow.scheduler.job_rate_limiter = None
         lifeline.cut_on_signals()
         with self._in_study():
             settle_cache()

@@ -20,6 +20,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from corpusmill.garbage import collect_rarely
+
 _ADDRESS = "CORPUSMILL_WARM"
 ONE_THREAD = {
     f"{pool}_THREADS": "1"
@@ -34,8 +36,9 @@ THRIFTY_MEMORY = {
     "MALLOC_TOP_PAD_": str(16 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
 }
-# What the steps after extraction need, in the order that they need it.
+# What only some steps need, in the order that they need it.
 _LATER_MODULES = (
+    "ftfy",
     "sklearn.svm",
     "sklearn.ensemble",
     "sklearn.cluster",
@@ -122,6 +125,7 @@ def _run(connection: socket.socket, arguments: list[str], study: int, outputs: l
     try:
         connection.send(os.getpid().to_bytes(4))
         end_with(connection.fileno())
+        collect_rarely()
         gc.enable()
         os.fchdir(study)
         for number, output in enumerate(outputs, start=1):
