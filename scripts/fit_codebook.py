@@ -22,7 +22,9 @@ def main(
     members: Path,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
-    prototypes = prototypes_of(stamps.CODEBOOK.read(codebook), cache.read_shards(unlabelled))
+    known = set(own.features.ids)
+    rest = (shard.without(known) for shard in cache.read_shards(unlabelled))
+    prototypes = prototypes_of(stamps.CODEBOOK.read(codebook), rest)
     folds = cache.read_prepared(split, fold, scalings, None)
     write_bundle(members, codebook_members(prototypes, own, folds), list[Tuned])
 

@@ -11,12 +11,15 @@ from corpusmill.workflow.script import run_step
 
 
 def main(
-    features: list[Path], saved: list[Path], cross_fitted: list[Path], predictions: Path
+    features: list[Path],
+    labelled: Path,
+    saved: list[Path],
+    cross_fitted: list[Path],
+    predictions: Path,
 ) -> None:
+    rest = cache.read_features(features).without(set(cache.read_features([labelled]).ids))
     others = [read_bundle(file, CrossFitted) for file in cross_fitted]
-    write_bundle(
-        predictions, score_new(list(map(read_model, saved)), others, cache.read_features(features))
-    )
+    write_bundle(predictions, score_new(list(map(read_model, saved)), others, rest))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from corpusmill.evaluation.gathering import score_new
 from corpusmill.features.feature_set import join_parts, merge_features
 from corpusmill.io.bundle import read_bundle, write_bundle
@@ -27,8 +25,7 @@ def main(
     if neighbours:
         features = join_parts([features, cache.read_features([neighbours])])
     known = set(cache.read_features([labelled]).ids)
-    rest = np.flatnonzero([id not in known for id in features.ids])
-    features = placed(features, read_bundle(network, Network).around.graph).take(rest)
+    features = placed(features, read_bundle(network, Network).around.graph).without(known)
     others = [read_bundle(file, CrossFitted) for file in cross_fitted]
     write_bundle(predictions, score_new(list(map(read_model, saved)), others, features))
 

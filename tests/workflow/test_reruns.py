@@ -69,6 +69,13 @@ def test_adding_unlabelled_pages_refits_nothing(study):
     assert_equals_a_cold_run(study)
 
 
+def test_labelling_a_document_reads_only_that_one_again(study):
+    write_sheet(study / "labels.csv", invent_rows(60) + invent_rows(2, start=900))
+    jobs = run_snakemake(study)
+    assert [job for job in jobs if job.startswith("extract")] == ["extract_features/copied-00001"]
+    assert_equals_a_cold_run(study)
+
+
 def test_changing_the_models_extracts_nothing_and_leaves_nothing_behind(study):
     shutil.rmtree(study / ".snakemake")
     configure(study, models=["naive_bayes", "tree"])
@@ -242,3 +249,19 @@ def test_adding_a_file_that_a_python_feature_would_find_reruns_it(tmp_path):
         assert set(Outcome(study).table("features")["n"]) == {expected}
     assert {"lists", "more.txt"} <= Outcome(study).json("provenance")["inputs"].keys()
     assert run_snakemake(study) == []
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [{"report": "full", "topics": 3, "models": None}, {"network": {"edges": "edges.csv"}}],
+)
+def test_rounds_of_labels_end_in_the_results_of_a_cold_run(tmp_path, sections):
+    rows = invent_rows(120)
+    make_study(tmp_path, rows, features={"use": ["words", "zones"]}, **sections)
+    edges = [{"source": a["id"], "target": b["id"]} for a, b in zip(rows, rows[3:], strict=False)]
+    write_sheet(tmp_path / "edges.csv", edges)
+    for labelled in (rows[:40], rows[:60], rows[5:70]):
+        write_sheet(tmp_path / "labels.csv", labelled)
+        run_snakemake(tmp_path)
+    assert len(list(tmp_path.glob("results/work/shards/copied-*"))) == 2
+    assert_equals_a_cold_run(tmp_path)

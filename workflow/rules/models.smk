@@ -177,6 +177,7 @@ rule predict_documents:
     """Apply every target's saved model to one shard of unlabelled documents."""
     input:
         features=plan.extracted_files(["{shard}"]),
+        labelled=paths.LABELLED,
         saved=plan.each_target(paths.refitted),
         cross_fitted=plan.each_target(paths.cross_fitted),
     output:

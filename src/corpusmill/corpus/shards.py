@@ -1,6 +1,6 @@
 """Cuts the documents into shards. A document stays in its shard from run to run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -46,25 +46,39 @@ def with_digests(entry: Entry, hashes: Hashes) -> Entry:
 
 
 def is_labelled(shard: str) -> bool:
-    return shard.startswith("labelled")
+    return shard.startswith(("labelled", "copied"))
+
+
+def is_copy(shard: str) -> bool:
+    """Whether its documents are also in the unlabelled shards that they started in."""
+    return shard.startswith("copied")
 
 
 def assign_shards(
     entries: Sequence[Entry], labelled: Collection[str], hashes: Hashes, before: Places
 ) -> dict[str, list[Entry]]:
-    """Keep each document in the shard that it had `before`, and open new shards for the rest."""
-    homes = {id: shard for shard, ids in before.items() for id in ids}
+    """Keep each document in the shard that it had `before`, and open new shards for the rest.
+
+    One that gets a label stays, and the models get a copy of it. If it left, each round of labels
+    would have most of the corpus read again. They do leave once they are most of their shard.
+    """
+    homes = {id: shard for shard, ids in before.items() if not is_copy(shard) for id in ids}
+    copies = {id: shard for shard, ids in before.items() if is_copy(shard) for id in ids}
+    n_labelled = Counter(homes.get(id) for id in labelled)
     shards = defaultdict(list)
-    new: dict[bool, list[Entry]] = {True: [], False: []}
+    new: dict[str, list[Entry]] = {"labelled": [], "unlabelled": [], "copied": []}
     for entry in entries:
-        shard = homes.get(entry.id)
-        if shard and is_labelled(shard) == (entry.id in labelled):
-            shards[shard].append(entry)
+        home, has_label = homes.get(entry.id), entry.id in labelled
+        if home and is_labelled(home) == has_label:
+            shards[home].append(entry)
+        elif home and has_label and 2 * n_labelled[home] <= len(before[home]):
+            shards[home].append(entry)
+            (shards[copies[entry.id]] if entry.id in copies else new["copied"]).append(entry)
         else:
-            new[entry.id in labelled].append(entry)
-    for has_label, prefix in ((True, "labelled"), (False, "unlabelled")):
+            new["labelled" if has_label else "unlabelled"].append(entry)
+    for prefix, own in new.items():
         names = (name for n in count(1) if (name := f"{prefix}-{n:05}") not in shards)
-        for batch in batches(new[has_label], hashes):
+        for batch in batches(own, hashes):
             shards[next(names)] = batch
     return dict(sorted(shards.items()))
 

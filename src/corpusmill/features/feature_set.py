@@ -100,6 +100,10 @@ class FeatureSet:
             self.passages.take(np.arange(counts.sum()) + shifts.repeat(counts)), counts
         )
 
+    def without(self, ids: Collection[str]) -> "FeatureSet":
+        rows = np.flatnonzero([id not in ids for id in self.ids])
+        return self if len(rows) == len(self.ids) else self.take(rows)
+
     def aligned(self, vocabularies: Mapping[str, Column]) -> "FeatureSet":
         """A copy whose parts have exactly the given terms as their columns, in that order."""
         terms = {

@@ -12,7 +12,7 @@ from corpusmill.analysis.topics import TopicSettings
 from corpusmill.audit.results import Intake, Provenance
 from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.rounds import SAMPLING
-from corpusmill.corpus.shards import Entry, Places, assign_shards, with_digests
+from corpusmill.corpus.shards import Entry, Places, assign_shards, is_copy, with_digests
 from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.blocks.words import Words
@@ -58,7 +58,8 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
     n_outer = count_outer_folds(sheets.labels, config.split)
     plan = Plan(
         documents=inputs.source.root,
-        shards=list(shards),
+        shards=[shard for shard in shards if not is_copy(shard)],
+        copies=list(filter(is_copy, shards)),
         folds=[str(n + 1) for n in range(n_outer)],
         targets={keys[name]: own.names for name, own in inputs.models.items()},
         blocks=config.features.blocks,

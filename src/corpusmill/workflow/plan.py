@@ -28,6 +28,7 @@ _Resource = Callable[..., int]
 class Plan:
     # The folder that the documents' paths start from, or the file that they were spooled to.
     documents: Path
+    # Between them they hold each document once.
     shards: list[str]
     folds: list[str]
     # Each target's models, by the target's name as it stands in file names.
@@ -52,10 +53,12 @@ class Plan:
     guided: list[str]
     # How many encoders are fine-tuned for each outer fold, by target; empty at a lower effort.
     n_encoders: dict[str, int]
+    # Further shards, of the labelled documents that lie in unlabelled ones.
+    copies: list[str]
 
     @property
     def labelled(self) -> list[str]:
-        return [shard for shard in self.shards if is_labelled(shard)]
+        return [shard for shard in self.shards if is_labelled(shard)] + self.copies
 
     @property
     def unlabelled(self) -> list[str]:
