@@ -22,7 +22,8 @@ from corpusmill.preprocessing.task import Task
 from corpusmill.targets.metrics import merit, score
 
 _CURVE_SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
-_CURVE_FOLDS = 3
+# Up to so many folds, until they hold out enough documents.
+_CURVE_FOLDS, _ENOUGH_HELD = 3, 1200
 _MOST_ROWS_FOR_CURVE = 20_000
 
 
@@ -79,6 +80,8 @@ def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int,
     # The largest training sets, since a fold that holds out one huge group has little left.
     folds = sorted(inner, key=lambda each: -len(each.fold.train))[:_CURVE_FOLDS]
     folds = [each for each in folds if len(task.labelled(each.fold.held))]
+    held = np.cumsum([len(task.labelled(each.fold.held)) for each in folds])
+    folds = folds[: np.searchsorted(held, _ENOUGH_HELD) + 1]
     points = []
     for share in _CURVE_SHARES if folds else ():
         sizes: list[int] = []
