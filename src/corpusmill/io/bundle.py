@@ -30,6 +30,8 @@ class _Members:
     def open(self, name: str, *, compressible: bool = True) -> Any:
         member = zipfile.ZipInfo(name)  # carries no date, so equal values give equal bytes
         member.compress_type = self.archive.compression if compressible else zipfile.ZIP_STORED
+        # The quickest level. Before Python 3.13, a member's has only this name.
+        member._compresslevel = 1  # type: ignore[attr-defined]
         if self.archive.compression == zipfile.ZIP_STORED:
             member.extra = self._padding(name)
         return self.archive.open(member, "w", force_zip64=True)
