@@ -26,6 +26,8 @@ class Cost:
     # The peak resident memory of the largest process.
     gigabytes: float
     output: str
+    # The processor time of Snakemake's own process, to within a quarter of a second.
+    main_seconds: float = 0
 
 
 def measure(
@@ -36,7 +38,7 @@ def measure(
 ) -> Cost:
     """Run a Python command on the first so many cores."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
-    start, peak = time.perf_counter(), 0
+    start, peak, main = time.perf_counter(), 0, 0.0
     with tempfile.TemporaryFile("w+") as output:
         process = psutil.Popen(
             [python, *map(str, command)],
@@ -49,19 +51,26 @@ def measure(
                 status = process.wait(0.25)
                 break
             except psutil.TimeoutExpired:
-                peak = max(
-                    peak, *map(_high_water_mark, [process, *process.children(recursive=True)])
-                )
+                children = process.children(recursive=True)
+                peak = max(peak, *map(_high_water_mark, [process, *children]))
+                main = max([main, *map(_processor_time, children[:1])])
         if status:
             raise SystemExit(f"Failed: {command}")
         output.seek(0)
-        return Cost(time.perf_counter() - start, peak / 1e6, output.read())
+        return Cost(time.perf_counter() - start, peak / 1e6, output.read(), main)
 
 
 def in_turn(runs: int, *sides: Callable[[], Cost]) -> list[Cost]:
     """Each side's median run. They take turns, so that a slow spell of the machine hits all."""
     costs = zip(*([side() for side in sides] for _ in range(runs)), strict=True)
     return [sorted(own, key=lambda cost: cost.seconds)[runs // 2] for own in costs]
+
+
+def _processor_time(process: psutil.Process) -> float:
+    try:
+        return float(sum(process.cpu_times()[:2]))
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def _high_water_mark(process: psutil.Process) -> int:
@@ -81,10 +90,18 @@ class Study:
             "-m", "corpusmill", "run", self.folder, "--cores", cores, *options, cores=cores
         )
 
-    def run_cold(self) -> Cost:
+    def run_cold(self, cores: int = 2) -> Cost:
         for name in (paths.RESULTS, ".snakemake"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
-        return self.run()
+        return self.run(cores=cores)
+
+    def configured(self, **sections: Any) -> "Study":
+        """With these sections of its config replaced."""
+        path = self.folder / paths.CONFIG
+        path.write_text(
+            yaml.safe_dump(yaml.safe_load(path.read_text()) | sections, sort_keys=False)
+        )
+        return self
 
     def result(self, name: str) -> Path:
         """The one result that a pattern names."""
@@ -126,10 +143,14 @@ class Bench:
         parser.add_argument(
             "--runs", type=int, default=3, help="how many runs a time is the median of"
         )
+        parser.add_argument(
+            "--only", nargs="+", metavar="PART", help="the parts to run, if it has several"
+        )
         if seeds:
             parser.add_argument("--seeds", type=int, default=seeds, help="how often to repeat it")
         options = parser.parse_args()
         self.seeds: int = getattr(options, "seeds", 1)
+        self.only: list[str] | None = options.only
         self.runs: int = options.runs
         self.peer_python: str = options.peer_python
         self.shared: Path = options.shared.absolute()
@@ -168,6 +189,12 @@ class Bench:
     def invented(self, documents: Path, labels: Path) -> Study:
         sources = {"documents": {"path": str(documents)}, "labels": {"path": str(labels)}}
         return self._cold("invented", sources | {"targets": {"label": {}}})
+
+    def of_table(self, table: pd.DataFrame, name: str = "table", **sections: Any) -> Study:
+        sources = {"documents": {"path": "labels.csv"}, "labels": {"path": "labels.csv"}}
+        study = self._cold(name, sources | {"targets": {"label": {}}} | sections)
+        table.to_csv(study.folder / "labels.csv", index=False)
+        return study
 
     def _cold(self, name: str, config: dict[str, Any]) -> Study:
         folder = self.work / "studies" / name

@@ -3,11 +3,12 @@
 import json
 import runpy
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.bench import Bench, Study, measure
+from benchmarks.bench import Bench, Study, in_turn, measure
 from benchmarks.goals import at_least
 from corpusmill.workflow.warm import ONE_THREAD, THRIFTY_MEMORY
 
@@ -19,16 +20,19 @@ def rows(bench: Bench) -> Iterator[list[str]]:
         documents = bench.corpus(corpus) / "documents"
         for path in documents.iterdir():
             path.read_bytes()  # so that neither side waits for the disk
-        usual = json.loads(measure("-W", "ignore", script, bench.corpus(corpus), 2).output)
-
-        same = _same_study(bench, corpus, selectors)
-        ours, theirs = same.run().seconds, usual["total_s"]
-        yield at_least(5).row(
-            f"{corpus}: the same study", theirs / ours, f"{ours:.1f} s against {theirs:.1f} s"
+        same, default = _same_study(bench, corpus, selectors), bench.study(corpus)
+        by_hand = partial(measure, "-W", "ignore", script, bench.corpus(corpus), 2)
+        cost, same_cost, default_cost = in_turn(
+            bench.runs, by_hand, same.run_cold, default.run_cold
         )
+        usual = json.loads(cost.output)
+        yield at_least(12).of_times(f"{corpus}: the same study", same_cost, cost)
         ours, theirs = same.model()["test"]["macro_f1"], usual["macro_f1"]
         yield at_least(-0.01, "{:+.3f}").row(
             f"{corpus}: its macro-F1", ours - theirs, f"{ours:.3f} against {theirs:.3f}"
+        )
+        yield at_least(4).of_times(
+            f"{corpus}: the default study, with its report", default_cost, cost
         )
         yield _extraction(f"{corpus}: extraction alone", documents, selectors, usual["extract_s"])
 

@@ -15,12 +15,12 @@ _ZIPF = np.cumsum(1 / np.arange(1, len(_WORDS) + 1) ** 1.1)
 N_CLASSES = 4
 
 
-def texts(numbers: range, length: int) -> Iterator[tuple[int, list[str]]]:
+def texts(numbers: range, length: int, classes: int = N_CLASSES) -> Iterator[tuple[int, list[str]]]:
     """Each document's words. One in twenty is moved along the vocabulary by its class."""
     chance = np.random.default_rng(numbers.start)
     for number in numbers:
         ranks = np.searchsorted(_ZIPF, chance.random(length) * _ZIPF[-1])
-        ranks += (chance.random(length) < 0.05) * 500 * (1 + number % N_CLASSES)
+        ranks += (chance.random(length) < 0.05) * 500 * (1 + number % classes)
         yield number, _WORDS[ranks % len(_WORDS)].tolist()
 
 
@@ -35,10 +35,12 @@ def write_pages(folder: Path, numbers: range) -> None:
         path.write_text(f"<html><title>{lines[0]}</title><h1>{lines[1]}</h1><ul>{links}</ul>{body}")
 
 
-def write_table(path: Path, count: int, length: int, labelled: int) -> None:
+def write_table(
+    path: Path, count: int, length: int, labelled: int, classes: int = N_CLASSES
+) -> None:
     with path.open("w") as file:
         file.write("id,label,text\n")
-        for number, words in texts(range(count), length):
+        for number, words in texts(range(count), length, classes):
             file.write(
-                f"{number},{number % N_CLASSES if number < labelled else ''},{' '.join(words)}\n"
+                f"{number},{number % classes if number < labelled else ''},{' '.join(words)}\n"
             )

@@ -1,11 +1,20 @@
-"""Speed beside the usual hand-written script, and how time and memory grow, on two cores."""
+"""Speed beside its goals, on two cores: against peers, in daily use, and as a corpus grows."""
 
-from itertools import chain
-
-from benchmarks import beside_script, growth
+from benchmarks import beside_script, growth, waits
 from benchmarks.bench import Bench, print_table
 from benchmarks.goals import HEADER
 
+_PARTS = {
+    "script": beside_script.rows,
+    "svm": waits.beside_svm,
+    "edit": waits.one_more_feature,
+    "selection": waits.selection,
+    "targets": waits.many_targets,
+    "predict": waits.predicting,
+    "pages": growth.pages,
+    "tables": growth.tables,
+}
+
 if __name__ == "__main__":
-    bench = Bench(__doc__)
-    print_table(HEADER, chain(beside_script.rows(bench), growth.pages(bench), growth.tables(bench)))
+    bench = Bench(f"{__doc__} Its parts are: {', '.join(_PARTS)}.")
+    print_table(HEADER, (row for name in bench.only or _PARTS for row in _PARTS[name](bench)))
