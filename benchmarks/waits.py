@@ -3,7 +3,8 @@
 import json
 import subprocess
 import tarfile
-from collections.abc import Iterator
+import venv
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -16,7 +17,6 @@ from benchmarks.invented import write_table
 from corpusmill import paths
 
 _RELEASE = "d97434f"
-_METHODS = ("frequency", "chi2", "mutual_information", "correlation", "lasso")
 
 
 def beside_svm(bench: Bench) -> Iterator[list[str]]:
@@ -64,14 +64,23 @@ def one_more_feature(bench: Bench) -> Iterator[list[str]]:
 
 
 def selection(bench: Bench) -> Iterator[list[str]]:
+    """Correlation takes no more than two classes."""
     table = bench.labels("ag-news").sample(2000, random_state=0)[["id", "text", "label"]]
+    yield from _beside_none(bench, table, ("frequency", "chi2", "mutual_information", "lasso"))
+    is_first = table["label"] == table["label"].iloc[0]
+    yield from _beside_none(
+        bench, table.assign(label=table["label"].where(is_first, "other")), ("correlation",)
+    )
+
+
+def _beside_none(bench: Bench, table: pd.DataFrame, methods: Sequence[str]) -> Iterator[list[str]]:
     study = bench.of_table(table)
 
     def run(method: str) -> Cost:
         return study.configured(selection={"method": method}).run_cold()
 
-    plain, *costs = in_turn(bench.runs, *(partial(run, each) for each in ("none", *_METHODS)))
-    for method, cost in zip(_METHODS, costs, strict=True):
+    plain, *costs = in_turn(bench.runs, *(partial(run, each) for each in ("none", *methods)))
+    for method, cost in zip(methods, costs, strict=True):
         yield at_most(2.5).of_times(
             f"2,000 of ag-news: `{method}` against no selection", cost, plain
         )
@@ -98,9 +107,9 @@ def predicting(bench: Bench) -> Iterator[list[str]]:
     table.assign(id=range(len(table))).to_csv(texts := bench.work / "new.csv", index=False)
     labelled = bench.labels("financial-phrasebank")[["id", "text", "label"]]
     sides = []
-    for name, environment in (("now", {}), ("released", {"PYTHONPATH": str(_released(bench))})):
+    for name, python in (("now", measure), ("released", _released(bench))):
         study = bench.of_table(labelled, name, report="brief")
-        command = partial(measure, "-m", "corpusmill", environment=environment)
+        command = partial(python, "-m", "corpusmill")
         command("run", study.folder)
         model, output = study.result("targets/*/model"), study.folder / "new.parquet"
         sides.append(partial(_predict, command, model, texts, output))
@@ -115,8 +124,13 @@ def _predict(command: partial[Cost], model: Path, texts: Path, output: Path) -> 
     return command("predict", model, texts, "--output", output)
 
 
-def _released(bench: Bench) -> Path:
+def _released(bench: Bench) -> Callable[..., Cost]:
+    """`measure`, in a Python that has the release, with the libraries that it pinned."""
     archive = subprocess.check_output(["git", "-C", paths.HOME, "archive", _RELEASE])
     with tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(bench.work / _RELEASE, filter="data")
-    return bench.work / _RELEASE / "src"
+    home = bench.work / _RELEASE
+    venv.create(home / ".venv", clear=True, symlinks=True, with_pip=True)
+    python = partial(measure, python=str(home / ".venv/bin/python"))
+    python("-m", "pip", "install", "--quiet", "--constraint", home / "constraints.txt", "-e", home)
+    return python
