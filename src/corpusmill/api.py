@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.paths import PathLike
-from corpusmill.terminal import Answer, check_cores, notices, summary
+from corpusmill.terminal import RUN_FIRST, Answer, check_cores, notices, summary
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from corpusmill.prediction.model import Model
     from corpusmill.workflow.labelling import Method, Round
     from corpusmill.workflow.last_run import LastRun
-
-_RUN_FIRST = "Run the study first. Predictions need targets."
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ class Study:
 
     def metrics(self, target: str) -> dict[str, Any]:
         """A target's metrics.json."""
-        return json.loads(self._result(paths.metrics(self._folder(target))).read_bytes())
+        return self._last_run().metrics(target)
 
     def estimates(self, target: str) -> "DataFrame":
         """A target's shares or mean, with intervals: in the corpus, and by each `estimate.by`."""
@@ -164,12 +162,12 @@ class Study:
 
         return LastRun(self.root)
 
-    def _table(self, result: Path, fix: str = _RUN_FIRST) -> "DataFrame":
+    def _table(self, result: Path, fix: str = RUN_FIRST) -> "DataFrame":
         import pandas as pd
 
         return pd.read_parquet(self._result(result, fix))
 
-    def _result(self, result: Path, fix: str = _RUN_FIRST) -> Path:
+    def _result(self, result: Path, fix: str = RUN_FIRST) -> Path:
         return self._last_run().result(result, fix)
 
 

@@ -12,6 +12,7 @@ from corpusmill.errors import UserError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+RUN_FIRST = "Run the study first. Predictions need targets."
 RESUMABLE = "Stopped. The same command will pick up from here."
 
 

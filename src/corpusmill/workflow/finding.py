@@ -176,10 +176,6 @@ def _by_label(
 
 
 def _text(label: str | float) -> str:
-    return (
-        label
-        if isinstance(label, str)
-        else f"{label:,.6g}"
-        if abs(label) < 1e5
-        else f"{label:,.0f}"
-    )
+    if isinstance(label, str):
+        return label
+    return f"{label:,.6g}" if abs(label) < 1e5 else f"{label:,.0f}"

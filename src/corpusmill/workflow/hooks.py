@@ -73,10 +73,11 @@ class Hooks:
 
     def set_aside_outdated(self) -> str:
         """Gives a pattern for the shards whose text and quick blocks can be made by one job."""
+        shards = self.plan.shards + self.plan.copies
         if not self._workflow.is_main_process:
-            self._whole_shards = self.plan.shards + self.plan.copies
+            self._whole_shards = shards
         if self._whole_shards is None:
-            jobs, shards = self._jobs(), self.plan.shards + self.plan.copies
+            jobs = self._jobs()
             with self._in_study():
                 keep_only_current(jobs, [f"{paths.LOGS}/extract_features/{n}.log" for n in shards])
                 self._whole_shards = list(filter(self._is_all_or_nothing, shards))

@@ -12,8 +12,7 @@ from corpusmill import paths
 from corpusmill.errors import UserError, suggest
 from corpusmill.io.files import file_digest
 from corpusmill.io.tables import read_parquet
-
-RUN_FIRST = "Run the study first. Predictions need targets."
+from corpusmill.terminal import RUN_FIRST
 
 
 @dataclass(frozen=True)
