@@ -13,8 +13,8 @@ from functools import partial
 import pandas as pd
 import pyreadstat
 import pytest
-from office import zipped
 
+from benchmarks.office_files import zipped
 from corpusmill.errors import UserError
 from corpusmill.io.formulas import restore
 from corpusmill.io.sheets import read_sheet

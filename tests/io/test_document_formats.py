@@ -7,9 +7,10 @@ import zlib
 from email.message import EmailMessage
 
 import pytest
-from office import IMAGE, docx, epub, lines, odt, pdf, read_all, read_one, rtf, zipped
+from office import IMAGE, read_all, read_one
 from studies import configure, run_steps
 
+from benchmarks.office_files import docx, epub, lines, odt, pdf, rtf, zipped
 from corpusmill import paths
 from corpusmill.features.blocks.words import WordRules
 from corpusmill.features.extraction import BlockSettings

@@ -5,9 +5,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 from odf import opendocument, table, text
-from office import zipped
 from studies import check, configure, invent_rows, make_study, run_steps
 
+from benchmarks.office_files import zipped
 from corpusmill.config.yaml_files import read_yaml
 from corpusmill.errors import UserError
 from corpusmill.io.sheet_files import is_table

@@ -2,7 +2,9 @@ import gzip
 import random
 
 import pytest
-from office import lines, pdf, read_all
+from office import read_all
+
+from benchmarks.office_files import lines, pdf
 
 SITE = "https://site.example/"
 
