@@ -54,7 +54,7 @@ def run_in_process(
                 main = runpy.run_path(script)["main"]
                 opened_files._opened.clear()  # as in a fresh process
                 with around(job):
-                    main(**read_options(main, arguments)[1])
+                    main(**read_options(main, arguments)[-1])
 
 
 def _mark_as_held() -> None:

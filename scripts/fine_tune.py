@@ -1,12 +1,10 @@
 """Fine-tune the encoder without some of the inner folds, and score those."""
 
-from functools import partial
 from pathlib import Path
 
 from corpusmill.io.bundle import write_bundle
 from corpusmill.models.fine_tuning.folds import FoldEncoder, fine_tune
 from corpusmill.workflow import cache, stamps
-from corpusmill.workflow.job_progress import track_job
 from corpusmill.workflow.script import run_step
 
 
@@ -22,8 +20,7 @@ def main(
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
     start, count = stamps.FINE_TUNING.read(settings)
-    track = partial(track_job, title=f"{own.target.name}, encoder {encoder}")
-    found = fine_tune(own, cache.read_folds(split, fold), int(encoder) - 1, count, start, track)
+    found = fine_tune(own, cache.read_folds(split, fold), int(encoder) - 1, count, start)
     write_bundle(trained, found, list[FoldEncoder])
 
 

@@ -16,8 +16,6 @@ from corpusmill.encoders.encoder import encode_texts
 from corpusmill.encoders.settings import settle_encoder
 from corpusmill.models.fine_tuning.folds import count_encoders
 from corpusmill.preprocessing.matrix import Matrix
-from corpusmill.workflow import job_progress
-from corpusmill.workflow.progress import _OfJob
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 ANIMALS = ["horse", "tiger", "rabbit", "eagle", "camel", "whale", "donkey", "lizard", "panda"]
@@ -162,13 +160,3 @@ def test_what_cannot_be_fine_tuned_is_refused_at_once(tmp_path, monkeypatch, sec
 def test_more_labels_or_outer_folds_get_fewer_encoders():
     assert [count_encoders(n, 1, 5) for n in (100, 5000, 8000, 10**6)] == [5, 5, 3, 2]
     assert (count_encoders(2000, 5, 5), count_encoders(100, 1, 3)) == (3, 3)
-
-
-def test_a_long_job_tells_the_terminal_and_the_bar_how_far_it_is(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(job_progress, "_SECONDS_BETWEEN_NOTES", 0)
-    bar = _OfJob(tmp_path)
-    shown = [bar.__rich__().plain for _ in job_progress.track_job("ab", "[red]")]
-    assert shown == ["", "[red]: 50%, done in 0:00:00"]
-    assert "100%" in capsys.readouterr().out
-    assert not bar.__rich__().plain

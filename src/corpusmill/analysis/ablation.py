@@ -19,6 +19,7 @@ from corpusmill.models.tuning import FoldTrainer, PreparedFold, Tuned
 from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 from corpusmill.targets.metrics import merit, score
 
 _CURVE_SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
@@ -61,7 +62,7 @@ def ablate(
     if len(kinds) < 2:
         return
     whole, whole_draws = resampled(members, folds)
-    for kind in kinds:
+    for kind in track(kinds, "ablation"):
         kept = [each for each, owner in zip(members, owners, strict=True) if owner != kind]
         rest = [part for part in folds[0].scaling.parts if block_of(part).evidence != kind]
         without, draws = resampled(
@@ -83,7 +84,7 @@ def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int,
     held = np.cumsum([len(task.labelled(each.fold.held)) for each in folds])
     folds = folds[: np.searchsorted(held, _ENOUGH_HELD) + 1]
     points = []
-    for share in _CURVE_SHARES if folds else ():
+    for share in track(_CURVE_SHARES if folds else (), "point of the learning curve"):
         sizes: list[int] = []
         scores: list[FloatArray] = []
         for each in folds:

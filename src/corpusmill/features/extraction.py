@@ -25,6 +25,7 @@ from corpusmill.features.registry import BLOCKS
 from corpusmill.features.shard_text import ShardText, StoredContents
 from corpusmill.io.decoding import decode
 from corpusmill.io.items import Item, Unreadable
+from corpusmill.progress import track
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ def extract(
 def extract_blocks(batch: Batch, blocks: Sequence[BlockSettings]) -> dict[str, FeatureSet]:
     """Each block's features, in the order given. Those that need others are taken last."""
     found = {}
-    for each in sorted(blocks, key=lambda each: bool(each.block.needs)):
+    for each in track(sorted(blocks, key=lambda each: bool(each.block.needs)), "block"):
         found[each.name] = FeatureSet.of(batch.ids, each.block.extract(batch, each.typed()))
         if each.passages:
             cut, counts = batch.passages(each.passages)
@@ -178,7 +179,7 @@ def _parse(
             for each in extraction.blocks
             if each.block.reads == "tree"
         }
-        for batch in fetch_batches(entries, root):
+        for batch in fetch_batches(track(entries, "document"), root):
             done = (
                 batch.then(lambda each: as_document(each, how, known.get(each.entry.id)))
                 .then(lambda document: _prepared(document, time))

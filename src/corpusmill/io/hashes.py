@@ -12,6 +12,7 @@ from pathlib import Path
 
 from corpusmill.io.files import path_digest
 from corpusmill.io.items import Item, Unreadable, digest, read_file
+from corpusmill.progress import track
 
 # A file's size, `state_of` and digest, by its path.
 Hashes = dict[str, tuple[int, int, str]]
@@ -55,7 +56,7 @@ def _hash(
     digest_of: Callable[[str, os.stat_result], str],
 ) -> Hashes:
     hashes, settled = {}, time.time_ns() - _COARSEST_TIME
-    for name in names:
+    for name in track(names, "file"):
         path = name if name[0] == "/" else folder + name
         try:
             status, before = os.stat(path), known.get(name)  # noqa: PTH116 (see read_file)

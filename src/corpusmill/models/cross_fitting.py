@@ -22,6 +22,7 @@ from corpusmill.models.refitting import Refitter
 from corpusmill.models.saved.model import Model
 from corpusmill.preprocessing.scaling import Preprocessing, lenient
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 from corpusmill.targets.target import Target
 
 # More labels need fewer folds, since the model then loses little without some of them.
@@ -71,7 +72,9 @@ def cross_fit(
     count = int(np.clip(_LABELS_TIMES_FOLDS // len(labelled), _FEWEST_FOLDS, _MOST_FOLDS))
     places = _folds_of(task.features.ids, count, task.seed)[labelled]
     refit = partial(refit_on, task, preprocessing, fit)
-    folds = [refit(labelled[places != place]) for place in range(count) if np.ptp(places)]
+    folds = [
+        refit(labelled[places != place]) for place in track(range(count), "fold") if np.ptp(places)
+    ]
     return CrossFitted(task.target, folds, refit(task.labelled(training)), task.seed)
 
 

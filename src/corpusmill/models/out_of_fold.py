@@ -11,6 +11,7 @@ from corpusmill.errors import UserError
 from corpusmill.models.predictions import OutputModel, Predictions, pool
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 from corpusmill.targets.metrics import score
 from corpusmill.targets.target import Target
 
@@ -46,7 +47,7 @@ class OutOfFold:
 
     def parts(self) -> Iterator[tuple[BoolArray, BoolArray]]:
         """Each fold's own rows, after those of the other folds."""
-        for fold in np.unique(self.folds):
+        for fold in track(np.unique(self.folds), "fold"):
             yield self.folds != fold, self.folds == fold
 
     def values(self, scores: FloatArray) -> FloatArray:

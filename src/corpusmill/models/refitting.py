@@ -16,6 +16,7 @@ from corpusmill.models.tuning import FoldTrainer, PreparedFold
 from corpusmill.preprocessing.scaling import Preprocessing, learn_scaling
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Preparation, Task
+from corpusmill.progress import track
 
 
 class Refitter:
@@ -42,7 +43,9 @@ class Refitter:
         )
 
     def model(self, fit: Fit) -> Model:
-        members = [Member(plan.name, *self._refit(plan, own)) for plan, own in fit.members]
+        members = [
+            Member(plan.name, *self._refit(plan, own)) for plan, own in track(fit.members, "member")
+        ]
         return Model(members, fit.combiner, fit.output_model)
 
     def _refit(self, plan: ModelPlan, candidate: Candidate) -> tuple[Preparation, Fitted]:

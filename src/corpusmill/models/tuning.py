@@ -16,6 +16,7 @@ from corpusmill.preprocessing.scaling import Scaling
 from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Preparation, Task
+from corpusmill.progress import stage, track
 from corpusmill.targets.metrics import best
 
 _MOST_EXTENSIONS = 3
@@ -105,7 +106,7 @@ def tune(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Tuned:
     for _ in range(1 + _MOST_EXTENSIONS):
         by_fold = [
             list(FoldTrainer(plan, task, each).scores(task.labelled(each.fold.held), candidates))
-            for each in inner
+            for each in track(inner, "fold")
         ]
         for candidate, parts in zip(candidates, zip(*by_fold, strict=True), strict=True):
             scores.append(np.concatenate(parts))
@@ -113,7 +114,8 @@ def tune(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Tuned:
         winner = best(metric, [value for _, value in tried])
         if not (candidates := list(beyond_the_edge(learner, plan, tried, winner, metric))):
             break
-    tested = Member(plan.name, *final.fit(tried[winner][0]))
+    with stage("all training documents"):
+        tested = Member(plan.name, *final.fit(tried[winner][0]))
     unseen = tested.scores(task.features.only(tested.parts).take(unseen_rows(task, outer.fold)))
     return Tuned(plan, tried[winner][0], tried, scores[winner], unseen, tested=tested)
 

@@ -22,6 +22,7 @@ from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold, Split
 from corpusmill.preprocessing.strata import truth_of
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 from corpusmill.targets.labels import Labels
 from corpusmill.workflow import stamps
 
@@ -38,7 +39,8 @@ def read_features(files: Sequence[Path]) -> FeatureSet:
 
 def read_shards(files: Sequence[Path]) -> Iterator[FeatureSet]:
     """Each shard's features in turn. A shard's blocks are the files that lie in one folder."""
-    return (read_features(list(own)) for _, own in groupby(files, lambda file: file.parent))
+    shards = [list(own) for _, own in groupby(files, lambda file: file.parent)]
+    return map(read_features, track(shards, "shard"))
 
 
 def read_inputs(stamp: Path, texts: Sequence[Path]) -> Inputs:

@@ -13,7 +13,7 @@ from corpusmill.workflow.runner import Listener
 
 @dataclass(frozen=True)
 class _OfJob:
-    """The latest note of `track_job`, read anew whenever the bar is drawn."""
+    """The latest note of `telling_progress`, read anew whenever the bar is drawn."""
 
     study: Path
 

@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from corpusmill import paths
 from corpusmill.errors import UserError
 from corpusmill.io.files import write_text
+from corpusmill.workflow.job_progress import telling_progress
 from corpusmill.workflow.locks import announce_job
 
 
@@ -30,14 +32,17 @@ _OPTIONS: dict[object, dict[str, Any]] = {
 
 def run_step(main: Callable[..., None]) -> None:
     """Take each parameter of `main` as an option, and leave a user's mistake for the workflow."""
-    study, options = read_options(main, sys.argv[1:])
+    study, wildcards, options = read_options(main, sys.argv[1:])
     os.chdir(study)  # the config's paths start from there
     announce_job(study)
     # Snakemake limits the threads of BLAS, OpenMP and Arrow's computing. These two are the rest.
     if threads := os.environ.get("OMP_NUM_THREADS"):
         os.environ.update(RAYON_NUM_THREADS=threads, ARROW_IO_THREADS=threads)
+    start, names = time.monotonic(), [Path(sys.argv[0]).stem.replace("_", " "), *wildcards]
     try:
-        main(**options)
+        with telling_progress(" ".join(names)):
+            main(**options)
+        print(f"Took {time.monotonic() - start:.2f} s.")
     except UserError as error:
         # Named by content, so that many jobs that meet one mistake leave one message.
         name = hashlib.sha256(str(error).encode()).hexdigest()
@@ -48,8 +53,8 @@ def run_step(main: Callable[..., None]) -> None:
 
 def read_options(
     main: Callable[..., None], arguments: Sequence[str]
-) -> tuple[Path, dict[str, Any]]:
-    """The study's folder, and a value for each parameter of `main`."""
+) -> tuple[Path, list[str], dict[str, Any]]:
+    """The study's folder, the job's wildcards, and a value for each parameter of `main`."""
     parser = argparse.ArgumentParser(
         description=main.__globals__["__doc__"],
         epilog="`corpusmill run STUDY --dry-run --printshellcmds` shows each job's whole command.",
@@ -62,4 +67,5 @@ def read_options(
     for name in (name for name in parameters if name not in _WILDCARDS):
         parser.add_argument(f"--{name.replace('_', '-')}", **_OPTIONS[parameters[name].annotation])
     options = vars(parser.parse_args(arguments))
-    return options["study"], {name: options[name] for name in parameters}
+    wildcards = [options[name] for name in _WILDCARDS if options[name] and name != "fold"]
+    return options["study"], wildcards, {name: options[name] for name in parameters}

@@ -21,6 +21,7 @@ from corpusmill.workflow.inputs import (
     named_paths,
     sheet_paths,
 )
+from corpusmill.workflow.job_progress import telling_progress
 from corpusmill.workflow.layout import keep_places, lay_out
 from corpusmill.workflow.locks import hold_study
 from corpusmill.workflow.options import named_outputs
@@ -44,12 +45,13 @@ def start_study(files: Sequence[Path], overrides: Mapping[str, Any], *, is_modul
         hold_study()
         lifeline.hold()
         ensure_pages(config)
-        inputs, owned = validate_inputs(config, origin), read_owned()
-        check_nothing_typed(owned, sheet_paths(config))
-        plan = lay_out(inputs)
+        paths.PROGRESS.unlink(missing_ok=True)
+        with telling_progress("start-up"):
+            inputs, owned = validate_inputs(config, origin), read_owned()
+            check_nothing_typed(owned, sheet_paths(config))
+            plan = lay_out(inputs)
         check_free(plan.published(), owned)
         shutil.rmtree(paths.MISTAKES, ignore_errors=True)
-        paths.PROGRESS.unlink(missing_ok=True)
         return plan
     finally:
         gc.freeze()

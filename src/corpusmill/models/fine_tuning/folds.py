@@ -7,7 +7,6 @@ Each encoder scores the rows that it did not see, which is what the stack learns
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,9 +24,6 @@ from corpusmill.models.tuning import Tuned, unseen_rows
 from corpusmill.preprocessing.scaling import Scaling
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Preparation, Task
-
-if TYPE_CHECKING:
-    from corpusmill.models.fine_tuning.training import Tracker
 
 MEMBER = "fine-tuned encoder"
 PREPARATION = Preparation(Scaling({FINE_TUNED: WholeTexts()}), {}, None, None)
@@ -55,7 +51,6 @@ def fine_tune(
     number: int,
     count: int,
     settings: EncoderSettings,
-    track: "Tracker" = iter,
 ) -> list[FoldEncoder]:
     """One of `count` encoders, numbered from 0; none if there are too few folds for it."""
     from corpusmill.models.fine_tuning.training import train_encoder
@@ -76,7 +71,6 @@ def fine_tune(
         np.eye(coding.width)[answers[:, 0].astype(int)] if form == "classes" else answers,
         form,
         task.seed + number,
-        track,
     )
     places = np.flatnonzero(np.isin(pooled.folds, held))
     scores = _scores(Fitted(predictor, coding), task, pooled.rows[places])

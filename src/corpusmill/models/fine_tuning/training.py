@@ -1,6 +1,6 @@
 """Trains an encoder's upper layers and a head. The constants were chosen on training parts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,10 @@ from corpusmill.encoders.pytorch import best_device, has_bfloat16, load_network
 from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.models.fine_tuning.head import Head
 from corpusmill.models.predictors import FineTuned
+from corpusmill.progress import track
 from corpusmill.targets.target_type import Form
 
 # Goes through the steps, to show how far they are.
-Tracker = Callable[[Sequence[IntArray]], Iterable[IntArray]]
 
 _BATCH = 32
 # Batches are cut from runs of so many shuffled documents, sorted by length, to spare padding.
@@ -39,7 +39,6 @@ def train_encoder(
     answers: FloatArray,
     form: Form,
     seed: int,
-    track: Tracker = iter,
 ) -> FineTuned:
     """`frozen` has the texts' vectors, and `answers` the scores of a perfect model."""
     with settings.loading():
@@ -56,7 +55,7 @@ def train_encoder(
     optimiser = torch.optim.AdamW(groups, weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: _pace(n, len(batches)))
     print(f"Training on {device.type}, in {'bfloat16' if has_bfloat16(device) else 'float32'}.")
-    for rows in track(batches):
+    for rows in track(batches, "batch"):
         drawn = [chunks[row][chance.integers(len(chunks[row]))] for row in rows]
         size = _TOKENS_AT_ONCE // max(map(len, drawn))
         for part in (slice(start, start + size) for start in range(0, len(rows), size)):

@@ -19,6 +19,7 @@ from corpusmill.models.tuning import FoldTrainer, PreparedFold, Tuned, tune
 from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 from corpusmill.targets.target import Target
 from corpusmill.targets.target_type import Form
 
@@ -61,13 +62,17 @@ def tune_members(
     `selections` are from `select_for_pairs`, where features are selected.
     """
     skewed = is_skewed(task.truth[task.training(folds[-1].fold.train)])
-    members = [tune(plan, task, folds) for plan in plans if skewed or plan.transform == "none"]
+    plans = [plan for plan in plans if skewed or plan.transform == "none"]
+    members = [tune(plan, task, folds) for plan in track(plans, "member")]
     return _nested(members, task, folds[:-1], selections)
 
 
 def select_for_pairs(task: Task, inner: Sequence[PreparedFold]) -> list[Selection]:
     """Every block's members need these, so they are made once."""
-    return [task.select(train, inner[first].scaling) for first, _, train in _pairs(task, inner)]
+    return [
+        task.select(train, inner[first].scaling)
+        for first, _, train in track(_pairs(task, inner), "pair of folds")
+    ]
 
 
 def _pairs(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int, int, IntArray]]:
@@ -95,7 +100,9 @@ def _nested(
     pooled = OutOfFold.of(task, [each.fold for each in inner])
     nested = [np.repeat(member.train_scores[None], len(inner), axis=0) for member in members]
     selections = selections or select_for_pairs(task, inner)
-    for (first, second, train), selection in zip(pairs, selections, strict=True):
+    for (first, second, train), selection in zip(
+        track(pairs, "pair of folds"), selections, strict=True
+    ):
         is_held = np.isin(pooled.folds, (first, second))
         prepared = PreparedFold(Fold(train, train[:0]), inner[first].scaling, selection)
         for member, own in zip(members, nested, strict=True):
