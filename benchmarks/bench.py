@@ -3,13 +3,14 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import sys
 import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,24 @@ from corpusmill import paths
 
 
 @dataclass(frozen=True)
+class Job:
+    rule: str
+    seconds: float
+    # Whether it named a stage or a count, and not only the time, in at least every other note.
+    shows_progress: bool
+
+    @classmethod
+    def of_log(cls, rule: str, log: str) -> "Job":
+        notes = re.findall(r", after [\d:]+\d(.*)", log)
+        took = re.search(r"^Took ([\d.]+) s", log, re.MULTILINE)
+        return cls(rule, float(took[1]) if took else 0, 2 * sum(map(bool, notes)) >= len(notes) > 0)
+
+
+# Of all the runs so far.
+LONG_JOBS: list[Job] = []
+
+
+@dataclass(frozen=True)
 class Cost:
     seconds: float
     # The peak resident memory of the largest process.
@@ -28,6 +47,7 @@ class Cost:
     output: str
     # The processor time of Snakemake's own process, to within a quarter of a second.
     main_seconds: float = 0
+    jobs: Sequence[Job] = ()
 
 
 def measure(
@@ -86,13 +106,24 @@ class Study:
     folder: Path
 
     def run(self, *options: str, cores: int = 2) -> Cost:
-        return measure(
+        start, logs = time.time(), self.folder / paths.LOGS
+        cost = measure(
             "-m", "corpusmill", "run", self.folder, "--cores", cores, *options, cores=cores
         )
+        jobs = [
+            Job.of_log(log.relative_to(logs).parts[0].removesuffix(".log"), log.read_text())
+            for log in logs.rglob("*.log")
+            if log.stat().st_mtime > start
+        ]
+        LONG_JOBS.extend(job for job in jobs if job.seconds > 10)
+        return replace(cost, jobs=jobs)
 
-    def run_cold(self, cores: int = 2) -> Cost:
+    def clear(self) -> None:
         for name in (paths.RESULTS, ".snakemake"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
+
+    def run_cold(self, cores: int = 2) -> Cost:
+        self.clear()
         return self.run(cores=cores)
 
     def configured(self, **sections: Any) -> "Study":
@@ -121,7 +152,9 @@ class Study:
 
 
 class Bench:
-    def __init__(self, description: str | None, seeds: int | None = None) -> None:
+    def __init__(
+        self, description: str | None, seeds: int | None = None, parts: Sequence[str] = ()
+    ) -> None:
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument(
             "--shared",
@@ -143,14 +176,13 @@ class Bench:
         parser.add_argument(
             "--runs", type=int, default=3, help="how many runs a time is the median of"
         )
-        parser.add_argument(
-            "--only", nargs="+", metavar="PART", help="the parts to run, if it has several"
-        )
+        if parts:
+            parser.add_argument("--only", nargs="+", choices=parts, help="the parts to run")
         if seeds:
             parser.add_argument("--seeds", type=int, default=seeds, help="how often to repeat it")
         options = parser.parse_args()
         self.seeds: int = getattr(options, "seeds", 1)
-        self.only: list[str] | None = options.only
+        self.only: Sequence[str] = getattr(options, "only", None) or parts
         self.runs: int = options.runs
         self.peer_python: str = options.peer_python
         self.shared: Path = options.shared.absolute()
@@ -176,7 +208,7 @@ class Bench:
         """A cold study from config/examples/, with any sections or the label sheet replaced."""
         name = example or corpus
         config = yaml.safe_load((paths.HOME / f"config/examples/{name}.yaml").read_text())
-        study = self._cold(
+        study = self.of_config(
             name + "-varied" * bool(sections or sheet is not None), config | sections
         )
         for entry in self.corpus(corpus).iterdir():
@@ -188,15 +220,15 @@ class Bench:
 
     def invented(self, documents: Path, labels: Path) -> Study:
         sources = {"documents": {"path": str(documents)}, "labels": {"path": str(labels)}}
-        return self._cold("invented", sources | {"targets": {"label": {}}})
+        return self.of_config("invented", sources | {"targets": {"label": {}}})
 
     def of_table(self, table: pd.DataFrame, name: str = "table", **sections: Any) -> Study:
         sources = {"documents": {"path": "labels.csv"}, "labels": {"path": "labels.csv"}}
-        study = self._cold(name, sources | {"targets": {"label": {}}} | sections)
+        study = self.of_config(name, sources | {"targets": {"label": {}}} | sections)
         table.to_csv(study.folder / "labels.csv", index=False)
         return study
 
-    def _cold(self, name: str, config: dict[str, Any]) -> Study:
+    def of_config(self, name: str, config: dict[str, Any]) -> Study:
         folder = self.work / "studies" / name
         shutil.rmtree(folder, ignore_errors=True)
         (folder / "config").mkdir(parents=True)

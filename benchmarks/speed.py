@@ -1,10 +1,14 @@
-"""Speed beside its goals, on two cores: against peers, in daily use, and as a corpus grows."""
+"""Speed on two cores: beside its goals, and each feature beside the plain library call."""
+
+from collections.abc import Callable, Iterator
 
 from benchmarks import beside_script, growth, waits
-from benchmarks.bench import Bench, print_table
-from benchmarks.goals import HEADER
+from benchmarks.bench import LONG_JOBS, Bench, print_table
+from benchmarks.goals import HEADER, at_most
+from benchmarks.wide import cases, commands, studies, table
 
-_PARTS = {
+_Part = Callable[[Bench], Iterator[list[str]]]
+_GOALS: dict[str, _Part] = {
     "script": beside_script.rows,
     "svm": waits.beside_svm,
     "edit": waits.one_more_feature,
@@ -14,7 +18,30 @@ _PARTS = {
     "pages": growth.pages,
     "tables": growth.tables,
 }
+_WIDE: dict[str, _Part] = {
+    "models": lambda bench: studies.rows(bench, cases.models()),
+    "kinds": lambda bench: studies.rows(bench, cases.targets()),
+    "methods": lambda bench: studies.rows(bench, cases.selection()),
+    "blocks": lambda bench: studies.rows(bench, cases.blocks()),
+    "formats": lambda bench: studies.rows(bench, cases.formats()),
+    "commands": commands.rows,
+}
+
+
+def _progress() -> list[str]:
+    silent = [job for job in LONG_JOBS if not job.shows_progress]
+    detail = f"of {len(LONG_JOBS)} in these runs; {', '.join(sorted({x.rule for x in silent}))}"
+    return at_most(0, "{:.0f}").row(
+        "Jobs of over ten seconds that did not say how far they were",
+        len(silent),
+        detail.removesuffix("; "),
+    )
+
 
 if __name__ == "__main__":
-    bench = Bench(f"{__doc__} Its parts are: {', '.join(_PARTS)}.")
-    print_table(HEADER, (row for name in bench.only or _PARTS for row in _PARTS[name](bench)))
+    bench = Bench(__doc__, parts=[*_GOALS, *_WIDE])
+    if goals := [part for name, part in _GOALS.items() if name in bench.only]:
+        print_table(HEADER, (row for part in goals for row in part(bench)))
+    for name in (name for name in _WIDE if name in bench.only):
+        print_table([name.title(), *table.HEADER[1:]], _WIDE[name](bench))
+    print_table(HEADER, [_progress()])

@@ -1,0 +1,1 @@
+"""Every model, selection method, block, format and command, beside the plain library call."""
