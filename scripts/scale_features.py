@@ -4,6 +4,7 @@ from pathlib import Path
 
 from corpusmill.io.bundle import write_bundle
 from corpusmill.preprocessing.scaling import Scaling, learn_scaling
+from corpusmill.progress import track
 from corpusmill.workflow import cache, stamps
 from corpusmill.workflow.script import run_step
 
@@ -11,7 +12,8 @@ from corpusmill.workflow.script import run_step
 def main(fold: str, features: list[Path], split: Path, settings: Path, scalings: Path) -> None:
     block, preprocessing = cache.read_features(features), stamps.SCALING.read(settings)
     learned = [
-        learn_scaling(block, each.train, preprocessing) for each in cache.read_folds(split, fold)
+        learn_scaling(block, each.train, preprocessing)
+        for each in track(cache.read_folds(split, fold), "fold")
     ]
     write_bundle(scalings, learned, list[Scaling])
 

@@ -90,11 +90,11 @@ def test_it_learns_word_order_for_every_kind_of_target_and_learns_no_test_label(
     assert held_out().equals(before)
 
 
-def test_training_the_layers_learns_what_no_linear_model_of_frozen_vectors_can():
+def test_training_the_layers_learns_what_no_linear_model_of_frozen_vectors_can(monkeypatch):
     """The class is whether two words are in the order of a list."""
     need_pytorch()
     need_encoder(MINILM)
-    from corpusmill.models.fine_tuning.training import train_encoder
+    from corpusmill.models.fine_tuning import training
 
     words = sorted(ANIMALS + FOODS)
     pairs = list(permutations(words, 2))
@@ -104,10 +104,15 @@ def test_training_the_layers_learns_what_no_linear_model_of_frozen_vectors_can()
     settings = settle_encoder(MINILM, None, 1024)
     given = (settings, texts[60:], encode_texts(texts[60:], settings, None), np.eye(2)[truth[60:]])
     held = Matrix(None, {}, texts={"any": pa.array(texts[:60])})
-    trained, probe = (
-        (train_encoder(*given, "classes", 0, track).scores(held).argmax(1) == truth[:60]).mean()
-        for track in (iter, lambda _: [])
-    )
+
+    def accuracy():
+        return (
+            training.train_encoder(*given, "classes", 0).scores(held).argmax(1) == truth[:60]
+        ).mean()
+
+    trained = accuracy()
+    monkeypatch.setattr(training, "track", lambda *_: [])  # no batch is trained on
+    probe = accuracy()
     assert probe < 0.7 < 0.85 < trained
 
 

@@ -25,6 +25,7 @@ from corpusmill.preprocessing.balance import learn_balance
 from corpusmill.preprocessing.reduction import learn_reduction
 from corpusmill.preprocessing.scaling import Preprocessing, learn_scaling, lenient
 from corpusmill.preprocessing.task import Preparation
+from corpusmill.progress import track
 
 # The clusters are learned from a sample, so that memory does not follow the corpus.
 MOST_DOCUMENTS = 10_000
@@ -174,7 +175,7 @@ def find_centres(
         return points.mean(axis=0, keepdims=True), {}
     some = points[:: len(points) // _MOST_FOR_SILHOUETTE + 1]
     distances, silhouettes = pairwise_distances(some), {}
-    for size in sizes:
+    for size in track(sizes, "number of clusters"):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # of copies
             numbers = KMeans(min(size, len(some)), n_init=2, random_state=seed).fit_predict(some)
         if 1 < len(set(numbers)) < len(some):

@@ -12,6 +12,7 @@ from corpusmill.models.fits import Fit
 from corpusmill.models.registry import STACK
 from corpusmill.models.tuning import PreparedFold, Tuned
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import stage
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,11 @@ def explain(
         tree_share = stack.combiner.tree_share
         added = list(ablate(members, tree_share, task, folds, groups))
     tree = fits["tree"].members[0] if "tree" in fits else None
+    with stage("top features"):
+        top_features = find_top_features(task, folds, texts, zones)
     return Explanation(
         n_folds=len(folds) - 1,
-        top_features=find_top_features(task, folds, texts, zones),
+        top_features=top_features,
         shares=shares,
         tree_share=tree_share,
         ablation=added,

@@ -10,6 +10,7 @@ from corpusmill.features.registry import (
 from corpusmill.preprocessing.scaling import Preprocessing, learn_scaling, lenient
 from corpusmill.preprocessing.selection import score_table
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import stage
 
 
 def rank_features(
@@ -23,7 +24,8 @@ def rank_features(
     matrix = task.matrix(training, scaling)
     names = scaling.names(task.features.vocabularies)
     selected = np.isin(np.arange(len(names)), matrix.positions(task.select(rows, scaling).kept(k)))
-    scores = score_table(matrix, task.truth[training], task.target)
+    with stage(f"scoring {len(names):,} features"):
+        scores = score_table(matrix, task.truth[training], task.target)
     table = pa.table(
         [*names.columns, *scores.columns, selected],
         [*names.column_names, *scores.column_names, "selected"],

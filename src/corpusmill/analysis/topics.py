@@ -28,6 +28,7 @@ from corpusmill.arrays import (
 )
 from corpusmill.errors import UserError
 from corpusmill.features.feature_set import FeatureSet
+from corpusmill.progress import track
 from corpusmill.targets.calibration import softmax
 
 PARTS = ("words", "embeddings")
@@ -88,11 +89,11 @@ def find_topics(
     weighted = vocabulary.tfidf(counts)
     priors, leaning = _start(sample, weighted, settings)
     leanings = leaning(sample)
-    for weight in _ANNEALING:
+    for weight in track(_ANNEALING, "start"):
         evidence = weight * np.log(_normalised(weighted.T @ priors + _SMOOTHING, axis=0))
         priors = softmax(weighted @ evidence + leanings)
     shares, terms = priors, _normalised(counts.T @ priors + _SMOOTHING, axis=0)
-    for _ in range(_ROUNDS_TO_LEARN):
+    for _ in track(range(_ROUNDS_TO_LEARN), "round"):
         ratios = _ratios(counts, shares, terms)
         shares, terms = (
             _normalised(shares * (ratios @ terms) + _PRIOR_WORDS * priors, axis=1),

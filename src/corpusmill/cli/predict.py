@@ -6,8 +6,8 @@ from pathlib import Path
 
 from corpusmill.api import load_model
 from corpusmill.cli.output_file import check_output, is_own, write_output
-from corpusmill.garbage import collect_rarely
 from corpusmill.io.tables import print_csv
+from corpusmill.process import collect_rarely, spare_pandas
 from corpusmill.terminal import printable, read_cores
 
 
@@ -23,6 +23,7 @@ def main(
     text_column: str | None,
 ) -> None:
     collect_rarely()
+    spare_pandas()
     limit = read_cores(cores)
     table = load_model(model, code=code).predict_table(
         sources,

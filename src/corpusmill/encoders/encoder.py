@@ -19,6 +19,7 @@ from corpusmill.encoders import files
 from corpusmill.encoders.chunking import Chunker
 from corpusmill.encoders.settings import EncoderSettings
 from corpusmill.io.files import replacing
+from corpusmill.progress import track
 
 LIBRARIES = ("onnxruntime", "tokenizers")
 _TEXTS_AT_ONCE = 2000
@@ -47,7 +48,9 @@ class Encoder:
         threads = 1 if self._settings.network == "transformers" else _allowed_threads()
         with ThreadPoolExecutor(threads) as pool:
             found = pool.map(self._pooled, (np.array([chunks[n] for n in own]) for own in batches))
-            sums = np.vstack(list(found))[np.argsort(np.concatenate(batches))]
+            sums = np.vstack(list(track(found, "batch", len(batches))))[
+                np.argsort(np.concatenate(batches))
+            ]
         starts = np.cumsum([0, *map(len, by_text[:-1])])
         return unit_vectors(np.add.reduceat(sums, starts)).astype(np.float32)
 
@@ -140,7 +143,7 @@ def encode_texts(
     for text, path in paths.items():
         with suppress(OSError, ValueError, EOFError):
             vectors[text] = np.load(path)
-    for new in _in_turn([text for text in distinct if text not in vectors]):
+    for new in track(list(_in_turn([x for x in distinct if x not in vectors])), "part"):
         vectors.update(zip(new, encoder_of(settings).encode(new), strict=True))
         for text in new if store else ():
             with replacing(paths[text]) as partial, partial.open("wb") as file:

@@ -18,6 +18,7 @@ from corpusmill.models.planning import COMPARISONS
 from corpusmill.models.predictions import Predictions, pool
 from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 from corpusmill.sampling.basis import Method
 from corpusmill.sampling.weighting import Weighting
 from corpusmill.targets.metrics import Outcome, f1_by_class, limits, merit, score_weighted
@@ -110,7 +111,7 @@ def evaluate(
 
     varied = {
         model: holdout.vary(measure, test, of_each_class=False)
-        for model, test in tests.items()
+        for model, test in track(tests.items(), "model")
         if len(rows)
     }
     rivals = {model: own for model, own in varied.items() if model not in COMPARISONS}

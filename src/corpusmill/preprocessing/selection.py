@@ -12,6 +12,7 @@ from corpusmill.config.yaml_files import Origin
 from corpusmill.preprocessing import association
 from corpusmill.preprocessing.lasso import entry_order
 from corpusmill.preprocessing.matrix import Matrix
+from corpusmill.progress import track
 from corpusmill.targets.target import Target
 
 _SIZES_TO_TRY = [100, 1000, 10_000]
@@ -50,7 +51,10 @@ def select(matrix: Matrix, truth: FloatArray, target: Target, settings: Selectin
     most = max(settings.k)
     if settings.method == "lasso":
         scores = np.max(
-            [entry_order(matrix.values, side, most) for side in target.type.indicators(truth).T],
+            [
+                entry_order(matrix.values, side, most)
+                for side in track(target.type.indicators(truth).T, "class")
+            ],
             axis=0,
         )
         most = min(most, max(1, int(np.count_nonzero(scores))))

@@ -13,6 +13,7 @@ from corpusmill.analysis.drawing import deal, shuffled
 from corpusmill.corpus.rounds import next_round
 from corpusmill.errors import UserError, counted, listed, suggest
 from corpusmill.io.sheets import fold, tidy
+from corpusmill.progress import on_terminal
 from corpusmill.study_config.model import Config
 from corpusmill.study_config.reading import read_config
 from corpusmill.workflow.corpus import read_corpus
@@ -43,6 +44,7 @@ class Round:
         return "\n".join(self.notes)
 
 
+@on_terminal("label")
 def draw_round(
     study: Path,
     size: int,

@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 
+from corpusmill.process import spare_pandas
 from corpusmill.workflow import warm
 
 if __name__ == "__main__":
@@ -12,6 +13,7 @@ if __name__ == "__main__":
     try:
         warm.start()  # which loads its libraries while this process loads Snakemake
         gc.disable()  # until start-up is over, since loading libraries makes no garbage
+        spare_pandas()
         from snakemake.cli import main
 
         main(sys.argv[1:])

@@ -20,6 +20,7 @@ from corpusmill.io.files import (
     read_json,
     remove_file,
 )
+from corpusmill.progress import track
 from corpusmill.workflow.ownership import Owned, check_free, is_changed, read_owned, write_owned
 
 # What each result is to hold: a staged file, or bytes.
@@ -30,7 +31,7 @@ _PROVENANCE = paths.published(paths.PROVENANCE)
 def publish(staged: Sequence[Path], exports: Path | None, provenance: Provenance) -> dict[str, str]:
     """Afterwards results/ holds no other result of corpusmill's. Gives the digest of each file."""
     contents = _contents(staged, exports, provenance)
-    digests = {path: _digest(content) for path, content in contents.items()}
+    digests = {path: _digest(content) for path, content in track(contents.items(), "file")}
     owned = read_owned()
     missing = [path for path in contents if file_digest(path) != digests[path]]
     aside = free_name(paths.KEPT / str(number) for number in count(1))
@@ -38,7 +39,7 @@ def publish(staged: Sequence[Path], exports: Path | None, provenance: Provenance
     surplus = [path for path in owned if path not in contents]
     with ExitStack() as stack:
         # All that can fail, such as a full disk, comes before any result is touched.
-        for path in missing:
+        for path in track(missing, "copy"):
             stack.callback(partial_name(path).unlink, missing_ok=True)
             _write(partial_name(path), contents[path])
         write_owned(owned | {path: [*owned.get(path, ()), digests[path]] for path in missing})

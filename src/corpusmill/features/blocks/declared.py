@@ -66,6 +66,9 @@ class DeclaredBlock(Block[DeclaredFeatures]):
             }
         )
 
+    def may_fork(self, settings: DeclaredFeatures) -> bool:
+        return not any(each.python for each in settings.features.values())
+
     def with_code(self, settings: DeclaredFeatures, code: Sequence[Path]) -> DeclaredFeatures:
         """A model names its Python features' file, but only a file that the user gives is run."""
         declared, given = dict(settings.features), {path.name: path for path in code}

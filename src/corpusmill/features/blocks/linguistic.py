@@ -16,6 +16,7 @@ from corpusmill.features.block import Batch, Block, Context, Parts
 from corpusmill.features.terms import TermCounts, count_named
 from corpusmill.io.files import file_digest
 from corpusmill.io.items import digest
+from corpusmill.progress import track
 
 _LONGEST_TAG_RUN = 3
 # spaCy's memory grows with the length of a text, so a long one is cut at white space.
@@ -72,7 +73,11 @@ def model_digest(model: str) -> str:
 
 def count_linguistic(texts: Sequence[str], model: str) -> TermCounts:
     counts: list[Counter[str]] = [Counter() for _ in texts]
-    pieces = ((piece, row) for row, text in enumerate(texts) for piece in _PIECE.findall(text))
+    pieces = (
+        (piece, row)
+        for row, text in enumerate(track(texts, "document"))
+        for piece in _PIECE.findall(text)
+    )
     for parsed, row in _pipeline(model).pipe(pieces, as_tuples=True, batch_size=16):
         counts[row].update(_terms(parsed))
     return count_named(counts)
