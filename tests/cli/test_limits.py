@@ -105,7 +105,7 @@ def test_a_table_past_a_limit_or_damaged_is_refused(tmp_path, name, write, messa
 def test_a_stray_cell_within_the_limit_keeps_its_row_number(tmp_path):
     workbook(tmp_path / "a.xlsx", A1048576="last")
     sheet = read_sheet(tmp_path / "a.xlsx", ["id"])
-    assert (sheet.column("id"), sheet.row_numbers) == (["000.html", "last"], [2, 1048576])
+    assert (sheet.column("id"), list(sheet.row_numbers)) == (["000.html", "last"], [2, 1048576])
 
 
 MULTIPLYING = "a0: &a0 [x, x]\n" + "".join(

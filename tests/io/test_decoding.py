@@ -3,7 +3,7 @@ from office import read_one
 from studies import invent_rows, make_study, run_steps
 
 from corpusmill.config.sections import Documents
-from corpusmill.io.decoding import decode
+from corpusmill.io.decoding import decode, mend
 from corpusmill.io.sheets import read_sheet
 
 TEXTS = {
@@ -76,3 +76,9 @@ def test_a_class_name_is_never_guessed_at_in_silence(tmp_path):
 def test_text_that_was_garbled_before_it_was_saved_is_mended(tmp_path, text):
     garbled = text.encode().decode("whatwg-windows-1252")
     assert read_one(tmp_path, "a.html", f"<p>{garbled}</p><p>SÃO ½</p>").text == f"{text}\n\nSÃO ½"
+
+
+@pytest.mark.parametrize("gap", range(490, 505))
+def test_garbled_text_is_found_however_far_it_is_from_a_sound_accent(gap):
+    page = f"<p>é{'x' * gap}</p><p>cafÃ©</p>\né\ncafÃ©"
+    assert mend(page) == page.replace("Ã©", "é")

@@ -135,7 +135,7 @@ def test_spss_and_stata_give_value_labels_where_all_values_have_one(tmp_path, su
 
 def test_a_workbooks_numbers_are_those_that_it_shows(tmp_path):
     path = workbook(tmp_path / "a.xlsx", a=[["id", "score"], [2**52, 0.1 + 0.7]])
-    assert read_sheet(path).rows == [[str(2**52), "0.8"]]
+    assert list(map(read_sheet(path).column, ["id", "score"])) == [[str(2**52)], ["0.8"]]
 
 
 def test_serial_dates_have_a_finding(tmp_path):

@@ -5,13 +5,15 @@ from corpusmill.corpus.columns import read_column
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.records import Records, match_sheet
 from corpusmill.errors import UserError
-from corpusmill.io.sheets import Sheet
+from corpusmill.io.sheets import Sheet, as_columns
 from corpusmill.targets.section import TargetSection
 from corpusmill.targets.target import read_target
 
 
 def records(rows, files=None):
-    sheet = Sheet("labels.csv", ["id", "y"], rows, list(range(2, len(rows) + 2)), True)
+    sheet = Sheet(
+        "labels.csv", ["id", "y"], as_columns(rows, 2), list(range(2, len(rows) + 2)), True
+    )
     files = files or [row[0] for row in rows]
     return Records([match_sheet(sheet, "id", Matcher(files, are_files=True))], LabelSheets())
 

@@ -6,7 +6,7 @@ from corpusmill.config.sections import LabelSheets
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.records import Records, match_sheet
 from corpusmill.errors import UserError
-from corpusmill.io.sheets import Sheet
+from corpusmill.io.sheets import Sheet, as_columns
 from corpusmill.targets.origins import read_origins
 from corpusmill.targets.section import TargetSection
 from corpusmill.targets.target import read_target
@@ -16,8 +16,11 @@ ROUND = "id,y,sampling,probability"
 
 def sheet(header, ids, rest, role="labels"):
     rows = [[str(id), *rest.split(",")] for id in ids]
-    table = Sheet(Path(f"{role}.csv"), header.split(","), rows, list(range(2, len(rows) + 2)), True)
-    return match_sheet(table, "id", Matcher(map(str, range(1000)), are_files=False), role)
+    titles = header.split(",")
+    table = Sheet(
+        Path(f"{role}.csv"), titles, as_columns(rows, len(titles)), range(2, len(rows) + 2), True
+    )
+    return match_sheet(table, "id", Matcher(list(map(str, range(1000))), are_files=False), role)
 
 
 def origins(*sheets, size=100, **settings):

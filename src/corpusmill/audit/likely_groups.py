@@ -65,16 +65,18 @@ def _names(records: Records, title: str, labelled: Collection[str]) -> dict[str,
     values: dict[str, str] = {}
     for each in records.without("review").having(title):
         place = list(map(fold, each.sheet.header)).index(fold(title))
-        both = zip(each.documents, each.sheet.rows, strict=True)
-        values |= {id: row[place] for id, row in both if id and id in labelled and row[place]}
+        rows = [row for row, id in enumerate(each.documents) if id in labelled]
+        cells = each.sheet.columns[place].take(np.array(rows, dtype=int)).to_pylist()
+        ids = (each.documents[row] for row in rows)
+        values |= {id: cell for id, cell in zip(ids, cells, strict=True) if id and cell}
     distinct = list(dict.fromkeys(values.values()))
-    first = [cell.strip() for cell in distinct[:_CELLS_LOOKED_AT]]
+    first = distinct[:_CELLS_LOOKED_AT]
     if len(distinct) > 0.9 * len(values) or any(len(cell) > _LONGEST_NAME for cell in first):
         return {}
     are_codes = has_group_name(title) and all(map(str.isdigit, filter(is_number, first)))
     if 2 * sum(is_date(cell) or (is_number(cell) and not are_codes) for cell in first) > len(first):
         return {}
-    names = {cell: fold(cell) for cell in distinct if not is_missing(cell.strip())}
+    names = {cell: fold(cell) for cell in distinct if not is_missing(cell)}
     return {id: names[cell] for id, cell in values.items() if cell in names}
 
 

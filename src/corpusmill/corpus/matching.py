@@ -2,9 +2,13 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpusmill.arrays import Column
 from corpusmill.io.sheets import fold
 
 
@@ -31,16 +35,25 @@ _FORMS: tuple[Callable[[str], list[str]], ...] = (
 
 
 class Matcher:
-    def __init__(self, ids: Iterable[str], *, are_files: bool) -> None:
-        self.ids = dict.fromkeys(ids)
-        self._are_files = are_files
+    def __init__(self, ids: Column | list[str], *, are_files: bool) -> None:
+        self.ids = pa.array(ids, pa.large_string())
+        self.are_files = are_files
+
+    def exactly(self, given: Column) -> list[str | None]:
+        """Each of many ids, or None where no document has that very id."""
+        named = self.ids.filter(pc.is_in(self.ids, given))  # a sheet is mostly the shorter list
+        return list(pc.if_else(pc.is_in(given, named), given, None).to_pylist())
+
+    @cached_property
+    def _known(self) -> dict[str, None]:
+        return dict.fromkeys(self.ids.to_pylist())
 
     @cached_property
     def _indexes(self) -> list[dict[str, list[str]]]:
         indexes = []
         for form in _FORMS:
             index = defaultdict(list)
-            for id in self.ids:
+            for id in self._known:
                 for key in form(id):
                     index[key].append(id)
             indexes.append(dict(index))
@@ -48,9 +61,9 @@ class Matcher:
 
     def candidates(self, given: str) -> list[str]:
         """The documents that fit under the strictest reading that any does."""
-        if given in self.ids:
+        if given in self._known:
             return [given]
-        if not self._are_files:
+        if not self.are_files:
             return []
         path = _path(given)
         tries = [(index, path) for index in self._indexes]

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from corpusmill.corpus.records import MatchedSheet
 from corpusmill.errors import nearest
-from corpusmill.io.sheets import Sheet, fold
+from corpusmill.io.sheets import Sheet, as_columns, fold
 
 FOLDER = "folder"
 
 
 class NameSheet(Sheet):
     def place(self, position: int) -> str:
-        return f"{self.path}, the name {self.rows[position][0]}"
+        return f"{self.path}, the name {self.columns[0][position]}"
 
 
 def name_columns(
@@ -30,7 +30,9 @@ def name_columns(
         groups = [(found and found[title]) or "" for title in titles]
         rows.append([id, *groups, folder_of(id)] if has_folder else [id, *groups])
     header = ["", *titles, *[FOLDER] * has_folder]
-    return MatchedSheet(NameSheet(path, header, rows, [], True), "", ids, "documents")
+    return MatchedSheet(
+        NameSheet(path, header, as_columns(rows, len(header)), [], True), "", ids, "documents"
+    )
 
 
 def folder_of(id: str) -> str:
@@ -51,8 +53,6 @@ def only_classes(names: MatchedSheet, column: str, classes: Collection[str]) -> 
     }
     if others >= present:  # the classes are not those of the folders at all
         return names
-    rows = [
-        [*row[:place], "", *row[place + 1 :]] if row[place].strip() in others else row
-        for row in sheet.rows
-    ]
-    return replace(names, sheet=replace(sheet, rows=rows))
+    columns = sheet.columns.copy()
+    [columns[place]] = as_columns((["" if x in others else x] for x in sheet.column(column)), 1)
+    return replace(names, sheet=replace(sheet, columns=columns))

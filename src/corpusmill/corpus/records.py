@@ -122,10 +122,10 @@ class Records:
     def unmatched(self) -> dict[str, str]:
         """The id of each row that names no document, by the row's place."""
         return {
-            each.sheet.place(row): given
+            each.sheet.place(row): each.sheet.array(each.id_column)[row].as_py()
             for each in self.without("documents").matched
-            for row, given in enumerate(each.sheet.column(each.id_column))
-            if each.documents[row] is None
+            for row, id in enumerate(each.documents)
+            if id is None
         }
 
     def _in_role(self, *roles: Role) -> list[MatchedSheet]:
@@ -162,19 +162,19 @@ def match_sheet(
             f'{sheet.path} has no column "{id_column}".\nSet labels.id_column to the one that '
             f"names the documents: {listed(sheet.header, 30)}."
         )
-    documents: list[str | None] = []
-    for row, given in enumerate(sheet.column(id_column)):
-        candidates = matcher.candidates(given)
+    documents = matcher.exactly(ids := sheet.array(id_column))
+    for row in [row for row, id in enumerate(documents) if id is None and matcher.are_files]:
+        candidates = matcher.candidates(given := ids[row].as_py())
         if len(candidates) > 1:
             raise UserError(
                 f'{sheet.place(row)}: the id "{given}" fits several files: {listed(candidates)}.\n'
                 "Write the file's whole path under documents.path."
             )
-        documents.append(candidates[0] if candidates else None)
+        documents[row] = candidates[0] if candidates else None
     if not any(documents):
         raise UserError(
             f"{sheet.path}: no id matches any document. Its ids are "
-            f"{listed(sheet.column(id_column))}; the documents are {listed(matcher.ids)}.\n"
+            f"{listed(ids)}; the documents are {listed(matcher.ids)}.\n"
             "Check documents.path, and set labels.id_column to the column that names them."
         )
     return MatchedSheet(sheet, id_column, documents, role)

@@ -66,7 +66,7 @@ def _table(path: Path) -> list[_Row]:
     term, category, weight = (next(filter(sheet.has, own), None) for own in _TITLES)
     if term is None:
         raise UserError(f'{path} has no column "term".\nGive the column of words that title.')
-    places, blank = list(map(sheet.place, range(len(sheet.rows)))), [""] * len(sheet.rows)
+    places, blank = list(map(sheet.place, range(sheet.n_rows))), [""] * sheet.n_rows
     terms, others = sheet.column(term), [x for x in sheet.header if x and fold(x) != term]
     if others and not (category or weight):  # a column for each category, with marks or weights
         return [

@@ -8,12 +8,14 @@ import turbohtml
 import turbohtml.detect  # registers the whatwg-* codecs, which decode as browsers do
 
 LOST = "\ufffd"
+LEAVES_ASCII = b"\x1b$"  # in ISO-2022-JP
 _UTF8_LABEL = re.compile(rb"utf-?8", re.IGNORECASE)
 # A character's first two bytes in UTF-8, as Windows-1252 shows them.
 _GARBLED = re.compile("[Â-ð][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
 # The same in UTF-8, more loosely. It starts with one fixed byte, and so is much quicker to find.
 _MAY_BE_GARBLED = re.compile(rb"\xc3[\x82-\xb0][\xc2\xc5\xc6\xcb\xe2]")
-_RUN_OF_TEXT = re.compile(r"[^<>\n]+")
+_WINDOW = 500
+_RUN_OF_TEXT = re.compile(rb"[^<>\n]+")
 
 
 class Decoded(NamedTuple):
@@ -46,7 +48,7 @@ def decode(content: bytes, charset: str | None = None, assumed: str | None = Non
 def _is_utf8(content: bytes, text: str) -> bool:
     """But for stray bytes. In an older encoding, most characters beyond ASCII would be strays."""
     if content.isascii():
-        return b"\x1b$" not in content  # with which ISO-2022-JP leaves ASCII
+        return LEAVES_ASCII not in content
     strays = text.count(LOST) - content.count(LOST.encode()) if LOST in text else 0
     return not strays or 2 * strays <= len(text) - len(text.encode("ascii", "ignore"))
 
@@ -61,10 +63,24 @@ def _browsers_label(charset: str | None) -> str | None:
 
 def mend(text: str) -> str:
     """Undo what made cafÃ© of café before the text was saved."""
-    if text.isascii() or not _MAY_BE_GARBLED.search(text.encode(errors="replace")):
+    if text.isascii() or not _next_suspect(content := text.encode(errors="surrogatepass"), 0):
         return text
     from ftfy import fix_encoding
 
-    return _RUN_OF_TEXT.sub(
-        lambda run: fix_encoding(run[0]) if _GARBLED.search(run[0]) else run[0], text
-    )
+    pieces, end = [], 0
+    while found := _next_suspect(content, end):
+        start = max(end, *(content.rfind(each, end, found.start()) + 1 for each in b"<>\n"))
+        pieces.append(content[end:start].decode(errors="surrogatepass"))
+        end = rest.end() if (rest := _RUN_OF_TEXT.match(content, found.start())) else len(content)
+        run = content[start:end].decode(errors="surrogatepass")
+        pieces.append(fix_encoding(run) if _GARBLED.search(run) else run)
+    return "".join([*pieces, content[end:].decode(errors="surrogatepass")])
+
+
+def _next_suspect(content: bytes, start: int) -> re.Match[bytes] | None:
+    """`find` is many times as fast as a pattern, and most of a page lacks even the first byte."""
+    while (start := content.find(0xC3, start)) >= 0:
+        if found := _MAY_BE_GARBLED.search(content, start, start + _WINDOW + 2):
+            return found
+        start += _WINDOW
+    return None

@@ -5,6 +5,8 @@ import re
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 # Text that already starts with quotes before a formula gets one more, so that it reads back.
 FORMULA = re.compile(r"'*(\s*[-+=@]|[\t\r])")
+# Finds, in a file's bytes, at least every cell that `restore` would change.
+DISARMED = re.compile(rb"'(?<![^\r\n\",;\t| ]')['\s\x1c-\x1f\x80-\xff]*[-+=@\t\r]")
 
 
 def disarm(text: str) -> str:

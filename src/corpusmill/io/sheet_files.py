@@ -1,6 +1,7 @@
 """Tells a table file's format, and unpacks it."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -10,8 +11,11 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+import numpy as np
+import pyarrow as pa
+
 from corpusmill.errors import UserError, listed
-from corpusmill.io.decoding import decode
+from corpusmill.io.decoding import LEAVES_ASCII, decode
 from corpusmill.io.files import ALWAYS_UNPACKED, DAMAGE, MOST_GROWTH, room_to_unpack
 from corpusmill.io.grids import surveys, workbooks
 from corpusmill.io.grids.delimited import delimited_grids
@@ -61,8 +65,8 @@ def read_grids(path: Path, encoding: str | None = None) -> list[Grid]:
             return surveys.survey_grids(content, suffix)
         if suffix == ".parquet":
             return _parquet(path, content)
-        text, encoding, is_guess = decode(content, assumed=encoding)
-        grids = (json_grids if suffix in _JSON else delimited_grids)(path, text)
+        content, encoding, is_guess = _as_utf8(content, encoding)
+        grids = (json_grids if suffix in _JSON else delimited_grids)(path, content)
         return [replace(grid, encoding=encoding, is_guess=is_guess) for grid in grids]
     except OSError as error:
         raise UserError(
@@ -78,6 +82,17 @@ def read_grids(path: Path, encoding: str | None = None) -> list[Grid]:
             f"{path} cannot be read as a {path.suffix} file; it may be damaged ({cause}).\n"
             "Save it again, or as CSV."
         ) from None
+
+
+def _as_utf8(content: bytes, assumed: str | None) -> tuple[bytes, str, bool]:
+    """As `decode`, for a table that may be huge: one emoji makes a `str` four times the size."""
+    ends = pa.py_buffer(np.array([0, len(content)], dtype=np.int64))
+    with suppress(pa.ArrowInvalid):
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(content)).validate(full=True)
+        if LEAVES_ASCII not in content:
+            return content.removeprefix(codecs.BOM_UTF8), "utf-8", False
+    text, encoding, is_guess = decode(content, assumed=assumed)
+    return text.encode(), encoding, is_guess
 
 
 def _unpacked(path: Path) -> tuple[str, bytes]:
@@ -121,4 +136,8 @@ def _parquet(path: Path, content: bytes) -> list[Grid]:
     stored = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
     # A value that repeats is stored once, but takes a pointer of 8 bytes in every row.
     _check_growth(path, max(stored, 8 * about.num_rows))
-    return [record_grid(file.read().to_pylist())]
+    return [
+        record_grid(
+            lambda: (row for batch in file.iter_batches(10_000) for row in batch.to_pylist())
+        )
+    ]

@@ -1,17 +1,23 @@
 """A sheet: named columns of text cells, each of which knows its row."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+
+from corpusmill.arrays import Column
 from corpusmill.errors import UserError, listed, suggest
 from corpusmill.io.grids.grid import ROW_NAMES, Grid
 from corpusmill.io.headers import count_further_headers, find_header
 from corpusmill.io.sheet_files import read_grids
+from corpusmill.progress import track
 
-_ROWS_SEARCHED = 30
+_ROWS_SEARCHED, _ROWS_AT_ONCE = 30, 10_000
 
 
 class SeveralWorksheetsError(UserError):
@@ -35,22 +41,45 @@ def fold(text: str) -> str:
     return tidy(text).casefold()
 
 
+def as_columns(rows: Iterable[Sequence[str]], width: int) -> list[Column]:
+    """Without white space around a cell. Only a few rows are Python's objects at a time."""
+    # These grow in place, where joining Arrow's arrays would need twice the memory.
+    contents, ends = [bytearray() for _ in range(width)], [array("q", [0]) for _ in range(width)]
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+        for content, own, cells in zip(contents, ends, zip(*batch, strict=False), strict=False):
+            _, places, letters = pa.array(list(map(str.strip, cells)), pa.large_string()).buffers()
+            own.frombytes((np.frombuffer(places, np.int64)[1 : len(cells) + 1] + own[-1]).tobytes())
+            content += letters[: own[-1] - len(content)]
+    return [
+        pa.LargeStringArray.from_buffers(len(own) - 1, pa.py_buffer(own), pa.py_buffer(content))
+        for content, own in zip(contents, ends, strict=True)
+    ]
+
+
 @dataclass(frozen=True)
 class Sheet:
     path: Path
     header: list[str]
-    rows: list[list[str]]
-    row_numbers: list[int]
+    columns: list[Column]
+    row_numbers: Sequence[int]
     point_is_decimal: bool
     _: KW_ONLY
     worksheet: str | None = None
     encoding: str | None = None
     is_guess: bool = False
 
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0])
+
     def has(self, name: str) -> bool:
         return fold(name) in map(fold, self.header)
 
     def column(self, name: str) -> list[str]:
+        return list(self.array(name).to_pylist())
+
+    def array(self, name: str) -> Column:
         places = [place for place, title in enumerate(self.header) if title == name] or [
             place for place, title in enumerate(self.header) if fold(title) == fold(name)
         ]
@@ -58,7 +87,7 @@ class Sheet:
             raise UserError(f'{self.path} has no column "{name}".\n{suggest(name, self.header)}')
         if len(places) > 1:
             raise UserError(f'{self.path} has {len(places)} columns "{name}".\nRename all but one.')
-        return [row[places[0]].strip() for row in self.rows]
+        return self.columns[places[0]]
 
     def place(self, position: int) -> str:
         return f"{self.path}, row {self.row_numbers[position]}"
@@ -80,14 +109,17 @@ class OpenSheet:
 
 def read_sheet(path: Path, known: Iterable[str] = (), options: SheetOptions | None = None) -> Sheet:
     table = open_sheet(path, known, options)
-    numbers, rows, grid = [], [], table.grid
-    for number, row in table.rows():
-        numbers.append(number)
-        rows.append(row)
+    numbers, grid = array("l"), table.grid
+
+    def rows() -> Iterator[list[str]]:
+        for number, row in track(table.rows(), f"{path.name}, row"):
+            numbers.append(number)
+            yield row
+
     return Sheet(
         path,
         table.header,
-        rows,
+        as_columns(rows(), len(table.header)),
         numbers,
         point_is_decimal=grid.point_is_decimal,
         worksheet=grid.worksheet,
@@ -125,7 +157,7 @@ def open_sheet(
                     f"{path}, row {number} has {len(row)} cells, but the header has {len(header)} "
                     f"({listed(header, 6)}).\nPut quotes around any cell that holds the separator."
                 )
-            yield number, row + [""] * (len(header) - len(row))
+            yield number, row if len(row) >= len(header) else row + [""] * (len(header) - len(row))
 
     return OpenSheet(header, rows, grid)
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from corpusmill.arrays import Column
 from corpusmill.corpus.cells import is_missing
 from corpusmill.corpus.records import MatchedSheet
 from corpusmill.errors import UserError, listed, suggest
-from corpusmill.io.sheets import Sheet, fold
+from corpusmill.io.sheets import Sheet, as_columns, fold
 from corpusmill.targets.label_lists import NO_LABEL, SEPARATOR
 
 _YES, _NO = ("1", "1.0", "1,0", "x", "y", "yes", "true"), ("0", "0.0", "0,0", "n", "no", "false")
@@ -48,8 +49,8 @@ def join_label_columns(matched: MatchedSheet, target: str, columns: Sequence[str
             "blank cells of every row that was coded with 0. Blank rows then count as unlabelled."
         )
     header, kept = _without(sheet, [target])
-    joined = [[*cells, labels[row]] for cells, row in zip(kept, rows, strict=True)]
-    return replace(matched, sheet=replace(sheet, header=[*header, target], rows=joined))
+    joined = [*kept, *as_columns(([labels[row]] for row in rows), 1)]
+    return replace(matched, sheet=replace(sheet, header=[*header, target], columns=joined))
 
 
 def stack_coder_columns(
@@ -65,17 +66,18 @@ def stack_coder_columns(
         for place, cells in enumerate(zip(*map(sheet.column, coders), strict=True))
         for coding in [each for each in zip(cells, coders, strict=True) if each[0]] or [("", "")]
     ]
+    places = [place for place, _, _ in codings]
     stacked = _SheetByCoder(
         sheet.path,
         [*header, target, coder_title],
-        [[*kept[place], label, coder] for place, label, coder in codings],
-        [sheet.row_numbers[place] for place, _, _ in codings],
+        [*(each.take(places) for each in kept), *as_columns((each[1:] for each in codings), 2)],
+        [sheet.row_numbers[place] for place in places],
         sheet.point_is_decimal,
         [coder for _, _, coder in codings],
         encoding=sheet.encoding,
         is_guess=sheet.is_guess,
     )
-    documents = [matched.documents[place] for place, _, _ in codings]
+    documents = [matched.documents[place] for place in places]
     return replace(matched, sheet=stacked, documents=documents)
 
 
@@ -91,8 +93,7 @@ def _marks(matched: MatchedSheet, name: str) -> list[bool | None]:
     return [marks[cell] for cell in cells]
 
 
-def _without(sheet: Sheet, titles: Sequence[str]) -> tuple[list[str], list[list[str]]]:
+def _without(sheet: Sheet, titles: Sequence[str]) -> tuple[list[str], list[Column]]:
     unwanted = set(map(fold, titles))
     places = [place for place, title in enumerate(sheet.header) if fold(title) not in unwanted]
-    header, *rows = ([row[place] for place in places] for row in (sheet.header, *sheet.rows))
-    return header, rows
+    return [sheet.header[place] for place in places], [sheet.columns[place] for place in places]

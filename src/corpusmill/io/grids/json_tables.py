@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +24,9 @@ def parse_json(text: str, as_decimal: Callable[[str], object] = str) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def json_grids(path: Path, text: str) -> list[Grid]:
+def json_grids(path: Path, content: bytes) -> list[Grid]:
     try:
-        grids = [record_grid(each) for each in _tables(parse_json(text))]
+        grids = [record_grid(each.__iter__) for each in _tables(parse_json(content.decode()))]
     except json.JSONDecodeError as error:
         raise UserError(
             f"{path}, line {error.lineno} is not valid JSON ({error.msg}).\n"
@@ -98,16 +100,19 @@ def _are(values: Any, kind: type) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(x, kind) for x in values)
 
 
-def record_grid(records: Sequence[Mapping[str, Any]]) -> Grid:
+def record_grid(records: Callable[[], Iterator[Mapping[str, Any]]]) -> Grid:
     """What is nested gets a dotted name, such as user.name. Through a list, it is a list."""
 
-    def rows(records: Sequence[Mapping[str, Any]]) -> Rows:
-        flat = list(map(_flat, records))
-        yield (names := list(dict.fromkeys(name for record in flat for name in record)))
-        for record in flat:
-            yield [as_text(record.get(name)) for name in names]
+    @cache
+    def names(most: int | None) -> list[str]:
+        return list(dict.fromkeys(chain.from_iterable(map(_flat, islice(records(), most)))))
 
-    return Grid(lambda: rows(records), glance=lambda: rows(records[:1000]), has_header_first=True)
+    def rows(most: int | None) -> Rows:
+        yield (titles := names(most))
+        for record in map(_flat, islice(records(), most)):
+            yield [as_text(record.get(title)) for title in titles]
+
+    return Grid(partial(rows, None), glance=partial(rows, 1000), has_header_first=True)
 
 
 def _flat(record: Mapping[str, Any]) -> Mapping[str, Any]:
