@@ -15,7 +15,8 @@ from pathlib import Path
 from corpusmill import paths
 from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
-from corpusmill.corpus.shards import Entry, batches, with_digests
+from corpusmill.corpus.listing import Entries
+from corpusmill.corpus.shards import batches, with_digests
 from corpusmill.corpus.sources import list_source
 from corpusmill.features.block import NoSettings
 from corpusmill.features.blocks.declared import DeclaredFeatures
@@ -25,7 +26,7 @@ from corpusmill.features.registry import BLOCKS
 from corpusmill.io.hashes import hash_files
 
 
-def _extract(root: Path, extraction: Extraction, entries: list[Entry]) -> None:
+def _extract(root: Path, extraction: Extraction, entries: Entries) -> None:
     extract(entries, root, extraction)
 
 
@@ -42,9 +43,9 @@ def seconds(folder: str, selectors: list[str]) -> tuple[float, float]:
     gc.freeze()
     start = time.perf_counter()
     source = list_source(Documents(path=folder), paths.SPOOL)
-    hashes = hash_files(source.root, source.items, {})
-    entries = [with_digests(Entry(item.id, (item,)), hashes) for item in source.items]
-    shards = list(batches(entries, hashes))
+    hashes = hash_files(source.root, source.items.paths, {})
+    entries = with_digests(Entries.each_of(source.items), hashes)
+    shards = [entries.take(rows).with_columns() for rows in batches(entries, hashes)]
     listed = time.perf_counter()
     work = partial(_extract, source.root, Extraction(blocks=blocks))
     with multiprocessing.get_context("fork").Pool(2) as pool:

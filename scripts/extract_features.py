@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from corpusmill.corpus.columns import SheetCells
-from corpusmill.corpus.shards import is_labelled, read_listing
+from corpusmill.corpus.listing import read_listing
+from corpusmill.corpus.shards import is_labelled
 from corpusmill.features.extraction import Extraction, extract
 from corpusmill.io.bundle import write_bundle
 from corpusmill.io.files import read_json, write_json

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 from corpusmill.config.sections import Documents
 from corpusmill.corpus.document import text_of
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import list_source
 from corpusmill.features.extraction import Extraction, extract
 

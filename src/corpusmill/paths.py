@@ -59,11 +59,13 @@ OUTDATED = WORK / "outdated"
 LAID_OUT = WORK / "laid-out.json"
 MISTAKES = WORK / "mistakes"
 # How far a long step is.
+# Raise it when a file of the cache changes its form, so that no command reads an older one.
+CACHE_FORMAT = 2
 PROGRESS = WORK / "progress.txt"
 HASHES = WORK / "hashes.json"
 # The ids in each shard: of this run, and of the latest that started any job.
-PLACES = WORK / "shards.json"
-LAST_PLACES = WORK / "places.json"
+PLACES = WORK / "shards.arrow"
+LAST_PLACES = WORK / "places.arrow"
 # The digest of the config as start-up last read it.
 CONFIG_READ = WORK / "config.txt"
 PLAN = WORK / "plan.json"
@@ -160,6 +162,10 @@ def guessed(target: str) -> Path:
 
 def choice(target: str) -> Path:
     return target_work(target) / "choice.zip"
+
+
+def refitted_members(target: str, block: str) -> Path:
+    return target_work(target) / "refitted" / f"{block}.zip"
 
 
 def refitted(target: str) -> Path:

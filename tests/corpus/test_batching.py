@@ -1,5 +1,5 @@
 from corpusmill.corpus.batching import fetch_batches
-from corpusmill.corpus.shards import Entry
+from corpusmill.corpus.listing import Entry
 from corpusmill.io.items import Item, Unreadable
 
 

@@ -14,9 +14,9 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from corpusmill.config.sections import Documents
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import list_source
 from corpusmill.errors import UserError
 from corpusmill.features.extraction import Extraction, extract

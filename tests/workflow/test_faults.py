@@ -55,7 +55,7 @@ def test_damaged_and_lost_cache_files_are_made_again(tmp_path):
     (work / "labelled/block-words.zip").write_bytes(content[:900] + b"rot" + content[903:])
     for name in (
         "hashes.json",
-        "places.json",
+        "places.arrow",
         "stamps/split.json",
         "shards/unlabelled-00001/scored.zip",
         "staged/targets/label/model",

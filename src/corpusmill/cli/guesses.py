@@ -28,6 +28,7 @@ from corpusmill.io.sheets import (
     fold,
     read_sheet,
 )
+from corpusmill.progress import on_terminal
 from corpusmill.targets.registry import Kind, guess_kind
 
 _TARGET_NAMES = ("label", "class", "target", "category", "sentiment", "rating", "score", "type")
@@ -57,6 +58,7 @@ class Guesses:
     has_pages: bool = False
 
 
+@on_terminal("init")
 def guess(
     documents: Path, labels: Path | None, targets: list[str], worksheet: str | None = None
 ) -> Guesses:
@@ -90,7 +92,7 @@ def guess(
         boilerplate=shared,
         has_pages=outline.has_pages,
     )
-    files = [item.id for item in source.items if source.has_files]
+    files = source.items.ids.to_pylist() if source.has_files else []
     folders = None if labels else find_folder_classes(files)
     if not labels and source.table and any(map(source.table.has, targets)):
         labels = documents
@@ -102,7 +104,7 @@ def guess(
         sheet = read_sheet(labels, ["id", *targets], options)
         if sheet.worksheet and worksheet:
             guesses = replace(guesses, worksheets=guesses.worksheets | {"labels": sheet.worksheet})
-        matcher = Matcher((item.id for item in source.items), are_files=not columns)
+        matcher = Matcher(source.items.ids, are_files=not columns)
         guesses = _with_labels(guesses, sheet, matcher, targets)
         with suppress(UserError):  # the run will say what is wrong with its ids
             matched.append(match_sheet(sheet, guesses.id_column, matcher))
@@ -165,7 +167,7 @@ def _words(cells: list[str]) -> int:
 def _table_columns(sheet: Sheet) -> dict[str, str]:
     cells = _filled(sheet)
     text = max(cells, key=lambda name: (fold(name) == "text", _words(cells[name])))
-    unique = [name for name in cells if name != text and len(set(cells[name])) == len(sheet.rows)]
+    unique = [name for name in cells if name != text and len(set(cells[name])) == sheet.n_rows]
     unique.sort(key=lambda name: name == ROW_NAMES)
     named = [name for name in cells if fold(name) == "id"]
     if not (named or unique):

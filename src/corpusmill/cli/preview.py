@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 from corpusmill import paths
 from corpusmill.config.sections import Documents
 from corpusmill.config.yaml_files import Origin
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.outline import Outline
-from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import file_item, is_table_of, list_source
 from corpusmill.errors import UserError, counted, listed
 from corpusmill.features.blocks.declared_measurers import measurers
@@ -67,7 +67,10 @@ def _find(path: Path, given: str, documents: Documents, scratch: Path) -> tuple[
     if folder.exists():
         source = list_source(documents, scratch)
         items = {item.id: item for item in source.items}
-        if len(found := Matcher(items, are_files=source.has_files).candidates(given)) == 1:
+        if (
+            len(found := Matcher(source.items.ids, are_files=source.has_files).candidates(given))
+            == 1
+        ):
             return source.root, items[found[0]]
         raise UserError(
             f"{given} is neither a file nor one document's id.\nIds are like {listed(items)}."

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.loading import Fetched, fetch
-from corpusmill.corpus.shards import Entry
 from corpusmill.io.items import Unreadable
 
 T = TypeVar("T")

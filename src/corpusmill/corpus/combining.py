@@ -1,17 +1,15 @@
 """Joins the documents that share a value of a sheet column into one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from corpusmill.corpus.cells import spellings
+from corpusmill.corpus.listing import Entries, Entry, Items
 from corpusmill.corpus.records import Records
-from corpusmill.corpus.shards import Entry
 from corpusmill.errors import UserError
-from corpusmill.io.items import Item
 from corpusmill.io.sheets import fold
 
 
-def combine(items: Sequence[Item], records: Records, column: str) -> tuple[list[Entry], Records]:
+def combine(items: Items, records: Records, column: str) -> tuple[Entries, Records]:
     """A document with no value stays as it is."""
     keys = records.by_document(column, lambda cells: [fold(cell) or None for cell in cells.values])
     spelled = spellings(cell for cells in records.cells(column) for cell in cells.values)
@@ -25,4 +23,5 @@ def combine(items: Sequence[Item], records: Records, column: str) -> tuple[list[
                 f'{records.path_of(column)}: "{id}" is both a value of {column} and the id of a '
                 f"document that has none.\nFill in {column} for that document."
             )
-    return [Entry(id, tuple(members[id])) for id in sorted(members)], records.combined(owners)
+    entries = [Entry(id, tuple(members[id])) for id in sorted(members)]
+    return Entries.of(entries), records.combined(owners)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpusmill.corpus.document import Content, Document
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.parts import Part, read_part
-from corpusmill.corpus.shards import Entry
 from corpusmill.errors import UserError
 from corpusmill.io.formats.registry import convert
 from corpusmill.io.items import (

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from corpusmill.corpus.document import Document
 from corpusmill.corpus.language import identify, is_english
+from corpusmill.corpus.listing import Entry, Items
 from corpusmill.corpus.loading import fetch, load_part
 from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.parts import Part
-from corpusmill.corpus.shards import Entry
 from corpusmill.io.formats.format import Form
 from corpusmill.io.formats.registry import format_of
-from corpusmill.io.items import Item, Unreadable
+from corpusmill.io.items import Unreadable
 
 _ITEMS_LOOKED_AT, _MOST_CONVERTED = 200, 20
 # Of a document that is looked at, the source that is kept.
@@ -46,8 +46,8 @@ class Outline:
         return is_english(identify(self.texts))
 
 
-def outline_of(items: Sequence[Item], root: Path, parsing: Parsing) -> Outline:
-    sample = items[:: len(items) // _ITEMS_LOOKED_AT + 1]
+def outline_of(items: Items, root: Path, parsing: Parsing) -> Outline:
+    sample = items.take(slice(None, None, len(items) // _ITEMS_LOOKED_AT + 1))
     size, forms, converted = 0.0, Counter[Form](), 0
     loaders: list[Callable[[], Part]] = []
     for item in sample:

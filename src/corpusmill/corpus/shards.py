@@ -1,14 +1,17 @@
 """Cuts the documents into shards. A document stays in its shard from run to run."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from pydantic_core import from_json
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpusmill.io.files import adapter
+from corpusmill.arrays import BoolArray, Column, IntArray, sorted_with_order
+from corpusmill.corpus.listing import Entries, Items
 from corpusmill.io.formats.registry import format_of
 from corpusmill.io.hashes import Hashes
 from corpusmill.io.items import Item
@@ -18,31 +21,55 @@ _BUDGET = 16_000_000
 _COST_PER_DOCUMENT = 1_000
 _UNPACKED = 5  # how much a gzipped file usually grows
 _COST_OF_TEXT = 4  # most of a page's bytes are markup, which is cheap
-
-# The ids in each shard, in the order of its listing.
-Places = dict[str, list[str]]
+_KINDS = ("copied", "labelled", "unlabelled")
 
 
-class Entry(NamedTuple):
-    """One document of a shard's listing."""
+@dataclass(frozen=True)
+class Places:
+    """Which shards each document is in."""
 
-    id: str
-    items: tuple[Item, ...]
+    ids: Column
+    # For each kind of shard, the number of the document's; 0 if it is in none.
+    numbers: dict[str, IntArray]
+
+    @classmethod
+    def recall(cls, path: Path) -> "Places":
+        """None at all, if the file is missing or damaged."""
+        with suppress(OSError, ValueError, KeyError, StopIteration, pa.ArrowException):
+            (table := pa.ipc.open_stream(path.read_bytes()).read_next_batch()).validate(full=True)
+            return cls(table["id"], {kind: table[kind].to_numpy() for kind in _KINDS})
+        return cls(pa.array([], pa.large_string()), dict.fromkeys(_KINDS, np.zeros(0, np.uint32)))
+
+    def as_bytes(self) -> bytes:
+        table, file = pa.record_batch({"id": self.ids, **self.numbers}), pa.BufferOutputStream()
+        with pa.ipc.new_stream(file, table.schema) as writer:
+            writer.write_batch(table)
+        return bytes(file.getvalue())
+
+    def shards(self) -> dict[str, IntArray]:
+        """The rows of each shard's documents, in the order of the shards' names."""
+        found: dict[str, IntArray] = {}
+        for kind in _KINDS:
+            rows = np.flatnonzero(self.numbers[kind])
+            numbers, order = sorted_with_order(self.numbers[kind][rows])
+            starts = np.flatnonzero(np.diff(numbers, prepend=0))
+            for number, own in zip(numbers[starts], np.split(rows[order], starts)[1:], strict=True):
+                found[_name(kind, number)] = own
+        return found
+
+    def shard_of(self, id: str) -> str:
+        row = self.ids.index(id).as_py()
+        return next(_name(x, self.numbers[x][row]) for x in _KINDS[1:] if self.numbers[x][row])
+
+    def numbers_of(self, ids: Column) -> dict[str, IntArray]:
+        if ids.equals(self.ids):
+            return self.numbers
+        rows = pc.index_in(ids, self.ids).fill_null(-1).to_numpy()
+        return {kind: np.append(own, np.uint32(0))[rows] for kind, own in self.numbers.items()}
 
 
-def read_listing(path: Path, rows: Sequence[int] | None = None) -> list[Entry]:
-    """All of a shard's entries, or those at some places."""
-    entries = from_json(path.read_bytes())
-    wanted = entries if rows is None else [entries[row] for row in rows]
-    return adapter(list[Entry]).validate_python(wanted)
-
-
-def with_digests(entry: Entry, hashes: Hashes) -> Entry:
-    items = [
-        Item(item.id, item.path, None, hashes[item.path][2]) if item.path in hashes else item
-        for item in entry.items
-    ]
-    return Entry(entry.id, tuple(items))
+def _name(kind: str, number: int) -> str:
+    return f"{kind}-{number:05}"
 
 
 def is_labelled(shard: str) -> bool:
@@ -54,51 +81,55 @@ def is_copy(shard: str) -> bool:
     return shard.startswith("copied")
 
 
-def assign_shards(
-    entries: Sequence[Entry], labelled: Collection[str], hashes: Hashes, before: Places
-) -> dict[str, list[Entry]]:
+def with_digests(entries: Entries, hashes: Hashes) -> Entries:
+    if not hashes:
+        return entries
+    paths, unread = entries.items.values("path"), (0, 0, "")
+    return entries.with_columns(digest=[hashes.get(path, unread)[2] for path in paths])
+
+
+def assign_shards(entries: Entries, has_label: BoolArray, hashes: Hashes, before: Places) -> Places:
     """Keep each document in the shard that it had `before`, and open new shards for the rest.
 
     One that gets a label stays, and the models get a copy of it. If it left, each round of labels
     would have most of the corpus read again. They do leave once they are most of their shard.
     """
-    homes = {id: shard for shard, ids in before.items() if not is_copy(shard) for id in ids}
-    copies = {id: shard for shard, ids in before.items() if is_copy(shard) for id in ids}
-    n_labelled = Counter(homes.get(id) for id in labelled)
-    shards = defaultdict(list)
-    new: dict[str, list[Entry]] = {"labelled": [], "unlabelled": [], "copied": []}
-    for entry in entries:
-        home, has_label = homes.get(entry.id), entry.id in labelled
-        if home and is_labelled(home) == has_label:
-            shards[home].append(entry)
-        elif home and has_label and 2 * n_labelled[home] <= len(before[home]):
-            shards[home].append(entry)
-            (shards[copies[entry.id]] if entry.id in copies else new["copied"]).append(entry)
-        else:
-            new["labelled" if has_label else "unlabelled"].append(entry)
-    for prefix, own in new.items():
-        names = (name for n in count(1) if (name := f"{prefix}-{n:05}") not in shards)
-        for batch in batches(own, hashes):
-            shards[next(names)] = batch
-    return dict(sorted(shards.items()))
+    earlier = before.numbers_of(entries.ids)
+    homes, sizes = earlier["unlabelled"], np.bincount(before.numbers["unlabelled"], minlength=1)
+    has_few = 2 * np.bincount(homes[has_label], minlength=len(sizes)) <= sizes
+    is_copied = has_label & (homes > 0) & has_few[homes]
+    belongs = (is_copied, has_label & ~is_copied, ~has_label | is_copied)
+    numbers = {}
+    for kind, is_member in zip(_KINDS, belongs, strict=True):
+        own = numbers[kind] = earlier[kind] * is_member
+        taken, new = set(np.unique(own).tolist()), np.flatnonzero(is_member & (own == 0))
+        free = (number for number in count(1) if number not in taken)
+        for rows in batches(entries.take(new), hashes):
+            own[new[rows]] = next(free)
+    return Places(entries.ids, numbers)
 
 
-def batches(entries: Sequence[Entry], hashes: Hashes) -> Iterator[list[Entry]]:
-    """Cut the entries into runs of about equal cost, each within the budget."""
-    costs = [sum(_cost(item, hashes) for item in entry.items) for entry in entries]
-    if not costs:
+def batches(entries: Entries, hashes: Hashes, least: int = 2) -> Iterator[IntArray]:
+    """The rows of runs of about equal cost, each within the budget.
+
+    There are at `least` so many, where the work repays more than one core.
+    """
+    if not len(entries):
         return
-    fewest = 1 + (sum(costs) > _BUDGET / 4)  # from there a second core repays a second job
-    share = sum(costs) / max(fewest, -(-sum(costs) // _BUDGET))
-    batch, spent = [], 0
-    for entry, cost in zip(entries, costs, strict=True):
-        batch.append(entry)
-        spent += cost
-        if spent >= share:
-            yield batch
-            batch, spent = [], 0
-    if batch:
-        yield batch
+    costs = np.concatenate([_costs(each, hashes) for each in entries.items.batches()])
+    spent = costs.cumsum()[entries.starts[1:] - 1]
+    fewest = least if spent[-1] > _BUDGET / 4 else 1
+    share, start = spent[-1] / max(fewest, -(-spent[-1] // _BUDGET)), 0
+    while start < len(spent):
+        end = int(spent.searchsorted(np.ceil(share).astype(int) + (start and spent[start - 1]))) + 1
+        yield np.arange(start, min(end, len(spent)))
+        start = end
+
+
+def _costs(items: Items, hashes: Hashes) -> IntArray:
+    if (texts := items.column("text")).null_count:
+        return np.array([_cost(item, hashes) for item in items])
+    return _COST_PER_DOCUMENT + _COST_OF_TEXT * pc.utf8_length(texts).to_numpy()
 
 
 def _cost(item: Item, hashes: Hashes) -> int:

@@ -4,10 +4,13 @@ import json
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from operator import attrgetter
 from pathlib import Path
 
+import numpy as np
+import pyarrow.compute as pc
+
 from corpusmill.config.sections import Documents
+from corpusmill.corpus.listing import Items
 from corpusmill.errors import UserError, listed
 from corpusmill.io import archives
 from corpusmill.io.archives import Spooled, is_archive, spool
@@ -36,7 +39,7 @@ class _Index:
 class Source:
     # The folder that the items' paths start from, or the file that their spans lie in.
     root: Path
-    items: list[Item]
+    items: Items
     # Why each file that is not a document was passed over, by its id.
     skipped: dict[str, str]
     # The table whose rows they are, if they come from one.
@@ -45,7 +48,7 @@ class Source:
     @property
     def has_files(self) -> bool:
         """Whether its ids are names of files, which a sheet may spell more loosely."""
-        return any(item.text is None for item in self.items[:1])
+        return self.table is None and bool(self.items)
 
 
 def list_source(
@@ -66,13 +69,13 @@ def list_source(
         )
         sheet = read_sheet(path, [documents.id_column, documents.text_column], options)
         rows = list_table(sheet, documents)
-        items = rows if keeps_row_order else sorted(rows, key=attrgetter("id"))
+        items = rows.take(np.argsort(rows.rows)) if keeps_row_order else rows
         return Source(path.parent, items, {}, sheet)
     if is_archive(path):
         return _list_archive(path, scratch)
     if reason := reason_to_skip(path.name):
-        return Source(path.parent, [], {id_of(path.name): reason})
-    return Source(path.parent, [file_item(path.name)], {})
+        return Source(path.parent, Items.of([]), {id_of(path.name): reason})
+    return Source(path.parent, Items.of([file_item(path.name)]), {})
 
 
 def is_table_of(path: Path, documents: Documents) -> bool:
@@ -92,7 +95,8 @@ def _is_one_object(path: Path, documents: Documents) -> bool:
     return False
 
 
-def list_table(sheet: Sheet, documents: Documents) -> list[Item]:
+def list_table(sheet: Sheet, documents: Documents) -> Items:
+    """By id. Of rows that repeat an id with its text, the first is taken."""
     for key in ("id_column", "text_column"):
         if not sheet.has(name := getattr(documents, key)):
             raise UserError(
@@ -100,19 +104,21 @@ def list_table(sheet: Sheet, documents: Documents) -> list[Item]:
                 f"Set documents.{key}, or --{key.replace('_', '-')} for predict, to one of: "
                 f"{listed(filter(None, sheet.header), 60)}."
             )
-    items: dict[str, Item] = {}
-    ids = sheet.column(documents.id_column)
-    for position, (id, text) in enumerate(
-        zip(ids, sheet.column(documents.text_column), strict=True)
-    ):
-        if not id:
-            raise UserError(f"{sheet.place(position)} has no id.\nGive every row an id of its own.")
-        if items.setdefault(id, Item(id, text=text)).text != text:
-            raise UserError(
-                f'{sheet.place(position)}: the id "{id}" has another text in row '
-                f"{sheet.row_numbers[ids.index(id)]}.\nGive every row an id of its own."
-            )
-    return list(items.values())
+    ids, texts = sheet.array(documents.id_column), sheet.array(documents.text_column)
+    fix = "Give every row an id of its own."
+    if (blank := ids.index("").as_py()) >= 0:
+        raise UserError(f"{sheet.place(blank)} has no id.\n{fix}")
+    order = pc.sort_indices(ids).to_numpy().astype(int)
+    in_order = ids.take(order)
+    repeats = np.flatnonzero(pc.equal(in_order[1:], in_order[:-1])) + 1
+    differs = pc.not_equal(texts.take(order[repeats]), texts.take(order[repeats - 1]))
+    if len(others := order[repeats[np.flatnonzero(differs)]]):
+        id = ids[row := int(others.min())]
+        raise UserError(
+            f'{sheet.place(row)}: the id "{id}" has another text in row '
+            f"{sheet.row_numbers[ids.index(id).as_py()]}.\n{fix}"
+        )
+    return Items({"id": ids, "text": texts}, np.delete(order, repeats))
 
 
 def _list_archive(archive: Path, scratch: Path) -> Source:
@@ -134,13 +140,15 @@ def _list_archive(archive: Path, scratch: Path) -> Source:
         spooled = spool(archive, contents)
     if (now := _Index(hashes, state_of(contents.stat()), spooled, reader)) != known:
         update_json(index, now)
-    return _sorted(contents, spooled.items, spooled.skipped)
+    return _sorted(contents, Items.of(spooled.items), spooled.skipped)
 
 
 def _list_folder(root: Path, own: Collection[Path]) -> Source:
     found, reasons = list_files(root, own)
     skipped = {id_of(path): reason for path, reason in reasons.items()}
-    return _sorted(root, list(map(file_item, found)), skipped)
+    if all(map(str.isascii, found)):
+        return _sorted(root, Items.of_columns(id=found, path=found), skipped)
+    return _sorted(root, Items.of(map(file_item, found)), skipped)
 
 
 def file_item(path: str) -> Item:
@@ -149,5 +157,7 @@ def file_item(path: str) -> Item:
     return Item(path, path)
 
 
-def _sorted(root: Path, items: list[Item], skipped: dict[str, str]) -> Source:
-    return Source(root, sorted(items, key=attrgetter("id")), dict(sorted(skipped.items())))
+def _sorted(root: Path, items: Items, skipped: dict[str, str]) -> Source:
+    return Source(
+        root, items.take(pc.sort_indices(items.ids).to_numpy()), dict(sorted(skipped.items()))
+    )

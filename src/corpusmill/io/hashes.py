@@ -6,12 +6,12 @@ A file's times never say that it has changed, only that it must be read to find 
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 from corpusmill.io.files import path_digest
-from corpusmill.io.items import Item, Unreadable, digest, read_file
+from corpusmill.io.items import Unreadable, digest, read_file
 from corpusmill.progress import track
 
 # A file's size, `state_of` and digest, by its path.
@@ -25,9 +25,8 @@ def state_of(status: os.stat_result) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
-def hash_files(root: Path, items: Sequence[Item], known: Hashes) -> Hashes:
+def hash_files(root: Path, names: Iterable[str], known: Hashes) -> Hashes:
     """The documents' files. One that cannot be read is left out, for extraction to report."""
-    names = [item.path for item in items if item.path]
     return _hash(names, f"{root}/", known, lambda path, status: digest(read_file(path, status)))
 
 

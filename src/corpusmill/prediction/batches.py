@@ -1,30 +1,29 @@
 """Extracts and predicts new documents, a batch on each core."""
 
-import os
 import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import joblib
+import numpy as np
 import pyarrow as pa
-from rich.console import Console
-from rich.progress import track
 
 from corpusmill.arrays import Column
+from corpusmill.cores import count_cores, on_cores
 from corpusmill.corpus.columns import SheetCells
-from corpusmill.corpus.shards import Entry, batches
+from corpusmill.corpus.listing import Entries
+from corpusmill.corpus.shards import batches
 from corpusmill.errors import listed
 from corpusmill.evaluation.gathering import predict_new
 from corpusmill.features.extraction import Extracted, Extraction, extract
 from corpusmill.features.readings import join_readings
-from corpusmill.garbage import collect_rarely
 from corpusmill.io.hashes import hash_files
 from corpusmill.models.saved.file import blaming_model
 from corpusmill.models.saved.model import SavedModel
 from corpusmill.preprocessing.network import join_network
+from corpusmill.progress import track
 
 T = TypeVar("T")
 # The value of --edges that reads the links from the pages.
@@ -51,7 +50,7 @@ class Predicted:
 
 @dataclass(frozen=True)
 class _Batch:
-    entries: list[Entry]
+    entries: Entries
     extraction: Extraction
     cells: SheetCells
 
@@ -64,17 +63,14 @@ class _Batch:
             return Predicted(extracted.text.readings, predict_new(model, extracted.features))
 
 
-def apply_model(
-    job: Job, entries: Sequence[Entry], cells: SheetCells, edges: Path | None
-) -> Predicted:
+def apply_model(job: Job, entries: Entries, cells: SheetCells, edges: Path | None) -> Predicted:
     model = job.model
-    files = [item for entry in entries for item in entry.items if not item.span]
-    work = [
-        _Batch(batch, job.extraction, cells.only([entry.id for entry in batch]))
-        for batch in batches(entries, hash_files(Path(), files, {}))
-    ]
+    files = entries.items.take(np.flatnonzero(entries.items.column("span").is_null())).paths
+    hashes = hash_files(Path(), files, {})
+    cut = (entries.take(rows) for rows in batches(entries, hashes, job.cores or count_cores()))
+    work = [_Batch(x.with_columns(), job.extraction, cells.only(x.ids.to_pylist())) for x in cut]
     if not (edges and model.around):
-        parts = list(_on_cores(_Batch.predict, work, job, model, job.file))
+        parts = list(_on_cores(partial(_Batch.predict, model=model, file=job.file), work, job))
         tables = pa.concat_tables(part.table for part in parts)
         return Predicted(join_readings(part.readings for part in parts), tables)
     shards, table = list(_on_cores(_Batch.extract, work, job)), None if edges == IN_PAGES else edges
@@ -88,32 +84,12 @@ def apply_model(
         return Predicted(readings, predict_new(model, placed))
 
 
-def _on_cores(
-    function: Callable[..., T], work: Sequence[_Batch], job: Job, *arguments: object
-) -> Iterator[T]:
-    cores = job.cores or joblib.cpu_count()
-    processes, console = min(cores, len(work)), Console(stderr=True)
+def _on_cores(function: Callable[[_Batch], T], work: Sequence[_Batch], job: Job) -> Iterator[T]:
+    cores, blocks = job.cores or count_cores(), [each.block for each in job.extraction.blocks]
+    processes, is_timed = min(cores, len(work)), any(each.runs_user_code for each in blocks)
     threads = cores // processes
-    is_timed = any(each.block.runs_user_code for each in job.extraction.blocks)
     if is_timed and threading.current_thread() is not threading.main_thread():
         processes = max(processes, 2)  # one would be this thread, where no feature can be timed
-    with joblib.parallel_config(
-        "loky", inner_max_num_threads=threads, initializer=_start_worker, initargs=(os.getpid(),)
-    ):
-        parallel = joblib.Parallel(processes, return_as="generator", max_nbytes=None)
-        done: Iterable[T] = parallel(joblib.delayed(function)(batch, *arguments) for batch in work)
-        if console.is_terminal and len(work) > 1:
-            done = track(done, "predicting", total=len(work), console=console, transient=True)
-        yield from done
-
-
-def _start_worker(parent: int) -> None:
-    """A worker whose command was killed would otherwise wait for ever to hand in its batch."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
-    collect_rarely()
-    threading.Thread(target=watch, daemon=True).start()
+    may_fork = all(each.block.may_fork(each.typed()) for each in job.extraction.blocks)
+    done = on_cores(function, work, processes, threads, may_fork=may_fork)
+    return track(done, "batch", len(work))

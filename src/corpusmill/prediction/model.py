@@ -21,6 +21,7 @@ from corpusmill.models.saved.file import read_model
 from corpusmill.paths import PathLike
 from corpusmill.prediction.batches import IN_PAGES, Job, apply_model
 from corpusmill.prediction.sources import join_sources, read_cells
+from corpusmill.progress import on_terminal
 from corpusmill.terminal import check_cores
 
 if TYPE_CHECKING:
@@ -88,6 +89,7 @@ class Model:
             warnings.warn(note, stacklevel=2)
         return table.to_pandas()
 
+    @on_terminal("predict")
     def predict_table(
         self,
         sources: Sequence[str | Path],
@@ -119,7 +121,7 @@ class Model:
         check_files([*own, *files])
         with TemporaryDirectory() as scratch:
             source = join_sources(sources, inputs, Path(scratch), [*own, *not_documents])
-            check_files(Path(item.path) for item in source.items if item.path)
+            check_files(map(Path, source.items.paths))
             sheets = [sheet] if sheet else [each for each in files if is_table_of(each, documents)]
             entries, cells = read_cells(inputs, sheets, source, tell)
             job = Job(saved, self.path, replace(self._extraction, parsing=parsing), cores, tell)

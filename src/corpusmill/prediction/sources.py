@@ -1,19 +1,21 @@
 """Lists the new documents, and reads what a sheet says about them."""
 
-from collections import Counter
+import os
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from pathlib import Path
+
+import pyarrow as pa
 
 from corpusmill.corpus.columns import SheetCells, read_column, read_urls
 from corpusmill.corpus.combining import combine
+from corpusmill.corpus.listing import Entries, Items
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.names import FOLDER, name_columns
 from corpusmill.corpus.records import Records, match_sheet
-from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.io.formats.registry import READABLE
-from corpusmill.io.items import Item
 from corpusmill.io.sheets import SheetOptions, fold, read_sheet
 from corpusmill.models.saved.model import Inputs
 
@@ -26,41 +28,55 @@ def join_sources(
     If two have an id in common, every id of a file or a row says where it is from.
     """
     sources: dict[Path | int, Source] = {}
-    for place, each in enumerate(given):
-        if isinstance(each, str):
-            text = each.encode(errors="replace").decode()  # without halves of characters
-            sources[place] = Source(Path(), [Item(str(place), text=text)], {})
-        elif each.exists():
+    for is_text, alike in groupby(enumerate(given), lambda each: isinstance(each[1], str)):
+        if is_text:
+            places, texts = zip(*alike, strict=True)
+            whole = [text.encode(errors="replace") for text in texts]  # no halves of characters
+            sources[places[0]] = Source(
+                Path(), Items.of_columns(id=list(map(str, places)), text=whole), {}
+            )
+            continue
+        for place, each in alike:
+            if not (path := Path(each)).exists():
+                raise UserError(f"There is no file or folder {each}.\nCheck the path.")
             documents = inputs.documents.model_copy(update={"path": str(each)})
-            sources[each] = list_source(documents, scratch / str(place), own, keeps_row_order=True)
-        else:
-            raise UserError(f"There is no file or folder {each}.\nCheck the path.")
-    ids = Counter(item.id for source in sources.values() for item in source.items)
-    if not ids:
+            sources[path] = list_source(documents, scratch / str(place), own, keeps_row_order=True)
+    ids = pa.chunked_array([each.items.ids for each in sources.values()], pa.large_string())
+    if not len(ids):
         raise UserError(
             f"There are no documents in {listed(given) or 'the list'}.\nGive {READABLE} files."
         )
-    clash, items = max(ids.values()) > 1, []
+    clash, parts = len(sources) > 1 and len(ids.unique()) < len(ids), []
     skipped: dict[str, str] = {}
-    for path, source in sources.items():
-        prefix = _prefix(path, source) if clash and isinstance(path, Path) else ""
-        for item in source.items:
-            is_file = item.path or item.span
-            file = str((source.root / (item.path or "")).absolute()) if is_file else None
-            items.append(item._replace(id=prefix + item.id, path=file))
+    for key, source in sources.items():
+        prefix = _prefix(key, source) if clash and isinstance(key, Path) else ""
+        parts.append(_placed(source, prefix) if isinstance(key, Path) else source.items)
         skipped |= {prefix + id: reason for id, reason in source.skipped.items()}
-    return Source(Path(), items, skipped)
+    return Source(Path(), parts[0] if len(parts) == 1 else Items.joined(parts), skipped)
+
+
+def _placed(source: Source, prefix: str) -> Items:
+    """With the prefix before each id, and with each file's whole path."""
+    items, root = source.items, source.root.absolute()
+    if prefix:
+        items = items.with_columns(id=[prefix + id for id in items.values("id")])
+    if not source.has_files:
+        return items
+    both = zip(items.values("path"), items.values("span"), strict=True)
+    return items.with_columns(
+        path=[os.path.join(root, path) if path else span and str(root) for path, span in both]  # noqa: PTH118
+    )
 
 
 def _prefix(path: Path, source: Source) -> str:
-    is_one_file = [item.path for item in source.items] == [path.name]
+    is_one_file = source.items.paths == [path.name] and len(source.items) == 1
     return f"{path.parent if is_one_file else path}/"
 
 
 def read_cells(
     inputs: Inputs, files: Sequence[Path], source: Source, tell: Callable[[str], None]
-) -> tuple[list[Entry], SheetCells]:
-    entries = [Entry(item.id, (item,)) for item in source.items]
+) -> tuple[Entries, SheetCells]:
+    entries = Entries.each_of(source.items)
     needed, combine_by = (
         [*inputs.columns, *filter(None, [inputs.url_column])],
         inputs.documents.combine_by,
@@ -68,7 +84,7 @@ def read_cells(
     if not (needed or combine_by):
         return entries, SheetCells()
     id_columns = [inputs.sheets.id_column, inputs.documents.id_column]
-    options, ids = SheetOptions(inputs.sheets.encoding), [entry.id for entry in entries]
+    options, ids = SheetOptions(inputs.sheets.encoding), entries.ids.to_pylist()
     sheets = [read_sheet(path, [*id_columns, *needed], options) for path in files]
     has_folder = FOLDER in map(fold, [*needed, combine_by or ""]) and any("/" in id for id in ids)
     has_folder &= not any(each.has(FOLDER) for each in sheets)

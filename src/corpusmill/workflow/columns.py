@@ -40,7 +40,7 @@ def read_columns_in_use(
     others = [*config.features.columns, *filter(None, [split.group_column, split.time_column])]
     if not (named or others):
         return ColumnsInUse()
-    ids = [entry.id for entry in corpus.entries]
+    ids = corpus.entries.ids.to_pylist()
     unlabelled = [id for id in ids if id not in labelled]
     estimated = {}
     for name, key in named.items():

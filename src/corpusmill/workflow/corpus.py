@@ -9,11 +9,11 @@ from pathlib import Path
 from corpusmill import paths
 from corpusmill.config.yaml_files import Key, Origin
 from corpusmill.corpus.combining import combine
+from corpusmill.corpus.listing import Entries
 from corpusmill.corpus.matching import Matcher
 from corpusmill.corpus.names import FOLDER, name_columns, only_classes
 from corpusmill.corpus.records import MatchedSheet, Records, Role, match_sheet
 from corpusmill.corpus.rounds import NOTE, PROBABILITY, SAMPLING, is_review
-from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import listed, nearest, suggest
 from corpusmill.io.formats.registry import READABLE
@@ -26,7 +26,7 @@ from corpusmill.workflow.inputs import documents_path, named_paths, sheet_paths
 @dataclass(frozen=True)
 class Corpus:
     source: Source
-    entries: list[Entry]
+    entries: Entries
     records: Records
 
 
@@ -41,7 +41,7 @@ def read_corpus(
     if column := config.documents.combine_by:
         check_column(records, column, ("documents", "combine_by"), origin)
         return Corpus(source, *combine(source.items, records, column))
-    return Corpus(source, [Entry(item.id, (item,)) for item in source.items], records)
+    return Corpus(source, Entries.each_of(source.items), records)
 
 
 def check_column(records: Records, name: str, key: Key, origin: Origin) -> None:
@@ -132,7 +132,7 @@ def _sheets(config: Config, origin: Origin, source: Source, study: Path) -> Iter
     files = sheet_paths(config, study)
     for path in files:
         check_exists(study / path, ("labels", "path"), origin)
-    matcher = Matcher((item.id for item in source.items if files), are_files=source.has_files)
+    matcher = Matcher(source.items.ids, are_files=source.has_files)
     table, labels, matched = source.table, config.labels, []
     for path in files:
         role: Role = "round" if path.parent == paths.ROUNDS else "labels"
@@ -142,8 +142,12 @@ def _sheets(config: Config, origin: Origin, source: Source, study: Path) -> Iter
         encoding = labels.encoding or (config.documents.encoding if own else None)
         options = SheetOptions(encoding, labels.worksheet, "labels.worksheet")
         try:
-            sheet = read_sheet(
-                study / path, known, options if role == "labels" else SheetOptions(encoding)
+            sheet = (
+                replace(own, path=study / path)
+                if own and not own.worksheet  # and so there is no other table in the file
+                else read_sheet(
+                    study / path, known, options if role == "labels" else SheetOptions(encoding)
+                )
             )
         except SeveralWorksheetsError:
             if not own:
@@ -174,7 +178,7 @@ def _names(
     )
     if not (pattern or has_folder):
         return
-    ids = [item.id for item in source.items]
+    ids = source.items.ids.to_pylist()
     if pattern and not any(map(re.compile(pattern).search, ids)):
         raise origin.mistake(
             ("documents", "name_pattern"),

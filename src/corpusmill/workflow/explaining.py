@@ -12,11 +12,11 @@ from corpusmill import paths
 from corpusmill.analysis.contributions import Contribution, contributions, scale_of
 from corpusmill.arrays import Column, FloatArray
 from corpusmill.corpus.matching import Matcher
+from corpusmill.corpus.shards import Places
 from corpusmill.errors import UserError, listed
 from corpusmill.features.feature_set import FeatureSet, join_parts
 from corpusmill.features.registry import BLOCKS
 from corpusmill.io.bundle import read_bundle
-from corpusmill.io.files import read_json
 from corpusmill.models.fits import Fit
 from corpusmill.models.saved.file import read_model
 from corpusmill.models.saved.model import Model
@@ -97,8 +97,7 @@ def _model_of(
 
 
 def _from_shard(run: LastRun, id: str) -> FeatureSet:
-    places = read_json(run.study / paths.PLACES, dict[str, list[str]])
-    shard = next(name for name, ids in places.items() if id in ids)
+    shard = Places.recall(run.study / paths.PLACES).shard_of(id)
     files = [paths.extracted(shard, block) for block in run.plan["extracted"]]
     files += [paths.NEIGHBOURS] * ("neighbours" in run.plan["blocks"])
     blocks = (read_bundle(run.study / file, FeatureSet, mapped=True) for file in files)

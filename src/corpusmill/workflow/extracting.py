@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpusmill.corpus.shards import read_listing
+from corpusmill.corpus.listing import read_listing
 from corpusmill.errors import UserError
 from corpusmill.features.block import Batch
 from corpusmill.features.extraction import Extraction, parse_again

@@ -13,23 +13,25 @@ from zlib import crc32
 from corpusmill import paths
 from corpusmill.analysis.concordance import Found, count_elements, find_phrase, first_element
 from corpusmill.config.sections import Documents
+from corpusmill.cores import count_cores, on_cores
 from corpusmill.corpus.html import selector_fault
+from corpusmill.corpus.listing import Entries, Entry, read_listing
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry, batches, read_listing
+from corpusmill.corpus.shards import batches
 from corpusmill.errors import UserError, counted
 from corpusmill.features.lexicon import MISPLACED_STAR, pieces_of
 from corpusmill.features.shard_text import ShardText
 from corpusmill.io.bundle import read_bundle
+from corpusmill.progress import on_terminal, track
 from corpusmill.terminal import Answer, aligned
 from corpusmill.workflow.last_run import LastRun
 
-# With fewer shards than this, starting more processes takes longer than it saves.
-_SHARDS_FOR_CORES = 8
 _NO_PHRASE = "It finds one phrase, as whole words and with their accents. A * may end a word."
 _NO_ELEMENT = "Only pages, XML and office files have elements. Plain texts have none."
 _Search = tuple[int, dict[str, Found]]
 
 
+@on_terminal("find")
 def find(
     study: Path, phrase: str | None, selector: str | None, *, limit: int, test: bool
 ) -> Answer:
@@ -95,7 +97,8 @@ def _in_documents(run: LastRun, phrase: str, selector: str | None, scratch: Path
     config, origin = read_config([run.study / paths.CONFIG])
     corpus = read_corpus(config, origin, scratch, run.study)
     root, parsing = corpus.source.root, Parsing.of(config.documents)
-    shards = list(batches(corpus.entries, hash_files(root, corpus.source.items, {})))
+    hashes = hash_files(root, corpus.source.items.paths, {})
+    shards = list(map(corpus.entries.take, batches(corpus.entries, hashes)))
     if selector:
         return _by_selector(selector, shards, root, parsing)
     return _by_phrase(phrase, (extract(each, root, Extraction(parsing)).text for each in shards))
@@ -104,29 +107,22 @@ def _in_documents(run: LastRun, phrase: str, selector: str | None, scratch: Path
 def _by_phrase(phrase: str, shards: Iterator[ShardText]) -> _Search:
     total = 0
     found: dict[str, Found] = {}
-    for shard in shards:
+    for shard in track(shards, "shard"):
         total += len(shard.ids)
         found |= find_phrase(phrase, shard.ids.to_pylist(), shard.contents)
     return total, found
 
 
 def _by_selector(
-    selector: str, shards: Sequence[list[Entry]], root: Path, parsing: Parsing
+    selector: str, listings: Sequence[Entries], root: Path, parsing: Parsing
 ) -> _Search:
     # A page is taken as it is now, even if it has changed since the run.
-    shards = [
-        [Entry(id, tuple(item._replace(digest="") for item in items)) for id, items in shard]
-        for shard in shards
-    ]
+    shards = [list(each.with_columns(digest=[""] * len(each.items))) for each in listings]
     count: Callable[[list[Entry]], dict[str, int]] = partial(
         count_elements, selector, root=root, parsing=parsing
     )
-    if len(shards) >= _SHARDS_FOR_CORES:
-        import joblib
-
-        counts = joblib.Parallel(-1)(map(joblib.delayed(count), shards))
-    else:
-        counts = list(map(count, shards))
+    done = on_cores(count, shards, min(count_cores(), len(shards)), 1, may_fork=True)
+    counts = list(track(done, "shard", len(shards)))
     found = {
         entry.id: Found(own[entry.id], partial(first_element, selector, entry, root, parsing))
         for shard, own in zip(shards, counts, strict=True)

@@ -21,13 +21,16 @@ class LastRun:
 
     @property
     def has_cache(self) -> bool:
-        return (self.study / paths.RECEIPT).exists()
+        return (self.study / paths.RECEIPT).exists() and (
+            json.loads((self.study / paths.PLAN).read_bytes()).get("cache_format")
+            == paths.CACHE_FORMAT
+        )
 
     def check_cache(self) -> None:
         if not self.has_cache:
             raise UserError(
-                f"The cache in {self.study / paths.WORK} is not of a finished run.\n"
-                "Run the study first."
+                f"The cache in {self.study / paths.WORK} is not of a finished run of this "
+                "version.\nRun the study first."
             )
 
     @cached_property

@@ -9,10 +9,12 @@ from corpusmill import paths
 from corpusmill.analysis.clusters import ClusterSettings
 from corpusmill.analysis.suggestions import SuggestionSettings
 from corpusmill.analysis.topics import TopicSettings
+from corpusmill.arrays import IntArray
 from corpusmill.audit.results import Intake, Provenance
 from corpusmill.corpus.columns import SheetCells
+from corpusmill.corpus.listing import Entries
 from corpusmill.corpus.rounds import SAMPLING
-from corpusmill.corpus.shards import Entry, Places, assign_shards, is_copy, with_digests
+from corpusmill.corpus.shards import Places, assign_shards, is_copy, with_digests
 from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.blocks.words import Words
@@ -35,6 +37,7 @@ from corpusmill.preprocessing.network import Linking
 from corpusmill.preprocessing.scaling import Preprocessing
 from corpusmill.preprocessing.split import count_outer_folds
 from corpusmill.preprocessing.task import TaskSettings
+from corpusmill.progress import track
 from corpusmill.sampling.check import SamplingSettings
 from corpusmill.study_config.features import define_preprocessing
 from corpusmill.workflow import stamps
@@ -48,18 +51,25 @@ _File = tuple[Path, bytes]
 
 def lay_out(inputs: ValidatedInputs) -> Plan:
     known = recall_json(paths.HASHES, Hashes) or {}
-    hashes = hash_files(inputs.source.root, inputs.source.items, known)
+    hashes = hash_files(inputs.source.root, inputs.source.items.paths, known)
     if hashes != known:
         update_json(paths.HASHES, hashes, Hashes)
-    entries = [with_digests(entry, hashes) for entry in inputs.entries]
+    entries = with_digests(inputs.entries, hashes)
     config, sheets, keys = inputs.config, inputs.sheets, file_names(inputs.config.targets)
-    before = recall_json(paths.LAST_PLACES, Places) or {}
-    shards = assign_shards(entries, set(sheets.labels.ids), hashes, before)
+    has_label = entries.among(sheets.labels.ids)
+    places = assign_shards(entries, has_label, hashes, Places.recall(paths.LAST_PLACES))
+    shards = places.shards()
     n_outer = count_outer_folds(sheets.labels, config.split)
     plan = Plan(
         documents=inputs.source.root,
         shards=[shard for shard in shards if not is_copy(shard)],
         copies=list(filter(is_copy, shards)),
+        rivals={
+            keys[name]: model.name
+            for name, own in inputs.models.items()
+            for model in own.models
+            if model.is_rival and model.blocks == ["words"]
+        },
         folds=[str(n + 1) for n in range(n_outer)],
         targets={keys[name]: own.names for name, own in inputs.models.items()},
         blocks=config.features.blocks,
@@ -82,7 +92,10 @@ def lay_out(inputs: ValidatedInputs) -> Plan:
             if FINE_TUNED in config.features.blocks
         },
     )
-    _write(chain(_shard_files(inputs, shards), _study_files(inputs, plan, entries)))
+    of_shards = _shard_files(inputs, entries, shards)
+    _write(
+        chain([(paths.PLACES, places.as_bytes())], of_shards, _study_files(inputs, plan, entries))
+    )
     return plan
 
 
@@ -102,19 +115,20 @@ def _write(files: Iterable[_File]) -> None:
     update_json(paths.LAID_OUT, written, list[Path])
 
 
-def _shard_files(inputs: ValidatedInputs, shards: dict[str, list[Entry]]) -> Iterator[_File]:
+def _shard_files(
+    inputs: ValidatedInputs, entries: Entries, shards: dict[str, IntArray]
+) -> Iterator[_File]:
     sheets = inputs.sheets
     cells = SheetCells(
         sheets.columns, sheets.urls if "url" in inputs.config.features.blocks else None
     )
-    places = {shard: [entry.id for entry in members] for shard, members in shards.items()}
-    for shard, members in shards.items():
-        yield paths.listing(shard), as_json(members, list[Entry])
-        yield paths.cells(shard), as_json(cells.only(places[shard]))
-    yield paths.PLACES, as_json(places, Places)
+    for shard, rows in track(shards.items(), "shard"):
+        members = entries.take(rows)
+        yield paths.listing(shard), members.as_json()
+        yield paths.cells(shard), as_json(cells.only(members.ids.to_pylist()))
 
 
-def _study_files(inputs: ValidatedInputs, plan: Plan, entries: list[Entry]) -> Iterator[_File]:
+def _study_files(inputs: ValidatedInputs, plan: Plan, entries: Entries) -> Iterator[_File]:
     yield paths.LABELS, as_json(inputs.sheets.labels)
     if paths.CONFIG.is_file():
         yield paths.CONFIG_READ, file_digest(paths.CONFIG).encode()
@@ -231,14 +245,13 @@ def _suggestion_settings(inputs: ValidatedInputs, ties: list[str]) -> Suggestion
         config.labels.coder_column: "",
         SAMPLING: "chosen",
     }
+    combined = inputs.entries if config.documents.combine_by else ()
     return SuggestionSettings(
         ties=ties,
         reserved=inputs.sheets.reserved,
         id_columns=[config.labels.id_column],
         other_columns={name: cell for name, cell in cells.items() if name},
-        stand_ins={
-            each.id: each.items[0].id for each in inputs.entries if each.id != each.items[0].id
-        },
+        stand_ins={each.id: each.items[0].id for each in combined if each.id != each.items[0].id},
     )
 
 
@@ -251,10 +264,13 @@ def _stamp_target(key: str, task: TaskSettings, plan: TargetPlan) -> Iterator[_F
         yield stamps.MEMBERS.file(members, key, block)
 
 
-def _provenance(inputs: ValidatedInputs, entries: list[Entry]) -> Provenance:
+def _provenance(inputs: ValidatedInputs, entries: Entries) -> Provenance:
     documents = hashlib.sha256()
-    for item in (item for entry in entries for item in entry.items):
-        documents.update(f"{item.id}\0{item.digest or item.text}\0".encode())
+    for batch in entries.items.batches():
+        items = zip(*map(batch.values, ("id", "digest", "text")), strict=True)
+        documents.update(
+            "".join(f"{id}\0{digest or text}\0" for id, digest, text in items).encode()
+        )
     files = {str(path): digest for path, digest in inputs.digests.items()}
     return Provenance(
         inputs.config,

@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpusmill.corpus.document import text_of
+from corpusmill.corpus.listing import read_listing
 from corpusmill.corpus.loading import as_document, fetch
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import read_listing
 from corpusmill.features.blocks.zones import zone_texts_by_prefix
 from corpusmill.features.feature_set import FeatureSet, merge_features
 from corpusmill.io.bundle import read_bundle
+from corpusmill.progress import track
 from corpusmill.workflow.cache import read_text
 
 
@@ -22,6 +23,8 @@ from corpusmill.workflow.cache import read_text
 class Lookup:
     text_files: Sequence[Path]
     word_files: Sequence[Path] = ()
+    # Of the documents that are asked for, how many must have a term for it to be given.
+    min_documents: int = 1
 
     def texts(self, ids: Sequence[str]) -> dict[str, str]:
         """A document that could not be read has none."""
@@ -34,11 +37,15 @@ class Lookup:
     def words(self, ids: Sequence[str]) -> FeatureSet:
         """The documents' words, in order of id, if the study counts words."""
         wanted, parts = set(ids), []
-        for file in self.word_files:
+        for file in track(self.word_files, "shard"):
             features = read_bundle(file, FeatureSet, mapped=True)
             if len(rows := np.flatnonzero(list(map(wanted.__contains__, features.ids)))):
                 parts.append(features.take(rows).pruned())
-        return merge_features(parts, {}) if parts else FeatureSet(sorted(ids))
+        return (
+            merge_features(parts, {"words": self.min_documents})
+            if parts
+            else FeatureSet(sorted(ids))
+        )
 
 
 @dataclass(frozen=True)
@@ -53,8 +60,8 @@ class ZoneLookup:
     def texts(self, ids: Sequence[str]) -> dict[str, dict[str, list[str]]]:
         found, wanted = {}, pa.array(ids, pa.string())
         for shard, listing in zip(map(read_text, self.text_files), self.listings, strict=False):
-            rows = np.flatnonzero(pc.is_in(shard.readings.field("id"), wanted)).tolist()
-            for entry in read_listing(listing, rows) if rows else ():
+            rows = np.flatnonzero(pc.is_in(shard.readings.field("id"), wanted))
+            for entry in read_listing(listing).take(rows) if len(rows) else ():
                 contents = shard.contents.at(shard.ids.index(entry.id).as_py())
                 document = as_document(fetch(entry, self.root), self.parsing, contents)
                 found[entry.id] = zone_texts_by_prefix(document)

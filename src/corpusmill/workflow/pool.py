@@ -65,7 +65,7 @@ class Pool:
     @cached_property
     def unlabelled(self) -> list[str]:
         taken = self.labelled | self.in_rounds
-        if ids := [entry.id for entry in self.corpus.entries if entry.id not in taken]:
+        if ids := [id for id in self.corpus.entries.ids.to_pylist() if id not in taken]:
             return ids
         raise UserError(
             "Every document is labelled, or is in an earlier round.\n"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from corpusmill.corpus.document import text_of
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
 from corpusmill.features.extraction import BlockSettings, Extracted, Extraction, extract
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.registry import BLOCKS

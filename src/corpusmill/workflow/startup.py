@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from corpusmill import paths
 from corpusmill.example.study import ensure_pages
 from corpusmill.study_config.reading import names_documents, over_study_config, read_config
@@ -34,6 +36,7 @@ from corpusmill.workflow.validate_inputs import validate_inputs
 def start_study(files: Sequence[Path], overrides: Mapping[str, Any], *, is_module: bool) -> Plan:
     """In the study's folder. `files` and `overrides` are the config that Snakemake was given."""
     gc.disable()  # start-up makes an object for every document, and none is garbage
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps much of what is freed
     try:
         # A module's config stands for a file of its own; --config only ever adds to one.
         is_whole = is_module and names_documents(overrides)

@@ -4,16 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from corpusmill import paths
 from corpusmill.audit.likely_groups import LikelyGroup, find_likely_groups
 from corpusmill.audit.results import Oddities
 from corpusmill.config.yaml_files import Origin
 from corpusmill.corpus.columns import SheetColumn, has_serial_dates, read_column, read_urls
 from corpusmill.corpus.edges import check_edge_header
+from corpusmill.corpus.listing import Entries
 from corpusmill.corpus.outline import Outline, outline_of
 from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.rounds import OFFERED
-from corpusmill.corpus.shards import Entry
 from corpusmill.corpus.sources import Source
 from corpusmill.errors import counted
 from corpusmill.features.extraction import Extraction
@@ -64,7 +66,7 @@ class ValidatedInputs:
     config: Config
     extraction: Extraction
     source: Source
-    entries: list[Entry]
+    entries: Entries
     sheets: Sheets
     # By target.
     tasks: dict[str, TaskSettings]
@@ -91,10 +93,8 @@ def _validate(config: Config, origin: Origin, digests: dict[Path, str]) -> Valid
     labels = sheets.labels
     _check_enough(sheets, origin)
     # Only labelled documents decide, so that adding unlabelled ones changes no model.
-    deciding = {id for id in labels.ids if not (labels.is_test or {}).get(id)}
-    items = [
-        item for entry in entries if entry.id in deciding or not deciding for item in entry.items
-    ]
+    deciding = [id for id in labels.ids if not (labels.is_test or {}).get(id)]
+    items = (entries.take(np.flatnonzero(entries.among(deciding))) if deciding else entries).items
     outline = outline_of(items, source.root, Parsing.of(config.documents))
     config = spelled_out(config, origin, outline)
     extraction, models = (
