@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any
-
-from bs4 import BeautifulSoup
+from typing import TYPE_CHECKING, Any
 
 from corpusmill.corpus.html import HtmlTree, HtmlView
 from corpusmill.corpus.main_text import main_blocks
 from corpusmill.corpus.parsing import Parsing
 from corpusmill.corpus.parts import Part
 from corpusmill.corpus.trees import BLOCK_BREAK, Tree, join_blocks
-from corpusmill.corpus.xml import parse_xml
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
 
 # A page's blocks, or what lies between a text's blank lines, with their white space as it came.
 Paragraphs = list[str]
@@ -46,7 +46,11 @@ class Document:
         return BLOCK_BREAK.join(filter(None, self.part_texts))
 
     @cached_property
-    def soup(self) -> BeautifulSoup:
+    def soup(self) -> "BeautifulSoup":
+        from bs4 import BeautifulSoup
+
+        from corpusmill.corpus.xml import parse_xml
+
         source = "\n".join(part.source for part in self.parts)
         if all(part.form == "xml" for part in self.parts):
             return parse_xml(source)

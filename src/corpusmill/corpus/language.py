@@ -39,16 +39,21 @@ def _sample(content: Content) -> str:
     return " ".join(sample.split()).lower() if any(map(str.isalpha, sample)) else ""
 
 
+def _counted(languages: Iterable[str | None]) -> Counter[str]:
+    """`languages` may be a mapping to their counts."""
+    return Counter({name: n for name, n in Counter(languages).items() if isinstance(name, str)})
+
+
 def main_languages(languages: Iterable[str | None]) -> list[str]:
     """Those of a corpus whose documents have these, the commonest first."""
-    counts = Counter(each for each in languages if isinstance(each, str))
+    counts = _counted(languages)
     common = (name for name, count in counts.items() if count >= _LEAST_SHARE * counts.total())
     return sorted(common, key=lambda name: (-counts[name], name))
 
 
 def is_english(languages: Iterable[str | None]) -> bool:
     """Whether nine in ten are, of the documents whose language is clear."""
-    counts = Counter(each for each in languages if isinstance(each, str))
+    counts = _counted(languages)
     return counts[ENGLISH] >= 0.9 * counts.total()
 
 

@@ -7,7 +7,6 @@ from html import unescape
 
 from corpusmill.corpus.html import HtmlTree
 from corpusmill.corpus.trees import Tree
-from corpusmill.corpus.xml import XmlTree
 from corpusmill.io.decoding import mend
 from corpusmill.io.formats.format import Converted, Form
 from corpusmill.io.formats.signs import with_signs_escaped
@@ -18,6 +17,7 @@ _HTML_TAG = re.compile(
     re.IGNORECASE,
 )
 _WHOLE_PAGE = re.compile(r"<(!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_MAY_BE_MORE = re.compile("[<&\r\n]")
 _ENTITY = re.compile(r"&#?\w{1,31};")
 _FIELD = r"[A-Za-z][\w-]*(?: [A-Z]\w*)?:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*"
 _RESPONSE = re.compile(rf"(?:HTTP/\d[^\n]*\n(?:{_FIELD})*(?:\r?\n)?)+")
@@ -40,7 +40,11 @@ class Part:
     def tree(self) -> Tree | None:
         if self.form == "text":
             return None
-        return XmlTree(self.source) if self.form == "xml" else HtmlTree(self.source)
+        if self.form != "xml":
+            return HtmlTree(self.source)
+        from corpusmill.corpus.xml import XmlTree  # Beautiful Soup is slow to load
+
+        return XmlTree(self.source)
 
 
 def read_part(given: str | Converted, form: Form | None = None) -> Part:
@@ -50,6 +54,11 @@ def read_part(given: str | Converted, form: Form | None = None) -> Part:
     if form != "structured":
         source, form = _sniffed(source, form)
     return Part(source, form, own.encoding, own.note, own.title)
+
+
+def is_bare(text: str) -> bool:
+    """Whether a cell is surely plain text on one line, which `read_part` would leave as it is."""
+    return not _MAY_BE_MORE.search(text) and mend(text) is text
 
 
 def _sniffed(source: str, form: Form | None) -> tuple[str, Form]:

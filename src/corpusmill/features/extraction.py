@@ -1,6 +1,6 @@
 """Parses a shard's documents once, and has each block take its raw features from them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,9 +13,10 @@ from corpusmill.corpus.columns import SheetCells
 from corpusmill.corpus.document import Content, Document
 from corpusmill.corpus.language import identify
 from corpusmill.corpus.links import PageLinks
+from corpusmill.corpus.listing import Entries, Entry
 from corpusmill.corpus.loading import as_document
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
+from corpusmill.corpus.parts import is_bare
 from corpusmill.corpus.timeout import Stopwatch, TimedOut, stopwatch
 from corpusmill.features.block import Batch, Block
 from corpusmill.features.feature_set import FeatureSet, join_parts
@@ -24,7 +25,7 @@ from corpusmill.features.readings import as_readings, as_unread, reading_of
 from corpusmill.features.registry import BLOCKS
 from corpusmill.features.shard_text import ShardText, StoredContents
 from corpusmill.io.decoding import decode
-from corpusmill.io.items import Item, Unreadable
+from corpusmill.io.items import LARGEST_DOCUMENT, Item, Unreadable
 from corpusmill.progress import track
 
 
@@ -88,7 +89,7 @@ class ParsedDocument(NamedTuple):
 
 
 def extract(
-    entries: Sequence[Entry],
+    entries: Entries | Sequence[Entry],
     root: Path,
     extraction: Extraction,
     cells: SheetCells | None = None,
@@ -167,19 +168,21 @@ def _batch(
 
 
 def _parse(
-    entries: Sequence[Entry],
+    entries: Entries | Sequence[Entry],
     root: Path,
     extraction: Extraction,
     known: Mapping[str, list[Content]] = {},
 ) -> dict[str, ParsedDocument | Unreadable]:
-    how, outcomes = extraction.parsing, dict[str, ParsedDocument | Unreadable]()
+    how = extraction.parsing
+    outcomes: dict[str, Any] = {}
     with stopwatch() as time:
         parsers = {
             each.name: each.block.parser(each.typed(), time)
             for each in extraction.blocks
             if each.block.reads == "tree"
         }
-        for batch in fetch_batches(track(entries, "document"), root):
+        others = _without_bare(track(entries, "document", len(entries)), outcomes, extraction)
+        for batch in fetch_batches(others, root):
             done = (
                 batch.then(lambda each: as_document(each, how, known.get(each.entry.id)))
                 .then(lambda document: _prepared(document, time))
@@ -188,6 +191,22 @@ def _parse(
             )
             outcomes.update(zip(done.ids, done.outcomes, strict=True))
     return outcomes
+
+
+def _without_bare(
+    entries: Iterable[Entry], outcomes: dict[str, Any], extraction: Extraction
+) -> Iterator[Entry]:
+    """Give each its place in `outcomes`. A cell of bare text, which no stage changes, is done."""
+    has_stages = extraction.parsing.drop_patterns or any(
+        each.block.reads == "tree" for each in extraction.blocks
+    )
+    for entry in entries:
+        text = None if has_stages or len(entry.items) > 1 else entry.items[0].text
+        if text is not None and len(text) <= LARGEST_DOCUMENT and is_bare(text):
+            outcomes[entry.id] = ParsedDocument({}, [], [text.strip()], None, None)
+        else:
+            outcomes[entry.id] = None
+            yield entry
 
 
 def _prepared(document: Document, time: Stopwatch) -> Document:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-import soupsieve
+from turbohtml.query import escape_identifier
 
 from corpusmill.config.features import Features
 from corpusmill.corpus.document import Document
@@ -13,7 +13,6 @@ from corpusmill.corpus.timeout import Stopwatch
 from corpusmill.features.block import Batch, Block, Context, NoSettings, Parts
 from corpusmill.features.terms import count_named
 
-_SIGN = re.compile(r"[^\w-]")
 _HOST = re.compile(r"(?:https?:)?(//[\w.-]+)", re.IGNORECASE)
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]{3,}")
 _LINKING = {"a": "href", "link": "href", "form": "action", "object": "data"} | dict.fromkeys(
@@ -27,7 +26,7 @@ _LONGEST_VALUE = 60
 class MarkupBlock(Block[NoSettings]):
     name, family = "markup", "markup"
     libraries = ("soupsieve",)
-    reads, may_leak = "tree", True
+    reads, may_leak, fitting_cost = "tree", True, 1
 
     def is_auto(self, study: Context) -> bool:
         return study.outline.has_pages
@@ -79,9 +78,11 @@ def _class_selectors(classes: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def _escaped(name: str) -> str:
-    """As Soup Sieve has it, whose loop over the letters only an odd name needs."""
-    if name.isascii() and name.isprintable() and name[:1].isalpha():
-        return _SIGN.sub(lambda sign: f"\\{sign[0]}", name)
+    """As Soup Sieve has it, which is slow to load, and differs only in some control characters."""
+    if name.isprintable():
+        return escape_identifier(name)
+    import soupsieve
+
     return soupsieve.escape(name)
 
 
