@@ -4,7 +4,6 @@ from pathlib import Path
 
 from corpusmill.arrays import FloatArray
 from corpusmill.evaluation.choice import Choice
-from corpusmill.evaluation.gathering import Scored
 from corpusmill.io.bundle import read_bundle, write_bundle
 from corpusmill.sampling.check import check_sampling
 from corpusmill.workflow import cache, stamps
@@ -26,15 +25,14 @@ def main(
     sample: Path,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
-    parts = [(own.features.ids, read_bundle(expected, FloatArray))]
-    for scored in (read_bundle(file, Scored) for file in new):
-        parts.append((scored.ids, scored.expected[own.target.name]))
+    rest = ((each.ids, each.expected[own.target.name]) for each in cache.read_scored(new))
     weights, corpus = check_sampling(
         own,
-        parts,
+        read_bundle(expected, FloatArray),
+        rest,
         read_bundle(choice, Choice).fit.train,
         stamps.COMPARED.read(columns),
-        Lookup([], words).words,
+        Lookup([], words, min_documents=2).words,
         stamps.SAMPLING.read(settings),
     )
     write_bundle(weighting, weights)

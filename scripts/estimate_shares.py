@@ -30,9 +30,11 @@ def main(
     for_report: Path,
 ) -> None:
     corpus = read_bundle(sample, Sample)
+    kind = corpus.target.type
     found = estimate(
         corpus,
-        read_parquet(predictions),
+        read_parquet(predictions, ["id"])["id"],
+        kind.read_columns(read_parquet(predictions, kind.titles))[0],
         stamps.ESTIMATED.read(columns),
         stamps.ESTIMATION.read(settings),
     )

@@ -29,10 +29,9 @@ def main(
     if saved:
         models, found = list(map(read_model, saved)), list(map(cache.read_evaluation, evaluations))
         labelled = cache.read_features(features)
-        scored = [read_bundle(file, gathering.Scored) for file in new]
-        tables.insert(0, gathering.predict_corpus(models, found, labelled, scored))
+        tables.insert(0, gathering.predict_corpus(models, found, labelled, cache.read_scored(new)))
         others = [read_bundle(file, CrossFitted) for file in cross_fitted]
-        unsure = gathering.gather_uncertainty(others, given, labelled, scored)
+        unsure = gathering.gather_uncertainty(others, given, labelled, cache.read_scored(new))
     table = gathering.gather(tables, given, stamps.ESTIMATED.read(columns))
     write_parquet(parquet, table)
     write_csv(csv, table)

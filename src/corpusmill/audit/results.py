@@ -21,6 +21,7 @@ from corpusmill.corpus.language import is_english
 from corpusmill.evaluation.agreement import Agreement
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.blocks import statistics
+from corpusmill.io.lazy_table import LazyTable
 from corpusmill.preprocessing.network import Network
 from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
@@ -124,7 +125,7 @@ class TargetResults:
 class Labelled:
     labels: Labels
     split: Split
-    predictions: "DataFrame"
+    predictions: LazyTable
 
     @property
     def tested(self) -> set[str]:
@@ -142,7 +143,7 @@ class Labelled:
 class Results:
     intake: Intake
     documents: "DataFrame"
-    features: "DataFrame"
+    features: LazyTable
     labelled: Labelled | None
     # Those that have a model.
     targets: list[TargetResults]
@@ -169,12 +170,20 @@ class Results:
         return self.intake.provenance.config
 
     @cached_property
+    def languages(self) -> dict[str, int]:
+        """How many documents are clearly in each."""
+        return dict(self.documents["language"].value_counts().to_dict())
+
+    @cached_property
     def inapplicable(self) -> Collection[str]:
         """The statistics that mean nothing in the corpus's language."""
-        return () if is_english(self.documents["language"]) else statistics.ENGLISH_ONLY
+        return () if is_english(self.languages) else statistics.ENGLISH_ONLY
 
     def named_features(self, block: str) -> dict[str, "Series"]:
-        """A block's columns of `features`, whose titles may have the block's name before them."""
+        return {name: self.features[title] for name, title in self.titles_of(block).items()}
+
+    def titles_of(self, block: str) -> dict[str, str]:
+        """A block's columns of `features`, which may have the block's name before their own."""
         features = self.config.features
         names = {
             "declared": features.declared,
@@ -183,7 +192,4 @@ class Results:
             "statistics": [name for name in statistics.NAMES if name not in self.inapplicable],
         }[block]
         titles = {name: f"{block}.{name}" for name in names}
-        return {
-            name: self.features[title if title in self.features else name]
-            for name, title in titles.items()
-        }
+        return {name: own if own in self.features.titles else name for name, own in titles.items()}

@@ -1,9 +1,8 @@
 """The table of predictions for the whole corpus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +28,7 @@ def predict_new(model: SavedModel, features: FeatureSet) -> pa.Table:
 class Scored:
     """Some unlabelled documents, with an array for each target by its name."""
 
-    ids: list[str]
+    ids: Column
     # From the saved model, to be read once it is calibrated to the corpus.
     scores: dict[str, FloatArray]
     # From the cross-fitted models.
@@ -40,27 +39,19 @@ class Scored:
 def score_new(
     models: Sequence[SavedModel], cross_fitted: Sequence[CrossFitted], features: FeatureSet
 ) -> Scored:
-    folds = (fold for each in cross_fitted for fold in (*each.folds, each.without_test) if fold)
-    used = [each.vocabularies for each in models] + [each.vocabularies for each in folds]
-    # Putting the terms in order is most of the cost of aligning, so it is done once for all.
-    features = features.aligned(_union(used))
+    # These hold every model's terms. Finding a term's column is slow, so it is done once for all.
+    if shared := next((each.vocabularies for each in cross_fitted if each.vocabularies), None):
+        features = features.aligned(shared)
     return Scored(
-        features.ids,
+        pa.array(features.ids, pa.string()),
         {model.target.name: model.predict(features).scores for model in models},
         {each.target.name: each.expect(features) for each in cross_fitted},
         {each.target.name: each.uncertainty(features) for each in cross_fitted},
     )
 
 
-def _union(vocabularies: Sequence[Mapping[str, Column]]) -> dict[str, Column]:
-    return {
-        part: pa.chunked_array([own[part] for own in vocabularies if part in own]).unique().sort()
-        for part in dict.fromkeys(chain.from_iterable(vocabularies))
-    }
-
-
 def read_scored(models: Sequence[SavedModel], scored: Scored) -> pa.Table:
-    columns, rows = {"id": pa.array(scored.ids, pa.string())}, np.arange(len(scored.ids))
+    columns, rows = {"id": scored.ids}, np.arange(len(scored.ids))
     for each in models:
         predictions = each.model.output_model.read(rows, scored.scores[each.target.name])
         columns |= predictions.columns(each.target)
@@ -83,29 +74,35 @@ def predict_corpus(
     models: Sequence[SavedModel],
     evaluations: Sequence[Evaluation],
     labelled: FeatureSet,
-    scored: Sequence[Scored],
+    scored: Iterable[Scored],
 ) -> pa.Table:
     """In order of id."""
     rest = (read_scored(models, each) for each in scored)
-    return pa.concat_tables([predict_labelled(models, evaluations, labelled), *rest]).sort_by("id")
+    table = pa.concat_tables([predict_labelled(models, evaluations, labelled), *rest])
+    order = pc.sort_indices(table["id"])
+    for place, name in enumerate(table.column_names):  # one at a time, to spare a copy of all
+        table = table.set_column(place, name, table[place].take(order))
+    return table
 
 
 def gather_uncertainty(
     cross_fitted: Sequence[CrossFitted],
     given: Sequence[TargetLabels],
     labelled: FeatureSet,
-    scored: Sequence[Scored],
+    scored: Iterable[Scored],
 ) -> pa.Table:
     """In order of id. Each target's column runs up to 1, and is null where there is a label."""
-    ids = labelled.ids + [id for each in scored for id in each.ids]
-    columns = {"id": pa.array(ids, pa.string())}
+    parts = [(each.ids, each.uncertainty) for each in scored]
+    columns = {
+        "id": pa.concat_arrays([pa.array(labelled.ids, pa.string()), *(x for x, _ in parts)])
+    }
     by_name = {labels.target.name: labels for labels in given}
     for models in cross_fitted:
         labels = by_name[models.target.name]
         name, own = labels.target.name, np.full(len(labelled.ids), np.nan)
         rest = np.flatnonzero([id not in labels.values for id in labelled.ids])
         own[rest] = models.uncertainty(labelled.take(rest))
-        values = np.concatenate([own, *(each.uncertainty[name] for each in scored)])
+        values = np.concatenate([own, *(each[name] for _, each in parts)])
         shares = divide(values, np.nanmax(values, initial=0))
         columns[name] = pa.array(shares, mask=np.isnan(values))
     return pa.table(columns).sort_by("id")
@@ -116,15 +113,17 @@ def gather(
 ) -> pa.Table:
     """Join tables of the same documents, with each target's given label before its prediction."""
     table = pa.table({name: each[name] for each in tables for name in each.column_names})
-    ids = table["id"].to_pylist()
     for labels in given:
         name = labels.target.name
         place = table.column_names.index(f"{name}_predicted")
-        table = table.add_column(place, name, labels.target.type.as_labels(labels.truth(ids)))
+        known = list(labels.values)
+        rows = pc.index_in(table["id"], pa.array(known, pa.string()))
+        column = labels.target.type.as_labels(labels.truth(known)).take(rows)
+        table = table.add_column(place, name, column)
     # A column that the config spells in two ways is still one.
     for name, column in columns.items():
         if fold(name) not in map(fold, table.column_names):
-            table = table.append_column(name, _plain(column.as_array(ids)))
+            table = table.append_column(name, _plain(column.as_array(table["id"].to_pylist())))
     return table
 
 

@@ -1,7 +1,7 @@
 """The raw features of a set of documents."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -177,12 +177,16 @@ def _stacked(shards: Sequence[FeatureSet], min_documents: Mapping[str, int]) -> 
 
 
 def join_columns(name: str, parts: Sequence[Column]) -> Column:
-    """Join a feature's values. A Python feature's type is known only from all of them."""
-    types = {part.type for part in parts} - {pa.null()}
+    common = common_type(name, (part.type for part in parts))
+    return pa.concat_arrays([part.cast(common) for part in parts])
+
+
+def common_type(name: str, of_shards: Iterable[pa.DataType]) -> pa.DataType:
+    """A Python feature's type is known only from all of its values."""
+    types = set(of_shards) - {pa.null()}
     if len(types) > 1 and pa.string() in types:
         raise UserError(
             f"The feature {name} is used as a number, but it is text for some documents.\n"
             "Make its function return one kind of value, or None where there is none."
         )
-    common = pa.float64() if len(types) > 1 else next(iter(types), pa.null())
-    return pa.concat_arrays([part.cast(common) for part in parts])
+    return pa.float64() if len(types) > 1 else next(iter(types), pa.null())

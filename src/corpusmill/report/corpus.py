@@ -19,9 +19,10 @@ def parts(results: Results) -> Iterator[Part]:
         )
     else:
         yield _statuses(results.documents)
-    if languages := main_languages(told := results.documents["language"].dropna()):
-        shares = (f"{(told == each).mean():.0%} are in {language_name(each)}" for each in languages)
-        yield Paragraph(f"Of the {len(told):,} whose language is clear, {listed(shares, 6)}.")
+    if languages := main_languages(told := results.languages):
+        total = sum(told.values())
+        shares = (f"{told[each] / total:.0%} are in {language_name(each)}" for each in languages)
+        yield Paragraph(f"Of the {total:,} whose language is clear, {listed(shares, 6)}.")
     if results.labelled:
         sizes = np.bincount(results.labelled.split.copies)
         yield Paragraph(

@@ -1,10 +1,11 @@
 """Descriptive statistics of the features, and pictures of those that go most with the label."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from corpusmill.arrays import FloatArray, IntArray
 from corpusmill.audit.checks.inputs import far_out
@@ -12,6 +13,7 @@ from corpusmill.audit.results import Results
 from corpusmill.report.labels import shown_levels
 from corpusmill.report.parts import Cell, Heading, Paragraph, Part, Row, Table
 from corpusmill.report.plots import bar_chart, histogram, scatter_plot
+from corpusmill.sampling.basis import rows_of
 
 _MOST_DRAWN = 6
 _MOST_CORRELATED = 10
@@ -20,22 +22,27 @@ _MOST_ROWS = 20_000
 
 def parts(results: Results) -> Iterator[Part]:
     named = results.named_features("declared") | results.named_features("columns")
-    statistics = results.named_features("statistics")
+    statistics = results.titles_of("statistics")
+
+    def read_statistics() -> Iterator[tuple[str, pd.Series]]:
+        return ((name, results.features[title]) for name, title in statistics.items())
+
     if named:
         yield Heading("Declared and sheet features")
         if numbers := _numeric(named):
             yield _described(
-                "features", "Numbers and yes-or-no features of all documents, unscaled.", numbers
+                "features",
+                "Numbers and yes-or-no features of all documents, unscaled.",
+                numbers.items(),
             )
     yield Heading("Text statistics")
     caption = "Of all documents. A rate is per word."
     caption += " Those that hold only for English are left out." * bool(results.inapplicable)
-    yield _described("text-statistics", caption, statistics)
+    yield _described("text-statistics", caption, read_statistics())
 
     rows, names, levels, truth = _drawn_rows(results)
-    numbers = {
-        name: own.iloc[rows].to_numpy(float) for name, own in _numeric(statistics | named).items()
-    }
+    drawn = {name: own.iloc[rows] for name, own in chain(read_statistics(), named.items())}
+    numbers = {name: own.to_numpy(float) for name, own in _numeric(drawn).items()}
     varied = {name: own for name, own in numbers.items() if len(np.unique(own[~np.isnan(own)])) > 2}
     strongest = sorted(
         varied, key=lambda name: (name not in named, -_association(varied[name], levels))
@@ -78,9 +85,9 @@ def _numeric(columns: dict[str, pd.Series]) -> dict[str, pd.Series]:
     return {name: own for name, own in columns.items() if own.dtype.kind in "bif"}
 
 
-def _described(name: str, caption: str, columns: dict[str, pd.Series]) -> Table:
+def _described(name: str, caption: str, columns: Iterable[tuple[str, pd.Series]]) -> Table:
     rows: list[list[Cell]] = []
-    for title, column in columns.items():
+    for title, column in columns:
         values = column.astype(float)
         mean, spread, *places = values.agg(["mean", "std", "min", "median", "max"]).tolist()
         places = [int(each) if each.is_integer() else each for each in places]
@@ -99,7 +106,8 @@ def _drawn_rows(results: Results) -> tuple[IntArray, list[str], IntArray, FloatA
     own = target.task.labelled(split.described)
     own = own[:: len(own) // _MOST_ROWS + 1]
     names, levels = shown_levels(target)
-    rows = pd.Index(results.features["id"]).get_indexer([split.ids[row] for row in own])
+    places = rows_of(pa.array(results.features["id"]), wanted := [split.ids[row] for row in own])
+    rows = np.array([places[id] for id in wanted], dtype=int)
     return rows, names, levels[own], None if target.target.classes else target.truth[own]
 
 

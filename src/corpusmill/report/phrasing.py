@@ -48,6 +48,6 @@ def document_counts(results: Results) -> dict[str, int]:
             counts["for testing"] = len(split.outer[0].held)
             counts["left out of training"] = len(split.left_out)
         tied = {id for coded in results.intake.coded.values() for id in coded.ties}
-        counts["tied"] = len(tied.difference(split.ids).intersection(results.features["id"]))
+        counts["tied"] = int(results.features["id"].isin(tied.difference(split.ids)).sum())
         counts["unlabelled"] = counts["read"] - counts["labelled"] - counts["tied"]
     return {name: count for name, count in counts.items() if count}

@@ -1,12 +1,14 @@
 """Decides which labels stand for the corpus, and with what weights."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpusmill.arrays import FloatArray
+from corpusmill.arrays import Column, FloatArray
 from corpusmill.corpus.groupings import Grouping
 from corpusmill.sampling.representativeness import Comparison, Difference, Words
 from corpusmill.sampling.sample import Sample
@@ -50,16 +52,16 @@ class Basis:
 
 def find_basis(
     corpus: Sample,
-    ids: list[str],
+    ids: Column,
     origins: Origins,
     columns: Mapping[str, Grouping],
     words_of: Words,
     seed: int,
 ) -> tuple[Basis, Sample]:
     """Try all the labels that were not chosen, and then leave out the earliest, draw by draw."""
-    places = {id: place for place, id in enumerate(ids)}
     unknown = [Draw(dict.fromkeys(origins.unknown, 1.0), [], is_sure=False)] * bool(origins.unknown)
     draws = unknown + origins.draws
+    places = rows_of(ids, {id for draw in draws for id in (*draw.weights, *draw.earlier)})
     everything = corpus.with_draws(draws, places)
     difference, separation = None, 0.5
 
@@ -91,6 +93,12 @@ def find_basis(
             if difference is None:
                 difference, separation = own, comparison.separation()
     return found("none", corpus)
+
+
+def rows_of(ids: Column, wanted: Iterable[str]) -> dict[str, int]:
+    """The row of each wanted id that is among the `ids`, in their order."""
+    rows = np.flatnonzero(pc.is_in(ids, pa.array(wanted, pa.string())))
+    return dict(zip(ids.take(rows).to_pylist(), rows.tolist(), strict=True))
 
 
 def _readings(

@@ -1,16 +1,19 @@
 """The step that sets a target's labels against the whole corpus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpusmill.arrays import FloatArray
+from corpusmill.arrays import Column, FloatArray
 from corpusmill.corpus.columns import SheetColumn
 from corpusmill.corpus.groupings import group_by
 from corpusmill.models.predictions import Predictions
 from corpusmill.preprocessing.task import Task
-from corpusmill.sampling.basis import find_basis
+from corpusmill.sampling.basis import find_basis, rows_of
 from corpusmill.sampling.representativeness import Words
 from corpusmill.sampling.sample import Sample
 from corpusmill.sampling.weighting import Weighting, weigh_labels
@@ -28,21 +31,22 @@ class SamplingSettings:
 
 def check_sampling(
     task: Task,
-    expected: Sequence[tuple[list[str], FloatArray]],
+    expected: FloatArray,
+    rest: Iterable[tuple[Column, FloatArray]],
     out_of_fold: Predictions,
     columns: Mapping[str, SheetColumn],
     words_of: Words,
     settings: SamplingSettings,
 ) -> tuple[Weighting, Sample]:
-    """`expected` has ids with their cross-fitted predictions: the task's first, then the rest."""
-    unsorted = [id for own, _ in expected for id in own]
-    order = np.array(sorted(range(len(unsorted)), key=unsorted.__getitem__))
-    ids, places = [unsorted[place] for place in order], np.argsort(order)[: len(task.truth)]
+    """`expected` are the task's cross-fitted predictions. `rest` has other documents', by id."""
+    own = pa.array(task.features.ids, pa.string())
+    ids, expected = _by_id(chain([(own, expected)], rest))
+    places = np.array(list(rows_of(ids, task.features.ids).values()), dtype=int)
     truth = np.full((len(ids), *task.truth.shape[1:]), np.nan)
     truth[places] = task.truth
-    corpus = Sample.unweighted(task.target, truth, np.vstack([own for _, own in expected])[order])
+    corpus = Sample.unweighted(task.target, truth, expected)
     corpus = _with_ties(corpus, ids, settings.ties) if settings.ties else corpus
-    groupings = {name: group_by(column, ids) for name, column in columns.items()}
+    groupings = {name: group_by(column, ids.to_pylist()) for name, column in columns.items()}
     basis, sample = find_basis(corpus, ids, settings.origins, groupings, words_of, task.seed)
     origins = settings.origins.by_document()
     is_chosen = np.array([id not in origins for id in task.features.ids])
@@ -58,7 +62,14 @@ def check_sampling(
     return weighting, sample
 
 
-def _with_ties(corpus: Sample, ids: list[str], ties: Mapping[str, list[Label]]) -> Sample:
-    kind, rows = corpus.target.type, np.flatnonzero([id in ties for id in ids])
-    votes = [kind.outcomes(kind.as_truth(ties[ids[row]])).mean(axis=0) for row in rows]
+def _by_id(parts: Iterable[tuple[Column, FloatArray]]) -> tuple[Column, FloatArray]:
+    of_ids, of_values = zip(*parts, strict=True)
+    order = pc.sort_indices(ids := pa.concat_arrays(of_ids)).to_numpy()
+    return ids.take(order), np.vstack(of_values)[order]
+
+
+def _with_ties(corpus: Sample, ids: Column, ties: Mapping[str, list[Label]]) -> Sample:
+    kind, tied = corpus.target.type, rows_of(ids, ties)
+    rows = np.array(list(tied.values()), dtype=int)
+    votes = [kind.outcomes(kind.as_truth(ties[id])).mean(axis=0) for id in tied]
     return replace(corpus, tied=rows, votes=np.reshape(votes, (-1, corpus.expected.shape[1])))

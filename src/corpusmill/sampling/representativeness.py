@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from corpusmill.arrays import (
+    Column,
     FloatArray,
     IntArray,
     Sparse,
@@ -66,7 +67,7 @@ class Comparison:
     def __init__(
         self,
         sample: Sample,
-        ids: Sequence[str],
+        ids: Column,
         columns: Mapping[str, Grouping],
         words_of: Words,
         seed: int,
@@ -84,7 +85,7 @@ class Comparison:
             of_model = _of_the_model(sample, self._rows)
             self._families += (replace(family, discount=discount) for family in of_model)
             self._families += _of_columns(columns, self._rows)
-            self._families += self._of_words(words_of([ids[row] for row in self._rows]))
+            self._families += self._of_words(words_of(ids.take(self._rows).to_pylist()))
 
     def difference(self, sample: Sample) -> Difference:
         """`sample` has the same documents as the first, but may weigh them otherwise."""

@@ -69,21 +69,28 @@ class _Correction:
 
         expected = centred(sample.expected[rows])
         weight = prediction_weight(sample, centred(sample.outcomes[rows]), expected)
-        predicted = weight * sample.expected
-        errors = sample.outcomes - predicted
+        errors = sample.outcomes[rows] - weight * sample.expected[rows]
         mean_errors = np.where(
             reach > 0,
-            divide(self._sampled @ (errors[rows] * weights[:, None]), reach),
-            weights @ errors[rows] / weights.sum(),
+            divide(self._sampled @ (errors * weights[:, None]), reach),
+            weights @ errors / weights.sum(),
         )
         rest = sizes - (members @ sample.known)[:, None]
-        self.totals = members @ (predicted + sample.known[:, None] * errors) + rest * mean_errors
+        predicted, known = weight * (members @ sample.expected), np.flatnonzero(sample.known)
+        own_errors = sample.outcomes[known] - weight * sample.expected[known]
+        self.totals = (
+            predicted
+            + members[:, known] @ (sample.known[known, None] * own_errors)
+            + rest * mean_errors
+        )
         # The weight was fitted to these rows, and so makes the errors of extreme ones look small.
         pulls = sample.variance_factors * (expected**2).sum(axis=1) * bool(weight)
         leverages = np.minimum(divide(pulls, pulls.sum()), 0.5)[:, None]
-        self._residuals = centred(errors[rows]) / (1 - leverages)
+        self._residuals = centred(errors) / (1 - leverages)
         self._scales = divide(rest / sizes, reach) ** 2
-        self._explained = members @ predicted**2 / sizes - (members @ predicted / sizes) ** 2
+        self._explained = (
+            weight**2 * (members @ sample.expected**2) / sizes - (predicted / sizes) ** 2
+        )
 
     def margins(self, estimates: FloatArray) -> tuple[FloatArray, FloatArray]:
         """How far the interval reaches below and above each estimate."""

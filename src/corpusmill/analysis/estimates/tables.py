@@ -9,7 +9,7 @@ import pyarrow as pa
 from corpusmill.analysis.estimates.formulas import build_terms
 from corpusmill.analysis.estimates.means import Means, estimate_means
 from corpusmill.analysis.estimates.regression import Coefficients, regress
-from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.arrays import Column, FloatArray, IntArray
 from corpusmill.corpus.columns import SheetColumn
 from corpusmill.corpus.groupings import Grouping, cross, group_by
 from corpusmill.errors import UserError
@@ -78,13 +78,13 @@ class Share:
 
 def estimate(
     sample: Sample,
-    predictions: pa.Table,
+    ids: Column,
+    values: FloatArray,
     columns: Mapping[str, SheetColumn],
     settings: EstimateSettings,
 ) -> Estimates:
-    """`predictions` has the sample's documents, in its order."""
-    ids, kind = predictions["id"].to_pylist(), sample.target.type
-    predicted = kind.outcomes(kind.read_columns(predictions)[0])
+    """`ids` are the sample's documents, in its order, and `values` their predictions."""
+    named = ids.to_pylist() if columns else []
 
     def breakdown(by: str | None, groupings: Sequence[Grouping]) -> Breakdown:
         codes, levels = np.zeros(len(ids), dtype=int), list[IntArray]()
@@ -100,17 +100,19 @@ def estimate(
             np.array(groupings[-1].positions)[levels[-1]] if both else np.full(1, np.nan),
             sizes,
             np.bincount(codes[sample.is_labelled], minlength=len(sizes)),
-            np.column_stack([np.bincount(codes, each) / sizes for each in predicted.T]),
+            np.column_stack(
+                [np.bincount(codes, x) / sizes for x in sample.target.type.outcomes(values).T]
+            ),
             estimate_means(sample, codes),
         )
 
     return Estimates(
         breakdown(None, []),
         [
-            breakdown(by, [group_by(columns[name], ids) for name in names])
+            breakdown(by, [group_by(columns[name], named) for name in names])
             for by, names in settings.by.items()
         ],
-        [_regression(sample, each, columns, settings.cluster, ids) for each in settings.formulas],
+        [_regression(sample, each, columns, settings.cluster, named) for each in settings.formulas],
     )
 
 

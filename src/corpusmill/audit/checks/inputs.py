@@ -104,7 +104,7 @@ def far_out(values: FloatArray) -> IntArray:
 def outliers(results: Results) -> Iterator[Finding]:
     columns = results.named_features("declared") | results.named_features("columns")
 
-    ids = results.features["id"].to_numpy()
+    ids = results.features["id"].to_numpy() if columns else np.zeros(0)
     named = [
         (name, own.to_numpy(float), ids) for name, own in columns.items() if own.dtype.kind in "if"
     ]
