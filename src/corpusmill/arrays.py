@@ -76,6 +76,15 @@ def column_variances(matrix: Sparse) -> FloatArray:
     return np.where(variances > 1e-12 * squares, variances, 0)
 
 
+def column_totals(weights: FloatArray, matrix: Sparse) -> FloatArray:
+    """`weights.T @ matrix`, sooner where most weights are 0, as those of many classes are."""
+    from scipy import sparse
+
+    if np.count_nonzero(weights) > weights.size / 4:
+        return weights.T @ matrix
+    return (sparse.csr_array(weights.T) @ matrix).toarray()
+
+
 def offsets(sizes: Sequence[int] | IntArray) -> IntArray:
     """Where runs of these sizes start when laid end to end, and then where the last one ends."""
     starts = np.zeros(len(sizes) + 1, dtype=np.int32)

@@ -4,7 +4,7 @@ import pytest
 from builders import blocks_of, extracted
 from studies import invent_rows, make_study, run_steps
 
-from corpusmill.corpus.shards import Entry
+from corpusmill.corpus.listing import Entry
 from corpusmill.errors import UserError
 from corpusmill.features.dictionary_files import read_dictionary
 from corpusmill.features.extraction import Extraction, extract

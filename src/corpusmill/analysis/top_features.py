@@ -9,13 +9,14 @@ from scipy import sparse
 
 from corpusmill.analysis.excerpts import Texts, in_context
 from corpusmill.analysis.false_discoveries import discoveries, enrichment_p
-from corpusmill.arrays import BoolArray, FloatArray, highest_first
+from corpusmill.arrays import BoolArray, FloatArray, column_totals, highest_first
 from corpusmill.features.lexicon import pieces_of
 from corpusmill.features.registry import BLOCKS, PARTS, block_of
 from corpusmill.models.tuning import PreparedFold
 from corpusmill.preprocessing.association import pearson, presence
 from corpusmill.preprocessing.matrix import Matrix
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 
 # The texts of each zone of some documents, by id and then by the zone's prefix.
 ZoneTexts = Callable[[Sequence[str]], dict[str, dict[str, list[str]]]]
@@ -49,7 +50,7 @@ def find_top_features(
     ranked = list(_ranked(task, outer, is_shown=True))
     tops = [
         {(each.side, each.block, each.feature) for each, _ in _ranked(task, fold, is_shown=False)}
-        for fold in inner * bool(ranked)
+        for fold in track(inner * bool(ranked), "fold")
     ]
     shown = [(each, id) for each, id in ranked if BLOCKS[each.block].has_examples]
     whole = texts(sorted({id for each, id in shown if each.block != "zones"}))
@@ -115,14 +116,14 @@ def _clear(matrices: Mapping[str, Matrix], leanings: FloatArray) -> dict[str, Bo
 
     For an exact test, a label that is a number and a feature that is one are cut into halves.
     """
-    members, p_values = np.column_stack(list(map(_upper_half, leanings.T))) * 1.0, []
+    members, p_values = np.column_stack(list(map(_upper_half, leanings.T))).astype(float), []
     for matrix in matrices.values():
         marks = presence(matrix)
         if matrix.is_value.any():
             columns = (marks[:, [each]].toarray()[:, 0] for each in range(marks.shape[1]))
             marks = sparse.csr_array(np.column_stack(list(map(_upper_half, columns))) * 1.0)
         documents = marks.sum(axis=0)
-        for both, size in zip(members.T @ marks, members.sum(axis=0), strict=True):
+        for both, size in zip(column_totals(members, marks), members.sum(axis=0), strict=True):
             p_values.append(enrichment_p(both, documents, int(size), len(members)))
     passed, width = discoveries(p_values), members.shape[1]
     return {name: np.array(passed[n * width : (n + 1) * width]) for n, name in enumerate(matrices)}

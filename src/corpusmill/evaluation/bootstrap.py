@@ -32,8 +32,11 @@ class Bootstrap:
         generator, size = np.random.default_rng(self.seed), int(self.units.max()) + 1
         batches = min(RESAMPLES, RESAMPLES * len(self.units) // _CELLS_AT_ONCE + 1)
         for batch in np.array_split(np.arange(RESAMPLES), batches):
-            draws = (generator.integers(size, size=size) for _ in batch)
-            counts = np.array([np.bincount(draw, minlength=size) for draw in draws], dtype=float)
+            draws = generator.integers(size, size=(len(batch), size))
+            draws += size * np.arange(len(batch))[:, None]
+            counts = (
+                np.bincount(draws.ravel(), minlength=draws.size).reshape(-1, size).astype(float)
+            )
             yield counts[:, self.units]
 
     def scores(

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from corpusmill.arrays import Column, IntArray, Sparse, offsets, owners, sorted_with_order
-from corpusmill.features.tokens import encode
+from corpusmill.features.tokens import encode, rough_hashes
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class TermCounts:
         return TermCounts(self.vocabulary, self.counts[rows], self.lengths[rows])
 
     def pruned(self) -> "TermCounts":
-        is_used = np.bincount(self.counts.indices, minlength=len(self.vocabulary)) > 0
+        is_used = _documents(self) > 0
         used, places = np.flatnonzero(is_used), is_used.cumsum(dtype=np.int32) - 1
         cells = (self.counts.data, places.take(self.counts.indices), self.counts.indptr)
         counts = sparse.csr_array(cells, (len(self.lengths), len(used)))
@@ -36,8 +36,15 @@ class TermCounts:
 
     def aligned(self, vocabulary: Column) -> "TermCounts":
         """The same documents, with a column for each of the given terms and no others."""
+        if vocabulary.equals(self.vocabulary) and self.counts.has_sorted_indices:
+            return self
         places = pc.index_in(self.vocabulary, vocabulary).fill_null(-1).to_numpy()
         return TermCounts(vocabulary, _moved(self.counts, places, len(vocabulary)), self.lengths)
+
+
+def _documents(terms: TermCounts) -> IntArray:
+    """How many have each term."""
+    return np.bincount(terms.counts.indices, minlength=len(terms.vocabulary))
 
 
 def tally(rows: IntArray, columns: IntArray, shape: tuple[int, int]) -> Sparse:
@@ -109,11 +116,13 @@ def _run_starts(values: IntArray) -> IntArray:
 
 def merge_counts(shards: Sequence[TermCounts], min_documents: int = 1) -> TermCounts:
     """Stack the shards' rows over one sorted vocabulary, without the terms that are too rare."""
+    if min_documents > 1 and any(_documents(x).max(initial=0) >= min_documents for x in shards):
+        shards = _without_lone_terms(shards)
     vocabulary, codes = encode(pa.chunked_array([shard.vocabulary for shard in shards]))
     shard_codes = np.split(codes, np.cumsum([len(shard.vocabulary) for shard in shards])[:-1])
     documents = np.zeros(len(vocabulary), dtype=np.int64)
     for shard, own in zip(shards, shard_codes, strict=True):
-        np.add.at(documents, own, np.bincount(shard.counts.indices, minlength=len(own)))
+        np.add.at(documents, own, _documents(shard))
     # If none is common enough, keep them all, so that pruning can say which setting is at fault.
     enough = documents >= (min_documents if (documents >= min_documents).any() else 1)
     kept = np.flatnonzero(enough)
@@ -126,6 +135,21 @@ def merge_counts(shards: Sequence[TermCounts], min_documents: int = 1) -> TermCo
     ]
     lengths = np.concatenate([shard.lengths for shard in shards])
     return TermCounts(vocabulary.take(kept), sparse.vstack(matrices, format="csr"), lengths)
+
+
+def _without_lone_terms(shards: Sequence[TermCounts]) -> Sequence[TermCounts]:
+    """Most terms are in one document only. A rough hash finds most such, and spares naming them."""
+    size = 1 << sum(8 * len(shard.vocabulary) for shard in shards).bit_length()
+    slots = [rough_hashes(shard.vocabulary) & size - 1 for shard in shards]
+    is_seen, is_shared = np.zeros((2, size), dtype=bool)
+    for shard, own in zip(shards, slots, strict=True):
+        is_shared[own[(_documents(shard) > 1) | is_seen[own]]] = True
+        is_seen[own] = True
+    kept = [np.flatnonzero(is_shared[own]) for own in slots]
+    return [
+        TermCounts(shard.vocabulary.take(own), shard.counts[:, own], shard.lengths)
+        for shard, own in zip(shards, kept, strict=True)
+    ]
 
 
 def _moved(counts: Sparse, places: IntArray, width: int) -> Sparse:

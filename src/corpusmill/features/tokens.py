@@ -132,3 +132,20 @@ def encode(values: Column) -> tuple[Column, IntArray]:
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     return encoded.dictionary, encoded.indices.fill_null(-1).to_numpy()
+
+
+def rough_hashes(texts: Column) -> IntArray:
+    """From each one's length, and its first and last eight bytes."""
+    _, ends, content = texts.buffers()
+    bounds = np.frombuffer(ends, np.int32)[texts.offset :][: len(texts) + 1]
+    letters = np.append(np.frombuffer(content, np.uint8), np.zeros(8, np.uint8))
+    eights = np.ndarray(len(letters) - 7, "<u8", letters, strides=(1,))
+    lengths = np.diff(bounds).astype(np.uint64)
+    surplus = 64 - 8 * np.minimum(lengths, 8)
+    first, last = (
+        eights[at] << surplus for at in (bounds[:-1], np.maximum(bounds[1:] - 8, bounds[:-1]))
+    )
+    for each in (first, last):
+        lengths = (lengths ^ each) * np.uint64(0x9E3779B97F4A7C15)
+        lengths ^= lengths >> 32
+    return (lengths * np.uint64(0x9E3779B97F4A7C15) >> 33).astype(np.intp)

@@ -15,7 +15,6 @@ from corpusmill.arrays import (
     IntArray,
     SingleArray,
     Sparse,
-    descending,
     unit_rows,
     unit_vectors,
 )
@@ -122,15 +121,25 @@ class Neighbours:
         found = []
         for batch in _batches(matrix, len(self.training)):
             terms, values = _terms_and_values(batch)
-            closeness = values @ known_values - (known_values**2).sum(axis=0) / 2
-            nearness = (terms @ known_terms).toarray() + self.value_weight * closeness
-            found.append(descending(nearness, 12)[:, : self.count].copy())
+            nearness = (terms @ known_terms).toarray()
+            if self.value_weight and len(known_values):
+                closeness = values @ known_values - (known_values**2).sum(axis=0) / 2
+                nearness += self.value_weight * closeness
+            found.append(_highest(nearness.round(12), min(self.count, len(self.training))))
         return np.concatenate(found)
 
     def vote(self, nearest: IntArray) -> FloatArray:
         answers = self.answers[nearest[:, : self.count]]
         # The nearest neighbour settles a tie between classes.
         return answers.mean(axis=1) + (1e-9 * answers[:, 0] if answers.shape[2] > 1 else 0)
+
+
+def _highest(values: FloatArray, count: int) -> IntArray:
+    """The columns of each row's highest values, in order. The first wins a tie."""
+    floors = np.partition(values, -count, axis=1)[:, -count, None]
+    rows, columns = np.nonzero(values >= floors)
+    order = np.lexsort((-values[rows, columns], rows))
+    return columns[order][rows.searchsorted(np.arange(len(values)))[:, None] + np.arange(count)]
 
 
 def _terms_and_values(matrix: Matrix) -> tuple[Sparse, Sparse]:

@@ -9,6 +9,7 @@ from corpusmill.arrays import (
     FloatArray,
     IntArray,
     Sparse,
+    column_totals,
     column_variances,
     divide,
     quantile_bins,
@@ -31,28 +32,31 @@ def chi_square(matrix: Matrix, *partitions: IntArray) -> FloatArray:
     A partition gives each row's class. Of several, each column takes the one that suits it best.
     """
     scores = np.zeros(matrix.values.shape[1])
-    for columns, observed in _tables(matrix, partitions):
+    for columns, tables, observed in _tables(matrix, partitions):
         expected = _expected(observed)
         own = _totals(divide((observed - expected) ** 2, expected))
-        scores[columns] = np.maximum(scores[columns], own)
+        scores[columns] = np.maximum(scores[columns], own[tables])
     return scores
 
 
 def mutual_information(matrix: Matrix, *partitions: IntArray) -> FloatArray:
     """Each column's mutual information with the class, or information gain, in nats."""
     scores = np.zeros(matrix.values.shape[1])
-    for columns, observed in _tables(matrix, partitions):
+    for columns, tables, observed in _tables(matrix, partitions):
         ratios = np.where(observed > 0, divide(observed, _expected(observed)), 1)
         own = _totals(observed * np.log(ratios)) / len(matrix)
-        scores[columns] = np.maximum(scores[columns], own)
+        scores[columns] = np.maximum(scores[columns], own[tables])
     return scores
 
 
 def pearson(values: Sparse, target: FloatArray) -> FloatArray:
     """Each column's correlation with the target, or a row of them for each of its columns."""
-    centred = (target - target.mean(axis=0)).T
+    if target.ndim > 1 and np.isin(target, (0, 1)).all():
+        products = column_totals(target, values) - np.outer(target.mean(axis=0), values.sum(axis=0))
+    else:
+        products = (target - target.mean(axis=0)).T @ values
     spreads = np.multiply.outer(target.std(axis=0), np.sqrt(column_variances(values)))
-    return np.clip(divide(centred @ values / len(target), spreads), -1, 1)
+    return np.clip(divide(products / len(target), spreads), -1, 1)
 
 
 def spearman(values: Sparse, target: FloatArray) -> FloatArray:
@@ -63,6 +67,8 @@ def spearman(values: Sparse, target: FloatArray) -> FloatArray:
 def presence(matrix: Matrix) -> Sparse:
     """Whether each term occurs, beside the other features' values as they are."""
     values = matrix.values
+    if not matrix.is_value.any():
+        return with_values(values, np.ones(values.nnz))
     return with_values(values, np.where(matrix.is_value[values.indices], values.data, 1.0))
 
 
@@ -97,10 +103,10 @@ def _expected(observed: FloatArray) -> FloatArray:
 
 def _tables(
     matrix: Matrix, partitions: Sequence[IntArray]
-) -> Iterator[tuple[IntArray, FloatArray]]:
-    """For each partition, columns with their counts by level, class and column.
+) -> Iterator[tuple[IntArray, IntArray, FloatArray]]:
+    """For each partition, columns, which table each has, and counts by level, class and table.
 
-    A level is absent or present, or a number's bin.
+    A level is absent or present, or a number's bin. Rare terms share a few tables between them.
     """
     marks = with_values(matrix.values, np.ones(matrix.values.nnz))
     terms, others = np.flatnonzero(~matrix.is_value), np.flatnonzero(matrix.is_value)
@@ -112,13 +118,18 @@ def _tables(
         # The largest class has what the others leave, which spares most of the rows.
         rows = np.flatnonzero(classes != sizes.argmax())
         present = (tally(classes[rows], rows, (len(sizes), len(classes))) @ marks).T.tocsr()
+        factors = np.random.default_rng(0).integers(2**64, size=len(sizes), dtype=np.uint64)
+        hashes = present.astype(np.uint64) @ factors + documents.astype(np.uint64)
         for columns in np.array_split(terms, len(terms) * len(sizes) // _CELLS_AT_ONCE + 1):
-            counts = np.ascontiguousarray(present[columns].toarray().T)
-            counts[sizes.argmax()] = documents[columns] - counts.sum(axis=0)
-            yield columns, np.stack([counts, sizes[:, None] - counts])
+            distinct, tables = np.unique(hashes[columns], return_inverse=True)
+            having = np.zeros(len(distinct), dtype=int)
+            having[tables] = columns
+            counts = np.ascontiguousarray(present[having].toarray().T)
+            counts[sizes.argmax()] = documents[having] - counts.sum(axis=0)
+            yield columns, tables, np.stack([counts, sizes[:, None] - counts])
         for place, levels in enumerate(binned):
             table = tally(levels, classes, (levels.max() + 1, len(sizes))).toarray()
-            yield others[place : place + 1], table[..., None].astype(float)
+            yield others[place : place + 1], np.zeros(1, dtype=int), table[..., None].astype(float)
 
 
 def _levels(values: FloatArray) -> IntArray:

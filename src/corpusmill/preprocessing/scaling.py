@@ -53,7 +53,9 @@ class Scaling:
         columns = {part: each for part, each in found.items() if each is not None}
         nothing = sparse.csr_array((len(features.ids), 0))
         return Matrix(
-            sparse.hstack([nothing, *columns.values()], format="csr"),
+            next(iter(columns.values()))
+            if self.weights and len(columns) == 1
+            else sparse.hstack([nothing, *columns.values()], format="csr"),
             {part: each.shape[1] for part, each in columns.items()},
             features.placement,
             {part: texts for part, texts in features.texts.items() if part in self.transforms},

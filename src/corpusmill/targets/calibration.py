@@ -17,9 +17,11 @@ _STEPS = 40
 _FEWEST_FOR_A_SLOPE = 30
 
 
-def softmax(scores: FloatArray) -> FloatArray:
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+def softmax(scores: FloatArray, axis: int = 1) -> FloatArray:
+    """`axis` is that of the classes. Solvers put them first, which is several times as fast."""
+    powers = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    powers /= powers.sum(axis=axis, keepdims=True)
+    return powers
 
 
 @dataclass(frozen=True)
@@ -150,15 +152,16 @@ def learn_probabilities(
     spread = scores.std() or 1.0
     # As in Platt's method, one doubtful row keeps a faultless sample from giving certainty.
     wanted = (np.eye(n_classes)[truth] * size + 1 / n_classes) / (size + 1)
-    counts = np.ones((size, 1)) if weights is None else weights[:, None] / weights.mean()
+    counts = np.ones(size) if weights is None else weights / weights.mean()
+    standard, wanted = (np.ascontiguousarray(each.T) for each in (scores / spread, wanted))
+    wanted *= counts
 
     def loss(parameters: FloatArray) -> tuple[float, FloatArray]:
         slope, biases = parameters[0], parameters[1:]
-        shares = softmax(slope * scores / spread + biases)
-        excess = (shares - wanted) * counts
-        value = -(counts * wanted * np.log(np.maximum(shares, 1e-300))).sum()
-        value += 0.05 * biases @ biases
-        gradient = np.append((excess * scores).sum() / spread, excess.sum(axis=0) + 0.1 * biases)
+        shares = softmax(slope * standard + biases[:, None], axis=0)
+        excess = shares * counts - wanted
+        value = float(0.05 * biases @ biases - np.vdot(wanted, np.log(np.maximum(shares, 1e-300))))
+        gradient = np.append(np.vdot(excess, standard), excess.sum(axis=1) + 0.1 * biases)
         return value / size, gradient / size
 
     bounds = [(0, None), *[(None, None)] * n_classes]

@@ -51,7 +51,8 @@ class Weights:
 def learn_weights(training: Sparse, pruning: Pruning, *, strict: bool) -> Weights:
     size, width = training.shape
     documents = np.bincount(training.indices, minlength=width)
-    occurrences = np.bincount(training.indices, training.data, minlength=width)
+    is_asked = pruning.min_count > 1 or pruning.max_count or pruning.max_terms
+    occurrences = np.bincount(training.indices, training.data, width) if is_asked else documents
     kept = documents > 0
     for setting, passes in _tests(pruning, size, documents, occurrences).items():
         if strict and kept.any() and not (kept & passes).any():

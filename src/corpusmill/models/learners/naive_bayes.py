@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from corpusmill.arrays import column_totals
 from corpusmill.models.learner import CLASS_WEIGHT, Examples, Learner, Parameter, Positive, Settings
 from corpusmill.models.learners.each_label import for_each_label
 from corpusmill.models.predictors import Linear
@@ -14,7 +15,7 @@ def _fit(examples: Examples, settings: Settings) -> Linear:
     lowest = np.zeros(values.shape[1])
     negative = values.data < 0
     np.minimum.at(lowest, values.indices[negative], values.data[negative])
-    counts = values.T @ member - np.outer(lowest, member.sum(axis=0))
+    counts = column_totals(member, values).T - np.outer(lowest, member.sum(axis=0))
     smoothed = np.maximum(counts, 0) + settings["alpha"]
     weights = np.log(smoothed / smoothed.sum(axis=0))
     return Linear(weights, np.log(member.sum(axis=0) / member.sum()) - lowest @ weights)

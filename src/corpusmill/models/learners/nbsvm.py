@@ -1,7 +1,7 @@
 """NBSVM: an SVM on term presence, weighted by naive Bayes (Wang and Manning, ACL 2012)."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -14,8 +14,9 @@ from corpusmill.models.predictors import Linear
 from corpusmill.preprocessing.association import presence
 
 
-def log_count_ratios(values: Any, member: FloatArray, alpha: float) -> FloatArray:
-    inside, outside = (alpha + np.maximum(side @ values, 0) for side in (member, 1 - member))
+def log_count_ratios(of_class: FloatArray, of_all: FloatArray, alpha: float) -> FloatArray:
+    """From how many documents have each term."""
+    inside, outside = alpha + of_class, alpha + of_all - of_class
     return np.log(inside / inside.sum()) - np.log(outside / outside.sum())
 
 
@@ -23,12 +24,14 @@ def _fit(examples: Examples, settings: Settings) -> Linear:
     from sklearn.svm import LinearSVC
 
     values, is_term = presence(examples.matrix), ~examples.matrix.is_value
-    terms, beta = values[:, np.flatnonzero(is_term)], settings["beta"]
+    columns, beta = values.indices.astype(np.intp), settings["beta"]
+    documents = np.bincount(columns, minlength=len(is_term))[is_term].astype(float)
 
     def fit(member: FloatArray) -> tuple[FloatArray, float]:
         ratios = np.ones(len(is_term))
-        ratios[is_term] = log_count_ratios(terms, member, settings["alpha"])
-        weighted = with_values(values, values.data * ratios[values.indices])
+        of_class = values[np.flatnonzero(member)].sum(axis=0)[is_term]
+        ratios[is_term] = log_count_ratios(of_class, documents, settings["alpha"])
+        weighted = with_values(values, values.data * ratios.take(columns))
         svm = LinearSVC(**liblinear_options(examples, settings))
         weights = fit_quietly(svm, weighted, member, examples.weights(settings)).coef_[0]
         # Trust naive Bayes unless the SVM is sure.

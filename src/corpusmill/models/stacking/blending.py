@@ -115,11 +115,11 @@ def blend_classes(
     spreads = scores.std(axis=(0, 2))
     standard = divide(scores, spreads[:, None])
     flat = standard.reshape(size, -1)
-    wanted = np.arange(size), truth.astype(int)
-    priors = np.log((np.bincount(wanted[1], weights, n_classes) + 0.5) / weights.sum())
+    wanted = truth.astype(int), np.arange(size)
+    priors = np.log((np.bincount(wanted[0], weights, n_classes) + 0.5) / weights.sum())
     # Where a member's score for a class speaks for that class.
     diagonals = np.arange(flat.shape[1]), np.arange(flat.shape[1]) % n_classes
-    design = np.hstack([flat, np.ones((size, 1))])
+    design = np.vstack([flat.T, np.ones(size)])
     penalties = np.repeat([_ON_CROSS_TERMS, _ON_BIASES], [flat.shape[1], 1])[:, None]
     # The solver works in these units, which even out the loss's curvature.
     steps = 1 / np.sqrt(penalties + size / 20)
@@ -135,16 +135,16 @@ def blend_classes(
 
     def loss(parameters: FloatArray) -> tuple[float, FloatArray]:
         own, free = parts(parameters)
-        excess = softmax(design @ joined(own, free) + priors)
+        excess = softmax(joined(own, free).T @ design + priors[:, None], axis=0)
         value = -weights @ np.log(excess[wanted] + 1e-300)
         value += costs @ own + (pulls @ (own - trusted) ** 2 + (penalties * free**2).sum()) / 2
         excess[wanted] -= 1
-        slopes = design.T @ (excess * weights[:, None])
+        slopes = ((excess * weights) @ design.T).T
         by_own = slopes[diagonals].reshape(n_members, -1).sum(axis=1)
         by_own = (by_own + costs + pulls * (own - trusted)) / np.sqrt(size / 20)
         return value, np.append(by_own, (slopes + penalties * free) * steps)
 
-    start = np.zeros(n_members + design.shape[1] * n_classes)
+    start = np.zeros(n_members + len(design) * n_classes)
     bounds = [(0 if place < n_members else None, None) for place in range(len(start))]
     found = minimize(
         loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}
