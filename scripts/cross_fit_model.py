@@ -25,7 +25,7 @@ def main(
     own = cache.read_task(
         task, labels, cache.read_features(features if is_needed else features[:1])
     )
-    models = CrossFitted(own.target, [], None, own.seed)
+    models = CrossFitted(own.target, {}, [], None, own.seed)
     if is_needed:
         fit, training = read_bundle(choice, Choice).fit, cache.read_split(split).described
         models = cross_fit(own, cache.read_preprocessing(preprocessing), fit, training)

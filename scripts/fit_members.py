@@ -21,11 +21,12 @@ def main(
     pair_selections: Path | None,
     settings: Path,
     members: Path,
+    workers: int,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
     folds = cache.read_prepared(split, fold, scalings, selections)
     of_pairs = read_bundle(pair_selections, list[Selection]) if pair_selections else []
-    tuned = tune_members(stamps.MEMBERS.read(settings), own, folds, of_pairs)
+    tuned = tune_members(stamps.MEMBERS.read(settings), own, folds, of_pairs, workers)
     write_bundle(members, tuned, list[Tuned])
 
 

@@ -17,12 +17,13 @@ def main(
     scalings: list[Path],
     selections: Path | None,
     settings: Path,
+    members: list[Path],
     fit: Path,
+    workers: int,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
-    found = fit_model(
-        stamps.MODEL.read(settings), own, cache.read_prepared(split, fold, scalings, selections)
-    )
+    folds = cache.read_prepared(split, fold, scalings, selections)
+    found = fit_model(stamps.MODEL.read(settings), own, folds, cache.read_members(members), workers)
     write_bundle(fit, found)
     for candidate, value in found.tried:
         print(f"{own.target.metric} {value:.4f} with {candidate.parameters(own.target)}")

@@ -17,8 +17,10 @@ def main(
     cross_fitted: list[Path],
     predictions: Path,
 ) -> None:
-    rest = cache.read_features(features).without(set(cache.read_features([labelled]).ids))
-    others = [read_bundle(file, CrossFitted) for file in cross_fitted]
+    rest = cache.read_features(features, mapped=True).without(
+        set(cache.read_features([labelled]).ids)
+    )
+    others = [read_bundle(file, CrossFitted, mapped=True) for file in cross_fitted]
     write_bundle(predictions, score_new(list(map(read_model, saved)), others, rest))
 
 

@@ -8,16 +8,19 @@ rule fit_model:
         scalings=plan.scalings("{fold}"),
         selections=paths.selections("{target}", "{fold}"),
         settings=stamps.MODEL.path("{target}", "{model}"),
+        members=lambda job: [paths.members(job.target, job.fold, "words")]
+        * (plan.rivals.get(job.target) == job.model),
     output:
         fit=paths.fit("{target}", "{fold}", "{model}"),
     log:
         "results/logs/fit_model/{target}/{fold}/{model}.log",
     priority: 1
+    threads: lambda wildcards: plan.workers(wildcards.target, wildcards.model, workflow.resource_settings.cores)
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
     params:
-        command=step("fit_model"),
+        command=step("fit_model", has_workers=True),
     shell:
         "{params.command} &> {log:q}"
 
@@ -40,11 +43,12 @@ rule fit_members:
     log:
         "results/logs/fit_members/{target}/{fold}/{block}.log",
     priority: block_priority
+    threads: lambda wildcards: plan.workers(wildcards.target, wildcards.block, workflow.resource_settings.cores)
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
     params:
-        command=step("fit_members"),
+        command=step("fit_members", has_workers=True),
     shell:
         "{params.command} &> {log:q}"
 
@@ -120,6 +124,28 @@ rule rank_features:
         "{params.command} &> {log:q}"
 
 
+rule refit_members:
+    """Refit one large block's members on every labelled document, ready for the saved stack."""
+    input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=lambda job: plan.features([job.block]),
+        preprocessing=stamps.SCALING.path("{block}"),
+        members=paths.members("{target}", "1", "{block}"),
+    output:
+        refitted=paths.refitted_members("{target}", "{block}"),
+    log:
+        "results/logs/refit_members/{target}/{block}.log",
+    priority: -1
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
+    params:
+        command=step("refit_members"),
+    shell:
+        "{params.command} &> {log:q}"
+
+
 rule save_model:
     """Refit the chosen model on every labelled document."""
     input:
@@ -128,6 +154,7 @@ rule save_model:
         features=plan.features(),
         preprocessing=[stamps.SCALING.path(block) for block in plan.blocks],
         choice=paths.choice("{target}"),
+        members=lambda job: plan.refitted_members(job.target),
         encoders=lambda job: plan.encoders(job.target, plan.folds),
         network=plan.network(),
         lent=plan.of_neighbours(paths.LENT),
@@ -135,7 +162,6 @@ rule save_model:
         settings=stamps.SAVING.path(),
     output:
         saved=paths.refitted("{target}"),
-        coefficients=paths.coefficients("{target}"),
     log:
         "results/logs/save_model/{target}.log",
     priority: AWAITED
@@ -144,6 +170,27 @@ rule save_model:
         runtime=plan.minutes("labelled"),
     params:
         command=step("save_model"),
+    shell:
+        "{params.command} &> {log:q}"
+
+
+rule tabulate_coefficients:
+    """Write the saved model's weights, in units that a reader can use."""
+    input:
+        task=stamps.TASK.path("{target}"),
+        labels=paths.LABELS,
+        features=plan.features(),
+        saved=paths.refitted("{target}"),
+    output:
+        coefficients=paths.coefficients("{target}"),
+    log:
+        "results/logs/tabulate_coefficients/{target}.log",
+    priority: IN_SPARE_TIME
+    resources:
+        mem_mb=plan.memory("labelled"),
+        runtime=plan.minutes("labelled"),
+    params:
+        command=step("tabulate_coefficients"),
     shell:
         "{params.command} &> {log:q}"
 

@@ -15,7 +15,7 @@ from corpusmill.features.registry import (
 from corpusmill.models.candidates import Candidate, ModelPlan, grid
 from corpusmill.models.registry import LEARNERS, plain_learner
 from corpusmill.models.stacking.stack import Stacker
-from corpusmill.models.tuning import FoldTrainer, PreparedFold, Tuned
+from corpusmill.models.tuning import FoldTrainer, PreparedFold, ScaledFold, Tuned
 from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Task
@@ -90,15 +90,12 @@ def learning_curve(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int,
         for each in folds:
             order = np.random.default_rng(task.seed).permutation(task.labelled(each.fold.train))
             train = np.sort(order[: max(2, round(share * min(len(order), _MOST_ROWS_FOR_CURVE)))])
-            fold_trainer = FoldTrainer(
-                plan, plain, PreparedFold(Fold(train, train[:0]), each.scaling, Selection())
-            )
+            fold = PreparedFold(Fold(train, each.fold.held), each.scaling, Selection())
+            fold_trainer = FoldTrainer(plan, ScaledFold(plain, fold))
             settings = grid(
                 LEARNERS[name], plan, fold_trainer.trainer(Candidate(form))[1].examples
             )[1]
-            scores += fold_trainer.scores(
-                task.labelled(each.fold.held), [Candidate(form, settings=settings)]
-            )
+            scores += fold_trainer.scores([Candidate(form, settings=settings)])
             sizes.append(len(train))
         truth = task.truth[np.concatenate([task.labelled(each.fold.held) for each in folds])]
         pooled = np.concatenate(scores)

@@ -1,19 +1,22 @@
 """A linear model's weights, in units that a reader can use."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 
 from corpusmill.analysis.effects import find_effects, units_of
 from corpusmill.arrays import FloatArray, column_variances, descending, highest_first
-from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.registry import PARTS
 from corpusmill.models.fitting import Member
 from corpusmill.models.predictors import Linear
 from corpusmill.models.saved.model import SavedModel
+from corpusmill.preprocessing.matrix import Matrix
 from corpusmill.preprocessing.scaling import join_scalings
 from corpusmill.preprocessing.task import Task
+from corpusmill.progress import track
 
 _SCHEMA = pa.schema(
     [
@@ -36,7 +39,12 @@ def coefficient_table(model: SavedModel, task: Task) -> pa.Table:
     shrinks the weights, so for a number the coefficient is not the weight: see `effects.py`.
     """
     features, members = task.features.aligned(model.vocabularies), model.model.members
-    parts = [part for member in members for part in _weights(member, model, features)]
+    parts: list[pa.Table] = []
+    for _, alike in groupby(track(members, "member"), lambda each: each.parts):
+        scaled: Matrix | None = None
+        for member in filter(partial(_has_weights, model=model), alike):
+            scaled = scaled or member.preparation.scaling.apply(features)
+            parts += _weights(member, model, scaled)
     table = pa.concat_tables([_SCHEMA.empty_table(), *parts])
     if not len(table) or members[0].fitted.coding.width > 1:
         return table
@@ -59,20 +67,24 @@ def _standing(table: pa.Table) -> FloatArray:
     return importance / highest[models]
 
 
-def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterator[pa.Table]:
+def _has_weights(member: Member, model: SavedModel) -> bool:
+    predictor = member.fitted.predictor
+    if not isinstance(predictor, Linear) or (
+        member.preparation.reduction and predictor.of_presence
+    ):
+        return False
+    return not (
+        all(PARTS[part].kind == "vectors" for part in member.parts) and model.model.combiner
+    )
+
+
+def _weights(member: Member, model: SavedModel, scaled: Matrix) -> Iterator[pa.Table]:
     predictor, preparation, coding = (
         member.fitted.predictor,
         member.preparation,
         member.fitted.coding,
     )
-    if not isinstance(predictor, Linear) or (preparation.reduction and predictor.of_presence):
-        return
-    if (
-        all(PARTS[part].kind == "vectors" for part in preparation.scaling.parts)
-        and model.model.combiner
-    ):
-        return
-    scaled = preparation.scaling.apply(features)
+    assert isinstance(predictor, Linear)
     kept, matrix = scaled.positions(preparation.kept), scaled.keep(preparation.kept)
     units, factors = units_of(preparation.scaling, of_presence=predictor.of_presence)
     names = preparation.scaling.names(model.vocabularies)
@@ -98,7 +110,7 @@ def _weights(member: Member, model: SavedModel, features: FeatureSet) -> Iterato
             ("class", name),
             ("transform", coding.transform),
         ):
-            columns[title] = pa.array([text] * len(top), pa.string())
+            columns[title] = pa.repeat(pa.scalar(text, pa.string()), len(top))
         columns |= dict.fromkeys(("coefficient", "weight"), (own * factors[kept])[top])
         columns |= {"importance": importance[top]}
         yield pa.table(columns, schema=_SCHEMA)

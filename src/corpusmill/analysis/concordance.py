@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from corpusmill.analysis.excerpts import in_context, opening
 from corpusmill.arrays import owners
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
 from corpusmill.features.lexicon import TokenIndex, pieces_of
 from corpusmill.features.shard_text import StoredContents
 from corpusmill.features.tokens import LIGATURES, UNSEEN, tokenise

@@ -13,7 +13,7 @@ from corpusmill.features.transforms.encodings import Encodings
 from corpusmill.features.transforms.numbers import Scaled
 from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.predictors import Trees
-from corpusmill.models.tuning import FoldTrainer, PreparedFold
+from corpusmill.models.tuning import FoldTrainer, PreparedFold, ScaledFold
 from corpusmill.preprocessing.scaling import Scaling
 from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold
@@ -55,7 +55,7 @@ def outline_tree(
         }
         outer = PreparedFold(Fold(rows, rows[:0]), outer.scaling.updated(binary), Selection())
         task = replace(task, reducing=None, sampling=Sampling())
-    preparation, model = FoldTrainer(fitted[0], task, outer).fit(fitted[1])
+    preparation, model = FoldTrainer(fitted[0], ScaledFold(task, outer)).fit(fitted[1])
     tree = model.predictor
     if not isinstance(tree, Trees):
         return None

@@ -50,6 +50,6 @@ def _spans(text: ShardText, size: int) -> pa.Table:
 def _predicted(model: PassageModel, passages: FeatureSet, spans: pa.Table) -> dict[str, Column]:
     """A shard's documents are either all labelled, or none is."""
     if not passages.ids or passages.ids[0] not in model.starts:
-        return model.model.predict(passages).columns(model.target)
+        return model.model.predict(passages.aligned(model.vocabularies)).columns(model.target)
     rows = np.array([model.starts[id] for id in passages.ids]) + spans["passage"].to_numpy() - 1
     return model.labelled.only(rows).columns(model.target)

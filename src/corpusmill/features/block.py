@@ -141,8 +141,8 @@ class Block(Generic[S]):
     threads: ClassVar[int] = 1
     # The values of `effort` that add it. Such a block runs an encoder.
     efforts: ClassVar[tuple[str, ...]] = ()
-    # Whether its members take long to fit, and so should start first.
-    is_large: ClassVar[bool] = False
+    # How long its members take to fit, from 0 to 2. The slower start first, in jobs of their own.
+    fitting_cost: ClassVar[int] = 0
 
     # Whether the user names each of its features.
     is_named: ClassVar[bool] = False
@@ -189,6 +189,10 @@ class Block(Generic[S]):
     def with_code(self, settings: S, code: Sequence[Path]) -> S:
         """If it runs the user's code: a saved model's settings, pointed at the given files."""
         return settings
+
+    def may_fork(self, settings: S) -> bool:
+        """Whether a forked process can extract it. A library's own threads may hang there."""
+        return not (self.is_slow or self.efforts)
 
     def parser(self, settings: S, stopwatch: Stopwatch) -> Callable[[Document], Any]:
         """If it reads the tree: a function that takes what it needs, since the tree is let go."""

@@ -24,6 +24,8 @@ class ModelPlan:
     transform: Transform = "none"
     # The model itself, if it is not learned from labels.
     fixed: Linear | None = None
+    # Whether it is the plain model that the default stack must beat. See `rival.py`.
+    is_rival: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from corpusmill.arrays import Column, FloatArray, IntArray
 from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.fingerprints import stable_hash
 from corpusmill.models.fits import Fit
-from corpusmill.models.predictions import Predictions
 from corpusmill.models.refitting import Refitter
 from corpusmill.models.saved.model import Model
 from corpusmill.preprocessing.scaling import Preprocessing, lenient
@@ -32,20 +31,13 @@ _LEAST_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class FoldModel:
-    vocabularies: dict[str, Column]
-    model: Model
-
-    def predict(self, features: FeatureSet) -> Predictions:
-        return self.model.predict(features.aligned(self.vocabularies))
-
-
-@dataclass(frozen=True)
 class CrossFitted:
     target: Target
+    # The labelled documents' terms, to which any features must be aligned.
+    vocabularies: dict[str, Column]
     # Neither is fitted if every document is labelled; nor are folds, if one holds all the labels.
-    folds: list[FoldModel]
-    without_test: FoldModel | None
+    folds: list[Model]
+    without_test: Model | None
     seed: int
 
     def expect(self, features: FeatureSet) -> FloatArray:
@@ -75,14 +67,16 @@ def cross_fit(
     folds = [
         refit(labelled[places != place]) for place in track(range(count), "fold") if np.ptp(places)
     ]
-    return CrossFitted(task.target, folds, refit(task.labelled(training)), task.seed)
+    return CrossFitted(
+        task.target, task.features.vocabularies, folds, refit(task.labelled(training)), task.seed
+    )
 
 
-def refit_on(task: Task, preprocessing: Preprocessing, fit: Fit, rows: IntArray) -> FoldModel:
+def refit_on(task: Task, preprocessing: Preprocessing, fit: Fit, rows: IntArray) -> Model:
+    """It takes features that have the task's own terms."""
     own = replace(task, features=task.features.take(rows), truth=task.truth[rows])
     refitter = Refitter(own, lenient(preprocessing, preprocessing))
-    model = refitter.model(_linear_part(fit.for_cross_fitting or fit))
-    return FoldModel(refitter.vocabularies, model)
+    return refitter.model(_linear_part(fit.for_cross_fitting or fit))
 
 
 def _folds_of(ids: list[str], count: int, seed: int) -> IntArray:

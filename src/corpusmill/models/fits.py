@@ -9,6 +9,7 @@ from corpusmill.models.candidates import Candidate, ModelPlan
 from corpusmill.models.fitting import Member
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.predictions import OutputModel, Predictions
+from corpusmill.models.rival import settle_rival, twin_of
 from corpusmill.models.stacking.combiner import Combiner
 from corpusmill.models.tuning import PreparedFold, Tuned, tune, unseen_rows
 from corpusmill.preprocessing.split import Fold
@@ -35,8 +36,15 @@ class Fit:
         return replace(self, tested=[])
 
 
-def fit_model(plan: ModelPlan, task: Task, folds: Sequence[PreparedFold]) -> Fit:
-    tuned = tune(plan, task, folds)
+def fit_model(
+    plan: ModelPlan,
+    task: Task,
+    folds: Sequence[PreparedFold],
+    members: Sequence[Tuned] = (),
+    workers: int = 1,
+) -> Fit:
+    plan = settle_rival(plan, task, folds[-1]) if plan.is_rival else plan
+    tuned = twin_of(plan, members) or tune([plan], task, folds, workers)[0]
     pooled = OutOfFold.of(task, [each.fold for each in folds[:-1]])
     return read_scores(tuned, [tuned], None, pooled, task, folds[-1].fold)
 

@@ -13,6 +13,7 @@ from corpusmill.models.predictors import Constant, Predictor
 from corpusmill.models.transforms import Transform, backward, forward
 from corpusmill.preprocessing.matrix import Matrix
 from corpusmill.preprocessing.task import Preparation, Task
+from corpusmill.progress import stage
 from corpusmill.targets.target_type import Form
 
 
@@ -24,7 +25,7 @@ class Coding:
     present: IntArray
     width: int
     transform: Transform = "none"
-    largest: float = 0
+    largest: float = 0.0
 
     def decode(self, scores: FloatArray) -> FloatArray:
         if len(self.present) == self.width:
@@ -100,7 +101,9 @@ class Trainer:
         return None
 
     def fit(self, learner: Learner, settings: Settings) -> Fitted:
-        return Fitted(self._trivial(learner) or learner.fit(self.examples, settings), self.coding)
+        with stage(f"fitting to {len(self.examples.truth):,} rows"):
+            predictor = self._trivial(learner) or learner.fit(self.examples, settings)
+        return Fitted(predictor, self.coding)
 
     def sweep(
         self, learner: Learner, held: Matrix, tried: Sequence[Settings]

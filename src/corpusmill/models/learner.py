@@ -15,6 +15,7 @@ from corpusmill.targets.target_type import Form
 
 Settings = dict[str, Any]
 _MOST_ROWS_TO_TRY_WEIGHTS = 2000
+_MOST_QUICK_VALUES = 1_500_000
 
 
 def _none_by_name(value: Any) -> Any:
@@ -52,6 +53,12 @@ class Examples:
         if self.form != "classes":
             return self.truth.reshape(len(self.truth), -1)
         return np.eye(int(self.truth.max()) + 1)[self.truth.astype(int)]
+
+    @property
+    def is_large(self) -> bool:
+        """Whether one linear fit takes more than a moment: it reads every value for each class."""
+        n_fits = int(self.truth.max()) + 1 if self.form == "classes" and self.truth.max() > 1 else 1
+        return bool(self.matrix.values.nnz * n_fits > _MOST_QUICK_VALUES)
 
     def weights(self, settings: Settings) -> FloatArray:
         """How much each row counts."""

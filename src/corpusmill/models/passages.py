@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corpusmill.arrays import FloatArray, IntArray, is_known
+from corpusmill.arrays import Column, FloatArray, IntArray, is_known
 from corpusmill.features.feature_set import FeatureSet
-from corpusmill.models.cross_fitting import FoldModel, refit_on
+from corpusmill.models.cross_fitting import refit_on
 from corpusmill.models.fits import Fit
 from corpusmill.models.predictions import OutputModel, Predictions, pool
+from corpusmill.models.saved.model import Model
 from corpusmill.preprocessing.scaling import Preprocessing
 from corpusmill.preprocessing.split import Split
 from corpusmill.preprocessing.task import Task
@@ -26,7 +27,8 @@ _LEAST_SHARE = 0.3
 class PassageModel:
     target: Target
     # For the passages of unlabelled documents.
-    model: FoldModel
+    model: Model
+    vocabularies: dict[str, Column]
     # For those of the labelled documents, and the row of each document's first.
     labelled: Predictions
     starts: dict[str, int]
@@ -40,7 +42,7 @@ def fit_passage_model(
     found: list[Predictions] = []
     fit = _of_the_text(fit.for_cross_fitting or fit, task.features)
 
-    def predict(training: IntArray, held: IntArray) -> FoldModel:
+    def predict(training: IntArray, held: IntArray) -> Model:
         model = refit_on(task, preprocessing, fit, task.labelled(training))
         passages = model.predict(task.features.take(held).by_passage())
         found.append(replace(passages, rows=np.flatnonzero(np.isin(owners, held))))
@@ -56,9 +58,15 @@ def fit_passage_model(
     truth = task.truth[owners]
     teaches = is_known(truth) & np.isin(owners, np.setdiff1d(split.described, waiting))
     output = OutputModel.learn(scores[teaches], truth[teaches], task.target)
-    model = replace(whole, model=replace(whole.model, output_model=output))
+    model = replace(whole, output_model=output)
     starts = dict(zip(task.features.ids, owners.searchsorted(rows).tolist(), strict=True))
-    return PassageModel(task.target, model, output.read(np.arange(len(owners)), scores), starts)
+    return PassageModel(
+        task.target,
+        model,
+        task.features.vocabularies,
+        output.read(np.arange(len(owners)), scores),
+        starts,
+    )
 
 
 def _of_the_text(fit: Fit, features: FeatureSet) -> Fit:

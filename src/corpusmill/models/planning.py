@@ -71,6 +71,7 @@ def _plan_target(config: Config, target: Target, given: dict[str, Given]) -> Tar
             forms,
             (relation if name == "wvrn" else {}) | asked.get(name, {}),
             None if given else plain,
+            is_rival=name == linear and not given,
         )
         for name in LEARNERS
         if name in ("baseline", *asked) and (forms := _forms(name, target))

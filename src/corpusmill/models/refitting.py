@@ -1,7 +1,7 @@
 """Learns the chosen model again, with its tuned settings, from every labelled document."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,48 +12,59 @@ from corpusmill.models.fine_tuning.folds import MEMBER, PREPARATION, FoldEncoder
 from corpusmill.models.fits import Fit
 from corpusmill.models.fitting import Fitted, Member
 from corpusmill.models.saved.model import Inputs, Model, SavedModel
-from corpusmill.models.tuning import FoldTrainer, PreparedFold
+from corpusmill.models.tuning import FoldTrainer, PreparedFold, ScaledFold
 from corpusmill.preprocessing.scaling import Preprocessing, learn_scaling
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Preparation, Task
 from corpusmill.progress import track
 
 
+@dataclass(frozen=True)
+class Refitted:
+    plan: ModelPlan
+    candidate: Candidate
+    member: Member
+
+
 class Refitter:
     def __init__(
-        self, task: Task, preprocessing: Preprocessing, encoders: Sequence[FoldEncoder] = ()
+        self,
+        task: Task,
+        preprocessing: Preprocessing,
+        encoders: Sequence[FoldEncoder] = (),
+        ready: Sequence[Refitted] = (),
     ) -> None:
-        """The fine-tuned `encoders` are averaged, and not trained again."""
-        self._encoders = encoders
-        everything = np.arange(len(task.truth))
-        scaling = learn_scaling(task.features, everything, preprocessing)
-        selection = task.select(everything, scaling)
-        # A saved model keeps only the terms that it may use, so their columns count from 0.
-        self.vocabularies = {
-            block: task.features.terms[block].vocabulary.take(weights.columns)
-            for block, weights in scaling.weights.items()
-        }
-        weights = {
-            block: replace(own, columns=np.arange(len(own.columns), dtype=np.int32))
-            for block, own in scaling.weights.items()
-        }
-        self._task = replace(task, features=task.features.aligned(self.vocabularies))
-        self._fold = PreparedFold(
-            Fold(everything, everything[:0]), scaling.updated(weights), selection
-        )
+        """The fine-tuned `encoders` are averaged, and not trained again. Nor is what is `ready`."""
+        self._encoders, self._ready = encoders, ready
+        rows = np.arange(len(task.truth))
+        scaling = learn_scaling(task.features, rows, preprocessing)
+        self._task, self._scaling = task, scaling
+        prepared = PreparedFold(Fold(rows, rows[:0]), scaling, task.select(rows, scaling))
+        self._fold = ScaledFold(task, prepared)
+
+    def members(self, tuned: Sequence[tuple[ModelPlan, Candidate]]) -> list[Refitted]:
+        found = []
+        for plan, candidate in track(tuned, "member"):
+            ready = [
+                x
+                for x in self._ready
+                if not plan.fixed and (x.plan, x.candidate) == (plan, candidate)
+            ]
+            found += ready or [
+                Refitted(plan, candidate, Member(plan.name, *self._refit(plan, candidate)))
+            ]
+        return found
 
     def model(self, fit: Fit) -> Model:
-        members = [
-            Member(plan.name, *self._refit(plan, own)) for plan, own in track(fit.members, "member")
-        ]
+        members = [each.member for each in self.members(fit.members)]
         return Model(members, fit.combiner, fit.output_model)
 
     def _refit(self, plan: ModelPlan, candidate: Candidate) -> tuple[Preparation, Fitted]:
         if plan.name == MEMBER:
             return PREPARATION, average_encoders(self._encoders)
         if plan.fixed:
-            return as_fitted(plan.fixed, self._fold.scaling)
-        return FoldTrainer(plan, self._task, self._fold).fit(candidate)
+            return as_fitted(plan.fixed, self._scaling)
+        return FoldTrainer(plan, self._fold).fit(candidate)
 
     def save(
         self,
@@ -72,13 +83,31 @@ class Refitter:
             for member in each.members
             for block in member.preparation.scaling.weights
         }
-        vocabularies = {block: terms for block, terms in self.vocabularies.items() if block in used}
+        vocabularies = {
+            block: self._task.features.terms[block].vocabulary.take(weights.columns)
+            for block, weights in self._scaling.weights.items()
+            if block in used
+        }
         return SavedModel(
             self._task.target,
             name,
             inputs,
             vocabularies,
-            model,
+            _renumbered(model),
             around,
-            unlinked,
+            unlinked and _renumbered(unlinked),
         )
+
+
+def _renumbered(model: Model) -> Model:
+    """A saved model keeps only the terms that it may use, so their columns count from 0."""
+    members = []
+    for each in model.members:
+        scaling = each.preparation.scaling
+        weights = {
+            block: replace(own, columns=np.arange(len(own.columns), dtype=np.int32))
+            for block, own in scaling.weights.items()
+        }
+        preparation = replace(each.preparation, scaling=scaling.updated(weights))
+        members.append(replace(each, preparation=preparation))
+    return replace(model, members=members)

@@ -6,15 +6,18 @@ from itertools import groupby
 from pathlib import Path
 
 from corpusmill.audit.results import Provenance
+from corpusmill.corpus.columns import SheetCells
+from corpusmill.evaluation.choice import Choice
+from corpusmill.evaluation.gathering import Scored
 from corpusmill.evaluation.scores import Evaluation
 from corpusmill.features.feature_set import FeatureSet, join_parts
 from corpusmill.features.readings import languages_of
 from corpusmill.features.shard_text import ShardText
 from corpusmill.io.bundle import read_bundle
-from corpusmill.io.files import read_json
+from corpusmill.io.files import adapter, read_json
 from corpusmill.models.fine_tuning.folds import FoldEncoder
 from corpusmill.models.fits import Fit
-from corpusmill.models.saved.model import Inputs
+from corpusmill.models.saved.model import Inputs, SavedModel
 from corpusmill.models.tuning import PreparedFold, Tuned
 from corpusmill.preprocessing.network import Network
 from corpusmill.preprocessing.scaling import Preprocessing, Scaling, join_scalings
@@ -32,9 +35,9 @@ def read_text(file: Path) -> ShardText:
     return read_bundle(file, ShardText, mapped=True)
 
 
-def read_features(files: Sequence[Path]) -> FeatureSet:
+def read_features(files: Sequence[Path], *, mapped: bool = False) -> FeatureSet:
     """Different blocks of the same documents."""
-    return join_parts([read_bundle(file, FeatureSet) for file in files])
+    return join_parts([read_bundle(file, FeatureSet, mapped=mapped) for file in files])
 
 
 def read_shards(files: Sequence[Path]) -> Iterator[FeatureSet]:
@@ -110,9 +113,26 @@ def read_evaluation(file: Path) -> Evaluation:
     return read_bundle(file, Evaluation)
 
 
+def read_scored(files: Sequence[Path]) -> Iterator[Scored]:
+    return (read_bundle(file, Scored) for file in track(files, "shard"))
+
+
 def read_provenance(report_stamp: Path, watched: Sequence[Path]) -> Provenance:
     """Start-up's provenance, with the files that Python features turned out to read."""
     provenance = stamps.REPORT.read(report_stamp).provenance
     opened = (each for file in watched for each in read_json(file, dict[str, str]).items())
     found = {name: digest for name, digest in sorted(opened) if digest}
     return replace(provenance, inputs=provenance.inputs | found)
+
+
+def rehearse_extraction() -> None:
+    """Build the readers and writers that each shard's job needs. One takes some milliseconds."""
+    for kind in (FeatureSet, ShardText, SheetCells, stamps.PARSING.stored, stamps.BLOCK.stored):
+        adapter(kind)
+
+
+def rehearse_fitting() -> None:
+    """Likewise for the many small jobs of each target."""
+    kinds = (Labels, Split, list[Scaling], list[Selection], list[Tuned], Fit, Choice, SavedModel)
+    for kind in (*kinds, stamps.TASK.stored, stamps.SCALING.stored):
+        adapter(kind)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from corpusmill.corpus.shards import is_labelled
 from corpusmill.features.block import Block
 from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.registry import BLOCKS, TABLE_PARTS
+from corpusmill.models.planning import LINKS_ALONE
 from corpusmill.models.registry import STACK
 
 # What a job holds: the labelled documents, a row of every document, or every document.
@@ -20,7 +22,9 @@ _MB = {"labelled": 250, "rows": 25, "corpus": 250}
 _MINUTES = {"labelled": 3, "rows": 0.1, "corpus": 1}
 _BASE_MB, _BASE_MINUTES = 1000, 10
 # The priorities of steps that many others wait for, and of those that only the report does.
-AWAITED, IN_SPARE_TIME = 2, -2
+AWAITED, IN_SPARE_TIME = 3, -2
+_QUICK = ("baseline", "naive_bayes", "wvrn", LINKS_ALONE, STACK)
+_MOST_WORKERS = 5
 _Resource = Callable[..., int]
 
 
@@ -55,6 +59,9 @@ class Plan:
     n_encoders: dict[str, int]
     # Further shards, of the labelled documents that lie in unlabelled ones.
     copies: list[str]
+    # By target, the plain model that reads only the words, and so may be one of their members.
+    rivals: dict[str, str]
+    cache_format: int = paths.CACHE_FORMAT
 
     @property
     def labelled(self) -> list[str]:
@@ -114,6 +121,12 @@ class Plan:
         fine_tuned = [paths.fine_tuned_members(target, fold)] * (target in self.n_encoders)
         own = [paths.members(target, fold, block) for block in blocks if block != FINE_TUNED]
         return own + by_codebook + fine_tuned
+
+    def refitted_members(self, target: str) -> list[Path]:
+        """With selection, each block's job would have to rank all features again."""
+        is_apart = STACK in self.targets[target] and target not in self.selecting
+        large = (name for name in self.blocks if BLOCKS[name].fitting_cost and is_apart)
+        return [paths.refitted_members(target, name) for name in large]
 
     def encoders(self, target: str, folds: list[str]) -> list[Path]:
         numbers = [str(number + 1) for number in range(self.n_encoders.get(target, 0))]
@@ -177,6 +190,29 @@ class Plan:
     def minutes(self, scope: Scope) -> _Resource:
         return doubling(_BASE_MINUTES + math.ceil(_MINUTES[scope] * self._shards_in(scope)))
 
+    def workers(self, target: str, name: str, cores: int | None) -> int:
+        """How many folds of a model, or of a block's members, are fitted side by side.
+
+        Each job gets its share of the cores, so that a study with few long fits leaves none idle.
+        """
+        total = len(self.folds) * sum(sum(own.values()) for own in self._fitting_costs.values())
+        share = (cores or 1) * self._fitting_costs[target].get(name, 0) // max(total, 1)
+        return max(1, min(share, _MOST_WORKERS))
+
+    def selecting_workers(self, target: str, cores: int | None) -> int:
+        """Likewise for selection, which every fit waits for."""
+        n_jobs = len(self.folds) * len(self.selecting)
+        return max(1, min((cores or 1) // n_jobs, _MOST_WORKERS)) if target in self.selecting else 1
+
+    @cached_property
+    def _fitting_costs(self) -> dict[str, dict[str, int]]:
+        of_blocks = {name: BLOCKS[name].fitting_cost for name in self.blocks}
+        return {
+            target: {name: 2 for name in models if name not in (*_QUICK, self.rivals.get(target))}
+            | (of_blocks if STACK in models else {})
+            for target, models in self.targets.items()
+        }
+
     def fine_tuning_threads(self, target: str, cores: int | None) -> int:
         """Encoders run side by side, which is quicker than in turn on more threads.
 
@@ -201,7 +237,7 @@ def shard_priority(wildcards: Mapping[str, str]) -> int:
 
 def block_priority(wildcards: Mapping[str, str]) -> int:
     """Long fits start first, so that none is left running alone."""
-    return int(BLOCKS[wildcards["block"]].is_large)
+    return BLOCKS[wildcards["block"]].fitting_cost
 
 
 def doubling(needed: int) -> _Resource:

@@ -50,16 +50,16 @@ class Stamp(Generic[T]):
     ) -> tuple[Path, bytes]:
         """Its path and bytes. `files` are the user's, with digests; `more` is another hash."""
         stored = (code_hash(self.stage) + more, files or {}, settings)
-        return self.path(*keys), as_json(stored, self._stored)
+        return self.path(*keys), as_json(stored, self.stored)
 
     def read(self, path: Path) -> T:
-        return read_json(path, self._stored)[2]
+        return read_json(path, self.stored)[2]
 
     def files(self, path: Path) -> dict[Path, str]:
-        return read_json(path, self._stored)[1]
+        return read_json(path, self.stored)[1]
 
     @property
-    def _stored(self) -> type[tuple[str, dict[Path, str], T]]:
+    def stored(self) -> type[tuple[str, dict[Path, str], T]]:
         return tuple[str, dict[Path, str], self.kind]  # type: ignore[name-defined]
 
 

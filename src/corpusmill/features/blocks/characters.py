@@ -29,7 +29,7 @@ class _Settings(Section):
 class CharactersBlock(Block[_Settings]):
     name = "characters"
     section, settings_type = Characters, _Settings
-    is_large = True
+    fitting_cost = 2
     evidence, family = "text", None
 
     def is_auto(self, study: Context) -> bool:

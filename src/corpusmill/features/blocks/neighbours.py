@@ -31,6 +31,7 @@ from corpusmill.features.feature_set import FeatureSet
 from corpusmill.features.graph import Graph, Relation
 from corpusmill.features.terms import TermCounts
 from corpusmill.features.transforms.weighting import learn_neighbour_weights
+from corpusmill.progress import track
 
 # An average over a hub's neighbours would otherwise hold most of the vocabulary.
 MOST_TERMS = 500
@@ -45,7 +46,7 @@ class NeighboursBlock(Block[NoSettings]):
     name = "neighbours"
     parts = {"links": Part("table", 0.02), "votes": Part("table", 0.3), "neighbours": Part()}
     reads, needs = "network", ("words",)
-    is_large, is_selectable = True, False
+    fitting_cost, is_selectable = 2, False
     evidence, family = "links", None
 
     def is_auto(self, study: Context) -> bool:
@@ -139,7 +140,9 @@ def _product(step: Sparse, terms: Sparse) -> Sparse:
     work = np.cumsum(with_values(step, np.ones(step.nnz)) @ np.diff(terms.indptr))
     cuts = np.flatnonzero(np.diff(work // _VALUES_AT_ONCE)) + 1
     batches = np.split(np.arange(step.shape[0]), cuts)
-    return sparse.vstack([_strongest(step[rows] @ terms) for rows in batches], format="csr")
+    return sparse.vstack(
+        [_strongest(step[rows] @ terms) for rows in track(batches, "batch")], format="csr"
+    )
 
 
 def _strongest(terms: Sparse) -> Sparse:

@@ -25,6 +25,7 @@ class ShapeBlock(Block[NoSettings]):
     name, evidence, family = "shape", "page shape", "values"
     parts = {"shape": Part("table", 0.02)}
     reads, needs = "tree", ("markup", "url")
+    fitting_cost = 1
 
     def is_auto(self, study: Context) -> bool:
         return study.outline.has_pages

@@ -51,7 +51,8 @@ class Words(Pruning, WordRules):
 class WordsBlock(Block[WordRules]):
     name = "words"
     section, settings_type = Words, WordRules
-    is_large = is_plain = is_content = has_examples = may_leak = True
+    fitting_cost = 2
+    is_plain = is_content = has_examples = may_leak = True
     evidence = "text"
 
     def is_auto(self, study: Context) -> bool:

@@ -31,6 +31,7 @@ class ZonesBlock(Block[WordRules]):
     settings_type = WordRules
     parts = dict.fromkeys(_ZONES, Part())
     reads, evidence, has_examples = "tree", "text", True
+    fitting_cost = 1
 
     def is_auto(self, study: Context) -> bool:
         return study.outline.has_headings

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from corpusmill.arrays import IntArray
+from corpusmill.arrays import FloatArray, IntArray
+from corpusmill.cores import in_copies
 from corpusmill.features.registry import (
     BLOCKS,
 )
@@ -15,7 +16,7 @@ from corpusmill.models.candidates import ModelPlan
 from corpusmill.models.out_of_fold import OutOfFold
 from corpusmill.models.registry import LEARNERS, plain_learner
 from corpusmill.models.transforms import Transform, is_skewed
-from corpusmill.models.tuning import FoldTrainer, PreparedFold, Tuned, tune
+from corpusmill.models.tuning import FoldTrainer, PreparedFold, ScaledFold, Tuned, tune
 from corpusmill.preprocessing.selection import Selection
 from corpusmill.preprocessing.split import Fold
 from corpusmill.preprocessing.task import Task
@@ -56,6 +57,7 @@ def tune_members(
     task: Task,
     folds: Sequence[PreparedFold],
     selections: Sequence[Selection] = (),
+    workers: int = 1,
 ) -> list[Tuned]:
     """A skewed number is learned plainly and transformed too, since the views err differently.
 
@@ -63,16 +65,17 @@ def tune_members(
     """
     skewed = is_skewed(task.truth[task.training(folds[-1].fold.train)])
     plans = [plan for plan in plans if skewed or plan.transform == "none"]
-    members = [tune(plan, task, folds) for plan in track(plans, "member")]
-    return _nested(members, task, folds[:-1], selections)
+    members = tune(plans, task, folds, workers)
+    return _nested(members, task, folds[:-1], selections, workers)
 
 
-def select_for_pairs(task: Task, inner: Sequence[PreparedFold]) -> list[Selection]:
+def select_for_pairs(
+    task: Task, inner: Sequence[PreparedFold], workers: int = 1
+) -> list[Selection]:
     """Every block's members need these, so they are made once."""
-    return [
-        task.select(train, inner[first].scaling)
-        for first, _, train in track(_pairs(task, inner), "pair of folds")
-    ]
+    pairs = _pairs(task, inner)
+    found = in_copies(lambda pair: task.select(pair[2], inner[pair[0]].scaling), pairs, workers)
+    return list(track(found, "pair of folds", len(pairs)))
 
 
 def _pairs(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int, int, IntArray]]:
@@ -92,7 +95,11 @@ def _pairs(task: Task, inner: Sequence[PreparedFold]) -> list[tuple[int, int, In
 
 
 def _nested(
-    members: list[Tuned], task: Task, inner: Sequence[PreparedFold], selections: Sequence[Selection]
+    members: list[Tuned],
+    task: Task,
+    inner: Sequence[PreparedFold],
+    selections: Sequence[Selection],
+    workers: int,
 ) -> list[Tuned]:
     """Score each pair of folds by models that saw neither."""
     if not (pairs := _pairs(task, inner)):
@@ -100,15 +107,17 @@ def _nested(
     pooled = OutOfFold.of(task, [each.fold for each in inner])
     nested = [np.repeat(member.train_scores[None], len(inner), axis=0) for member in members]
     selections = selections or select_for_pairs(task, inner)
-    for (first, second, train), selection in zip(
-        track(pairs, "pair of folds"), selections, strict=True
-    ):
+
+    def scores_without(pair: int) -> list[FloatArray]:
+        first, second, train = pairs[pair]
+        prepared = PreparedFold(Fold(train, train[:0]), inner[first].scaling, selections[pair])
+        fold = ScaledFold(task, prepared, pooled.rows[np.isin(pooled.folds, (first, second))])
+        return [next(FoldTrainer(each.plan, fold).scores([each.candidate])) for each in members]
+
+    by_pair = in_copies(scores_without, range(len(pairs)), workers)
+    for (first, second, _), found in zip(track(pairs, "pair of folds"), by_pair, strict=True):
         is_held = np.isin(pooled.folds, (first, second))
-        prepared = PreparedFold(Fold(train, train[:0]), inner[first].scaling, selection)
-        for member, own in zip(members, nested, strict=True):
-            [scores] = FoldTrainer(member.plan, task, prepared).scores(
-                pooled.rows[is_held], [member.candidate]
-            )
+        for scores, own in zip(found, nested, strict=True):
             for scored, other in ((first, second), (second, first)):
                 own[scored, pooled.folds == other] = scores[pooled.folds[is_held] == other]
     return [replace(member, nested_scores=own) for member, own in zip(members, nested, strict=True)]
