@@ -7,6 +7,7 @@ run: .venv/installed
 	$(BIN)/corpusmill run
 
 test: lint
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 test-cluster: .venv/installed-dev

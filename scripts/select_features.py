@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from corpusmill.cores import in_copies
 from corpusmill.io.bundle import write_bundle
 from corpusmill.preprocessing.scaling import check_not_empty
 from corpusmill.preprocessing.selection import Selection
+from corpusmill.progress import track
 from corpusmill.workflow import cache
 from corpusmill.workflow.script import run_step
 
@@ -17,6 +19,7 @@ def main(
     split: Path,
     scalings: list[Path],
     selections: Path,
+    workers: int,
 ) -> None:
     own, folds = (
         cache.read_task(task, labels, cache.read_features(features)),
@@ -24,9 +27,8 @@ def main(
     )
     for each in folds:
         check_not_empty(each.scaling)
-    write_bundle(
-        selections, [own.select(each.fold.train, each.scaling) for each in folds], list[Selection]
-    )
+    found = in_copies(lambda each: own.select(each.fold.train, each.scaling), folds, workers)
+    write_bundle(selections, list(track(found, "fold", len(folds))), list[Selection])
 
 
 if __name__ == "__main__":

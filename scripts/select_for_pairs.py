@@ -17,10 +17,11 @@ def main(
     split: Path,
     scalings: list[Path],
     selections: Path,
+    workers: int,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
     *inner, _ = cache.read_prepared(split, fold, scalings, None)
-    write_bundle(selections, select_for_pairs(own, inner), list[Selection])
+    write_bundle(selections, select_for_pairs(own, inner, workers), list[Selection])
 
 
 if __name__ == "__main__":

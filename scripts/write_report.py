@@ -16,9 +16,10 @@ from corpusmill.audit.results import Labelled, Results, TargetResults
 from corpusmill.evaluation.agreement import Agreement
 from corpusmill.io.bundle import read_bundle
 from corpusmill.io.files import read_json, write_json, write_text
+from corpusmill.io.lazy_table import LazyTable
 from corpusmill.report.exports import as_markdown, export
 from corpusmill.report.methods import methods_paragraph
-from corpusmill.report.page import build_sections, render
+from corpusmill.report.page import build_sections, draw_figures, render
 from corpusmill.report.summary import summary_text
 from corpusmill.targets.labels import Labels
 from corpusmill.workflow import cache, stamps
@@ -60,11 +61,12 @@ def main(
     findings: Path,
     methods: Path,
     exports: Path,
+    workers: int,
 ) -> None:
     intake, lookup, labelled, targets = stamps.REPORT.read(settings), Lookup(texts), None, []
     if split and predictions:
         labelled = Labelled(
-            read_json(labels, Labels), cache.read_split(split), pd.read_parquet(predictions)
+            read_json(labels, Labels), cache.read_split(split), LazyTable(predictions)
         )
         depths = read_depths(explanations, rankings, coefficients, suggestions)
         estimated = {file.parent.name: read_bundle(file, Estimates) for file in estimates}
@@ -84,7 +86,7 @@ def main(
     results = Results(
         intake=intake,
         documents=pd.read_parquet(documents),
-        features=pd.read_parquet(table),
+        features=LazyTable(table),
         labelled=labelled,
         targets=targets,
         guessed=[read_bundle(file, Guessed) for file in guessed],
@@ -103,11 +105,12 @@ def main(
     )
     flaws = audit(results)
     sections = build_sections(results, flaws)
-    write_json(exports, dict(export(sections)), dict[Path, str])
+    figures = draw_figures(sections, workers)
+    write_json(exports, dict(export(sections, figures)), dict[Path, str])
     write_json(findings, flaws, list[Finding])
     write_text(methods, as_markdown(methods_paragraph(results)))
     write_text(summary, summary_text(results, flaws))
-    write_text(page, render(results, sections))
+    write_text(page, render(results, sections, figures))
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from corpusmill.corpus.edges import link_matrix
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
 from corpusmill.features.extraction import BlockSettings, Extraction, extract
 from corpusmill.features.graph import Graph
 from corpusmill.features.registry import BLOCKS

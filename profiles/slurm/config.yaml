@@ -8,6 +8,12 @@ retries: 2
 latency-wait: 60
 set-threads:
   - fine_tune=2
+  # On one machine these take the idle cores. Here, other jobs of their submission do.
+  - select_features=1
+  - select_for_pairs=1
+  - fit_model=1
+  - fit_members=1
+  - write_report=1
 
 # Steps of a few seconds share a submission, since each submission waits in the queue.
 groups:
@@ -25,7 +31,9 @@ groups:
   - stack_models=choose
   - choose_model=choose
   - rank_features=choose
+  - refit_members=choose
   - save_model=choose
+  - tabulate_coefficients=choose
   - cross_fit_model=choose
   - explain_models=choose
   - predict_documents=predict

@@ -73,11 +73,12 @@ rule select_features:
     log:
         "results/logs/select_features/{target}/{fold}.log",
     priority: AWAITED
+    threads: lambda wildcards: plan.selecting_workers(wildcards.target, workflow.resource_settings.cores)
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
     params:
-        command=step("select_features"),
+        command=step("select_features", has_workers=True),
     shell:
         "{params.command} &> {log:q}"
 
@@ -95,10 +96,11 @@ rule select_for_pairs:
     log:
         "results/logs/select_for_pairs/{target}/{fold}.log",
     priority: AWAITED
+    threads: lambda wildcards: plan.selecting_workers(wildcards.target, workflow.resource_settings.cores)
     resources:
         mem_mb=plan.memory("labelled"),
         runtime=plan.minutes("labelled"),
     params:
-        command=step("select_for_pairs"),
+        command=step("select_for_pairs", has_workers=True),
     shell:
         "{params.command} &> {log:q}"

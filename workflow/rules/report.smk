@@ -36,11 +36,12 @@ rule write_report:
         exports=paths.EXPORTS,
     log:
         "results/logs/write_report.log",
+    threads: 4
     resources:
         mem_mb=plan.memory("rows"),
         runtime=plan.minutes("rows"),
     params:
-        command=step("write_report"),
+        command=step("write_report", has_workers=True),
     shell:
         "{params.command} &> {log:q}"
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from corpusmill.corpus.inert import Resources, inert_page
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.loading import as_document, fetch
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
 from corpusmill.io.formats.mhtml import attachments
 from corpusmill.io.items import Item, Unreadable, read_file
 

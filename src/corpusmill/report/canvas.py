@@ -3,11 +3,14 @@
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure as Canvas
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter
 
 from corpusmill.arrays import FloatArray, IntArray
@@ -25,7 +28,6 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.axisbelow": True,
-    "figure.constrained_layout.use": True,
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "font.size": 9,
@@ -40,13 +42,20 @@ _STYLE: dict[Any, Any] = {
 def draw(
     name: str, caption: str, paint: Callable[[Axes], object], size: tuple[float, float] = (4.6, 3.2)
 ) -> Figure:
+    return Figure(name, caption, partial(_as_svg, paint, size))
+
+
+def _as_svg(paint: Callable[[Axes], object], size: tuple[float, float]) -> str:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        canvas = Canvas(figsize=size)
+        canvas = Canvas(figsize=size, dpi=72)  # that of SVG
+        FigureCanvasSVG(canvas)
         paint(canvas.add_subplot())
+        # Left to savefig, the layout would cost a whole further drawing.
+        ConstrainedLayoutEngine().execute(canvas)
         svg = io.StringIO()
         canvas.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return Figure(name, caption, printable(svg.getvalue()))
+    return printable(svg.getvalue())
 
 
 def short(text: str, length: int = 28) -> str:

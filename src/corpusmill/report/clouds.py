@@ -42,7 +42,7 @@ def word_cloud(name: str, caption: str, weights: Mapping[str, float]) -> Figure:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" '
         f'viewBox="0 0 {_WIDTH} {_HEIGHT}" font-family="sans-serif">{"".join(marks)}</svg>\n'
     )
-    return Figure(name, caption, svg)
+    return Figure(name, caption, lambda: svg)
 
 
 def _height(row: list[tuple[str, float, float]]) -> float:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from corpusmill.io.tables import print_rows
@@ -29,11 +29,11 @@ _MARKDOWN = re.compile(r"(?P<code>(?<!`)`[^`<]+`(?!`))|[\\`*\[\]<>&$~]|(?<![^\W_
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
-def export(sections: Sequence[Section]) -> Iterator[tuple[Path, str]]:
+def export(sections: Sequence[Section], figures: Mapping[str, str]) -> Iterator[tuple[Path, str]]:
     """Each file's path among the results, and its text."""
     for part in unfolded(part for section in sections for part in section.parts):
         if isinstance(part, Figure):
-            yield Path("figures") / f"{part.name}.svg", part.svg
+            yield Path("figures") / f"{part.name}.svg", figures[part.name]
         elif isinstance(part, Table):
             yield Path("tables") / f"{part.name}.csv", as_csv(part)
             yield Path("tables") / f"{part.name}.tex", as_latex(part)

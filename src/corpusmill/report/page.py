@@ -1,13 +1,15 @@
 """Puts the sections together as one self-contained page."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import jinja2
 
 from corpusmill.audit.findings import Finding
 from corpusmill.audit.results import Results
+from corpusmill.cores import in_copies
 from corpusmill.paths import RESOURCES
+from corpusmill.progress import track
 from corpusmill.report import (
     active_learning,
     coding,
@@ -23,7 +25,7 @@ from corpusmill.report import (
     passages,
     topics,
 )
-from corpusmill.report.parts import Section
+from corpusmill.report.parts import Figure, Section, unfolded
 from corpusmill.report.phrasing import cell_text
 from corpusmill.terminal import printable
 
@@ -46,13 +48,21 @@ _SECTIONS = (
 
 def build_sections(results: Results, findings: Sequence[Finding]) -> list[Section]:
     sections = [Section("Summary", list(overview.parts(results, findings)))]
-    for title, parts, is_brief in _SECTIONS:
+    for title, parts, is_brief in track(_SECTIONS, "section"):
         if is_brief or results.config.report == "full":
             sections.append(Section(title, list(parts(results))))
     return [section for section in sections if section.parts]
 
 
-def render(results: Results, sections: Sequence[Section]) -> str:
+def draw_figures(sections: Sequence[Section], workers: int = 1) -> dict[str, str]:
+    """Each one's SVG, by its name."""
+    parts = unfolded(part for section in sections for part in section.parts)
+    figures = [part for part in parts if isinstance(part, Figure)]
+    drawn = in_copies(lambda figure: figure.draw(), figures, workers)
+    return {each.name: svg for each, svg in zip(track(figures, "figure"), drawn, strict=True)}
+
+
+def render(results: Results, sections: Sequence[Section], figures: Mapping[str, str]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(RESOURCES / "report"),
         autoescape=True,
@@ -70,5 +80,6 @@ def render(results: Results, sections: Sequence[Section]) -> str:
         title=f"Predicting {names}" if names else "A corpus, described",
         note=results.config.note,
         sections=sections,
+        figures=figures,
     )
     return printable(page)

@@ -1,6 +1,6 @@
 """What a section of the report is made of. Every string here is text, never markup."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -70,7 +70,8 @@ class Figure:
     kind: ClassVar = "figure"
     name: str
     caption: str
-    svg: str
+    # Drawing is most of a report's cost, so it is put off until all figures can share the cores.
+    draw: Callable[[], str]
 
 
 @dataclass(frozen=True)

@@ -68,8 +68,8 @@ class Hooks:
             return [], config
         return list(map(Path, named)), self._workflow.config_settings.config or {}
 
-    def step(self, script: str, **options: Path) -> Step:
-        return Step(script, {"study": self._root, **options})
+    def step(self, script: str, *, has_workers: bool = False, **options: Path) -> Step:
+        return Step(script, {"study": self._root, **options}, has_workers)
 
     def set_aside_outdated(self) -> str:
         """Gives a pattern for the shards whose text and quick blocks can be made by one job."""

@@ -23,6 +23,7 @@ def _absolute(path: str) -> Path:
 
 _WILDCARDS = ("shard", "target", "fold", "model", "block", "encoder")
 _OPTIONS: dict[object, dict[str, Any]] = {
+    int: {"type": int, "default": 1},
     str: {"required": True},
     Path: {"type": _absolute, "required": True},
     Path | None: {"type": _absolute},

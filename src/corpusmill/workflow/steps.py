@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill import paths
+from corpusmill.workflow.warm import ONE_THREAD
 
 _SCRIPTS = paths.HOME / "scripts"
 
@@ -17,11 +18,17 @@ class Step:
 
     script: str
     options: dict[str, Path]
+    # Whether it spends its cores on processes, with one thread each.
+    has_workers: bool = False
 
-    def __call__(self, wildcards: Any, input: Any, output: Any) -> str:
+    def __call__(self, wildcards: Any, input: Any, output: Any, threads: int) -> str:
         # -P keeps users' files from shadowing a library.
         launcher = [sys.executable, "-P", "-S", str(_SCRIPTS / "launch.py")]
-        return shlex.join([*launcher, *self.arguments(wildcards, input, output)])
+        words = [*launcher, *self.arguments(wildcards, input, output)]
+        if self.has_workers and threads > 1:
+            limits = (f"{name}={value}" for name, value in ONE_THREAD.items())
+            words = ["env", *limits, *words, f"--workers={threads}"]
+        return shlex.join(words)
 
     def arguments(self, wildcards: Any, input: Any, output: Any) -> list[str]:
         words = [str(_SCRIPTS / f"{self.script}.py")]

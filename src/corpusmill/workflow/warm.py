@@ -16,11 +16,12 @@ import sys
 import tempfile
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from corpusmill.garbage import collect_rarely
+from corpusmill.process import collect_rarely
 
 _ADDRESS = "CORPUSMILL_WARM"
 ONE_THREAD = {
@@ -42,6 +43,7 @@ _LATER_MODULES = (
     "sklearn.svm",
     "sklearn.ensemble",
     "sklearn.cluster",
+    "concurrent.futures.process",
     "corpusmill.models.refitting",
     "corpusmill.models.saved.file",
     "corpusmill.workflow.lookup",
@@ -50,6 +52,7 @@ _LATER_MODULES = (
     "corpusmill.audit.registry",
     "corpusmill.report.page",
     "matplotlib.backends.backend_svg",
+    "corpusmill.corpus.xml",
 )
 
 
@@ -97,14 +100,19 @@ def end_with(descriptor: int, folder: Path | None = None) -> None:
 def _serve(listener: socket.socket) -> None:
     end_with(sys.stdin.fileno(), Path(listener.getsockname()).parent)
     gc.disable()  # it makes no garbage itself, and a job must not walk through its libraries
-    importlib.import_module("corpusmill.workflow.cache")
+    shared = importlib.import_module("corpusmill.workflow.cache")
     importlib.import_module("corpusmill.workflow.extracting")
     importlib.import_module("corpusmill.workflow.script")
+    importlib.import_module("corpusmill.io.tables")
     importlib.import_module("corpusmill.features.extraction").rehearse()
-    later = list(_LATER_MODULES)
+    shared.rehearse_extraction()
+    later: list[Callable[[], object]] = [
+        partial(importlib.import_module, name) for name in _LATER_MODULES
+    ]
+    later.insert(2, shared.rehearse_fitting)
     while True:
         while later and not select.select([listener], [], [], 0)[0]:  # while no job is waiting
-            importlib.import_module(later.pop(0))
+            later.pop(0)()
         connection, _ = listener.accept()
         size, (study, *outputs), *_ = socket.recv_fds(connection, 8, 3)
         message = connection.recv(int.from_bytes(size), socket.MSG_WAITALL)
