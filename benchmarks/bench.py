@@ -1,6 +1,7 @@
 """Sets up studies on the reference corpora, runs them, and measures the runs."""
 
 import argparse
+import compileall
 import json
 import os
 import re
@@ -181,6 +182,7 @@ class Bench:
         if seeds:
             parser.add_argument("--seeds", type=int, default=seeds, help="how often to repeat it")
         options = parser.parse_args()
+        compileall.compile_dir(Path(paths.__file__).parent, quiet=1)  # as pip has for the peers
         self.seeds: int = getattr(options, "seeds", 1)
         self.only: Sequence[str] = getattr(options, "only", None) or parts
         self.runs: int = options.runs

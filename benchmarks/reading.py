@@ -13,9 +13,9 @@ from statistics import mean
 import pandas as pd
 
 from benchmarks.bench import Bench, print_table
+from corpusmill.corpus.listing import Entry
 from corpusmill.corpus.loading import load_document
 from corpusmill.corpus.parsing import Parsing
-from corpusmill.corpus.shards import Entry
 from corpusmill.io.items import Item, Unreadable
 
 

@@ -133,4 +133,5 @@ def _released(bench: Bench) -> Callable[..., Cost]:
     venv.create(home / ".venv", clear=True, symlinks=True, with_pip=True)
     python = partial(measure, python=str(home / ".venv/bin/python"))
     python("-m", "pip", "install", "--quiet", "--constraint", home / "constraints.txt", "-e", home)
+    python("-m", "compileall", "-q", home / "src")
     return python

@@ -11,7 +11,7 @@ from corpusmill.features.registry import BLOCKS
 from corpusmill.models.registry import LEARNERS, MODELS
 
 _CLASSES = {"two": "2 classes", "twenty": "20 classes"}
-_SIZE, _SIZE_FOR_SLOW_BLOCKS = 1000, 100
+_SIZE, _SMALLER = 1000, 100
 _ENCODER = {"embeddings": {"model": ENCODER}}
 _NETWORK = {"network": {"edges": "edges.csv", "relation": "direct"}}
 # Both sides try the same values. The ensembles are smaller than by default.
@@ -71,7 +71,7 @@ def models() -> Iterator[Case]:
         sections, size = {"models": _model(name)}, _SIZE
         if name == "kernel":
             sections |= {"features": {"use": ["embeddings"], **_ENCODER}}
-            size = _SIZE_FOR_SLOW_BLOCKS
+            size = _SMALLER
         sections |= _NETWORK if name == "wvrn" else {}
         if name in LEARNERS and "classes" not in LEARNERS[name].forms:
             yield Case(f"`{name}`, a number", sections | {"targets": {"year": {"kind": "number"}}})
@@ -96,7 +96,9 @@ def selection() -> Iterator[Case]:
         for target, title in _CLASSES.items():
             if (method, target) != ("correlation", "twenty"):  # which is refused
                 sections = {"targets": {target: {}}, "selection": {"method": method, "k": 1000}}
-                yield Case(f"`{method}`, {title}", sections)
+                # scikit-learn takes minutes for the information in the terms of 10,000 texts.
+                size = _SMALLER if method == "mutual_information" else _SIZE
+                yield Case(f"`{method}`, {title}", sections, size)
     for method in ("svd", "pca"):
         yield Case(f"`{method}`", {"reduction": {"method": method, "components": 100}})
 
@@ -111,7 +113,7 @@ def blocks() -> Iterator[Case]:
         if name == "fine_tuned":
             features = {"use": ["words"], **_ENCODER}
             sections = {"effort": name, "features": features, "models": _model("stack")}
-        size = _SIZE_FOR_SLOW_BLOCKS if block.is_slow or name == "fine_tuned" else _SIZE
+        size = _SMALLER if block.is_slow or name == "fine_tuned" else _SIZE
         yield Case(f"`{name}`", sections, size // (2 if name == "fine_tuned" else 1))
 
 

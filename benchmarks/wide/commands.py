@@ -11,7 +11,7 @@ import corpusmill
 from benchmarks.bench import Bench, Study, measure
 from benchmarks.wide.corpus import sentences
 from benchmarks.wide.plain_commands import ID, PHRASE, SELECTOR
-from benchmarks.wide.table import Times, row
+from benchmarks.wide.table import FOR_SCRIPTS, Times, row
 from corpusmill import paths
 
 _SIZE = 1000
@@ -102,7 +102,13 @@ def _time(command: _Command, study: Study) -> Times:
         call()
         python = time.perf_counter() - start
     script = measure(
-        "-W", "ignore", "-m", "benchmarks.wide.plain_commands", command.plain, study.folder
+        "-W",
+        "ignore",
+        "-m",
+        "benchmarks.wide.plain_commands",
+        command.plain,
+        study.folder,
+        environment=FOR_SCRIPTS,
     )
     library = float(script.output)
     return Times(whole, script.seconds - library, python, library)

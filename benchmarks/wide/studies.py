@@ -12,7 +12,7 @@ import corpusmill
 from benchmarks.bench import Bench, Study, measure
 from benchmarks.wide.cases import Case
 from benchmarks.wide.corpus import sentences, write_besides
-from benchmarks.wide.table import Times, row
+from benchmarks.wide.table import FOR_SCRIPTS, Times, row
 from benchmarks.wide.writers import WRITERS
 
 
@@ -40,7 +40,9 @@ def _time(case: Case, study: Study) -> Times:
     cost, steps = study.run_cold(), defaultdict[str, float](float)
     for job in cost.jobs:
         steps[f"`{job.rule}`"] += job.seconds
-    script = measure("-W", "ignore", "-m", "benchmarks.wide.plain", study.folder)
+    script = measure(
+        "-W", "ignore", "-m", "benchmarks.wide.plain", study.folder, environment=FOR_SCRIPTS
+    )
     if not script.output:
         return Times(cost.seconds, script.seconds, math.nan, math.nan, steps)
     model = corpusmill.load_model(

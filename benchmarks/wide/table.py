@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 HEADER = ["Case", "Documents", "Command", "Script", "Python", "Library", "Growth"]
+# On matrices of this size, BLAS is slower with more threads.
+FOR_SCRIPTS = {"OPENBLAS_NUM_THREADS": "1"}
 # Shorter times are mostly noise, and count as this.
 _SHORTEST = 0.1
 
@@ -32,6 +34,10 @@ class Times:
     @property
     def columns(self) -> list[float]:
         return [self.command, self.script, self.python, self.library]
+
+
+def growth_of(cells: list[str]) -> float:
+    return float(cells[-1].partition("×")[0])
 
 
 def row(name: str, size: int, small: Times, large: Times) -> list[str]:

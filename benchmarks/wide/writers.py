@@ -123,7 +123,7 @@ WRITERS: dict[str, Writer] = {
     "table.csv": _in_table(lambda table, path: table.to_csv(path, index=False)),
     "table.csv.gz": _in_table(lambda table, path: table.to_csv(path, index=False)),
     "table.xlsx": _in_table(lambda table, path: table.to_excel(path, index=False)),
-    "table.ods": _in_table(lambda table, path: table.to_excel(path, index=False)),
+    "table.ods": _in_table(lambda table, path: table.to_excel(path, index=False, engine="odf")),
     "table.json": _in_table(lambda table, path: table.to_json(path, orient="records")),
     "table.jsonl": _in_table(lambda table, path: table.to_json(path, orient="records", lines=True)),
     "table.parquet": _in_table(pd.DataFrame.to_parquet),
