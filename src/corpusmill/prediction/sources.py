@@ -16,6 +16,7 @@ from corpusmill.corpus.records import Records, match_sheet
 from corpusmill.corpus.sources import Source, list_source
 from corpusmill.errors import UserError, listed
 from corpusmill.io.formats.registry import READABLE
+from corpusmill.io.items import id_of
 from corpusmill.io.sheets import SheetOptions, fold, read_sheet
 from corpusmill.models.saved.model import Inputs
 
@@ -58,6 +59,8 @@ def join_sources(
 def _placed(source: Source, prefix: str) -> Items:
     """With the prefix before each id, and with each file's whole path."""
     items, root = source.items, source.root.absolute()
+    if source.has_files and id_of(str(root)) != str(root):
+        raise UserError(f"The folder {id_of(str(root))} has a name that is not UTF-8.\nRename it.")
     if prefix:
         items = items.with_columns(id=[prefix + id for id in items.values("id")])
     if not source.has_files:
