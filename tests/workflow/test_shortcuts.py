@@ -23,12 +23,14 @@ def test_a_large_plain_model_is_untuned_and_is_taken_from_the_stack(tmp_path, mo
         study = make_study(tmp_path / name, invent_rows(60), models="auto")
         return results_of(study), read_bundle(study / paths.fit("label", "1", "svm"), Fit).tried
 
-    assert len(run("small")[1]) > 1
+    small, tried = run("small")
+    assert len(tried) > 1 and b"not tuned" not in small["methods.md"]
     monkeypatch.setattr(learner, "_MOST_QUICK_VALUES", 0)
     twins, twin_of = [], fits.twin_of
     monkeypatch.setattr(fits, "twin_of", lambda *given: twins.append(twin_of(*given)) or twins[-1])
     shared, [(candidate, _)] = run("shared")
     assert candidate.settings == {"C": 1, "class_weight": "balanced"}
+    assert b"not tuned" in shared["methods.md"]
     assert [each.plan.name for each in twins if each] == ["svm"]
     monkeypatch.setattr(fits, "twin_of", lambda *_: None)
     assert run("alone")[0] == shared

@@ -78,6 +78,8 @@ class Evaluation:
     weighting: Weighting
     # In a network study: text alone, links alone and both.
     comparisons: dict[str, ModelScores]
+    # The plain model of `models: auto`, if the study is too large for it to be tuned.
+    untuned: list[str]
 
 
 def evaluate(
@@ -153,6 +155,11 @@ def evaluate(
         effective_groups=holdout.effective_groups if len(rows) else 0,
         weighting=weighting,
         comparisons={model: models[model] for model in COMPARISONS if model in fits},
+        untuned=[
+            model
+            for model, own in fits.items()
+            if any(plan.is_rival and plan.given for fit in own for plan, _ in fit.members)
+        ],
     )
 
 

@@ -212,6 +212,8 @@ def _models(results: TargetResults, *, is_holdout: bool) -> Iterator[str]:
         f"{_joined(['a constant baseline', *compared])} by "
         f"{NAMES[metrics.metric]}, and chose {describe(metrics.chosen)}."
     )
+    for name in evaluation.untuned:
+        yield f"At this size, the settings of {describe(name)} were fixed, and not tuned."
     if any(plan.fixed for plan, _ in evaluation.fit.members):
         yield (
             "Two of its models went by the classes' names and descriptions and by the unlabelled "
