@@ -5,17 +5,22 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import ExitStack, suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from corpusmill.errors import RunError
 from corpusmill.process import collect_rarely
 from corpusmill.progress import Teller
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 U = TypeVar("U")
 _CAN_FORK = sys.platform == "linux"
-# In a forked worker: the function and all of its work, which it has without their being sent.
-_inherited: list[Any] = []
 
 
 def count_cores() -> int:
@@ -46,35 +51,71 @@ def on_cores(
 
 
 def in_copies(function: Callable[[T], U], work: Sequence[T], processes: int) -> Iterator[U]:
-    """The results in order, from copies of this process, or else from itself."""
+    """The results in order, from copies of this process, or else from itself.
+
+    The standard pools either wait for their workers after Ctrl-C, or for ever for a killed one.
+    """
     if (processes := min(processes, len(work))) < 2 or not _CAN_FORK:
         yield from map(function, work)
         return
-    from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    start = (os.getpid(), function, work)
-    pool = ProcessPoolExecutor(processes, get_context("fork"), _start_copy, start)
-    try:
-        yield from pool.map(_do, range(len(work)))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context, pipes = get_context("fork"), []
+    with ExitStack() as stack:
+        for _ in range(processes):
+            ours, theirs = context.Pipe()
+            given = (os.getpid(), function, work, theirs)
+            (copy := context.Process(target=_serve, args=given, daemon=True)).start()
+            stack.callback(copy.join)
+            stack.callback(copy.kill)
+            theirs.close()
+            pipes.append(stack.enter_context(ours))
+        yield from _deal(pipes, len(work))
 
 
-def _start_copy(parent: int, *inherited: Any) -> None:
-    from threadpoolctl import threadpool_limits
+def _deal(pipes: Sequence["Connection"], count: int) -> Iterator[Any]:
+    """Hand each place in the work to the first copy that is free."""
+    from multiprocessing.connection import wait
 
+    waiting, found = iter(range(count)), dict[int, tuple[Any, BaseException | None]]()
+    busy: dict[Any, int] = dict(zip(pipes, waiting, strict=False))
+    for pipe, place in busy.items():
+        pipe.send(place)
+    for place in range(count):
+        while place not in found:
+            ready = wait(busy)
+            pipe = next(each for each in pipes if each in ready)
+            try:
+                found[busy.pop(pipe)] = pipe.recv()
+                for following in islice(waiting, 1):
+                    pipe.send(following)
+                    busy[pipe] = following
+            except (EOFError, OSError):
+                raise RunError(
+                    "A worker was killed, perhaps for want of memory.\nTry fewer --cores."
+                ) from None
+        result, fault = found.pop(place)
+        if fault:
+            raise fault
+        yield result
+
+
+def _serve(parent: int, function: Callable[[T], U], work: Sequence[T], pipe: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if os.environ.get("OMP_NUM_THREADS") != "1":
-        threadpool_limits(1)
-    _inherited[:] = inherited
     _start_worker(parent)
+    if os.environ.get("OMP_NUM_THREADS") != "1":
+        from threadpoolctl import threadpool_limits
 
-
-def _do(place: int) -> Any:
-    function, work = _inherited
-    return function(work[place])
+        threadpool_limits(1)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            place = pipe.recv()
+            try:
+                pipe.send((function(work[place]), None))
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                pipe.send((None, error))
 
 
 def _start_worker(parent: int) -> None:

@@ -43,7 +43,7 @@ _LATER_MODULES = (
     "sklearn.svm",
     "sklearn.ensemble",
     "sklearn.cluster",
-    "concurrent.futures.process",
+    "multiprocessing.connection",
     "corpusmill.models.refitting",
     "corpusmill.models.saved.file",
     "corpusmill.workflow.lookup",
