@@ -7,6 +7,7 @@ from studies import configure, invent_rows, make_study, run_steps
 from corpusmill import Study
 from corpusmill.errors import UserError
 from corpusmill.evaluation.comparison import paired_difference
+from corpusmill.workflow.explaining import _prediction
 
 ROWS = invent_rows(90)
 SECTIONS = {
@@ -124,3 +125,11 @@ def test_find_sees_through_ligatures_and_invisible_marks(tmp_path):
     rows = [{"id": f"{n}.html", "text": text, "label": "cats"} for n, text in enumerate(texts)]
     found = Study(make_study(tmp_path, rows, unlabelled=0)).find("office hours")
     assert found.table["id"].tolist() == ["0.html", "1.html"]
+
+
+def test_explain_says_why_a_prediction_is_not_the_likeliest_class():
+    row = {"pet_p_cat": 0.6, "pet_p_dog": 0.4}
+    cat, dog = (
+        _prediction("pet", row | {"pet_predicted": x}, ["cat", "dog"]) for x in ("cat", "dog")
+    )
+    assert "metric" in dog and "metric" not in cat

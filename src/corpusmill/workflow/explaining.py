@@ -121,7 +121,10 @@ def _prediction(name: str, row: Mapping[str, Any], classes: Sequence[str]) -> st
         each for each in _by_probability(name, row, classes) if row[f"{name}_p_{each}"] is not None
     ]
     chances = (f"{each} {row[f'{name}_p_{each}']:.0%}" for each in likeliest)
-    return f"{text}\nProbabilities: {listed(chances, _CLASSES_SHOWN)}." if likeliest else text
+    text += f"\nProbabilities: {listed(chances, _CLASSES_SHOWN)}." * bool(likeliest)
+    if row[f"{name}_predicted"] in likeliest[1:]:
+        text += " The prediction suits the study's metric, and so need not be the likeliest class."
+    return text
 
 
 def _by_probability(name: str, row: Mapping[str, Any], classes: Sequence[str]) -> list[str]:
