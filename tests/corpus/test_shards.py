@@ -1,5 +1,5 @@
 from corpusmill.corpus.listing import Entries, Entry, Items, read_listing
-from corpusmill.corpus.shards import Places, assign_shards
+from corpusmill.corpus.shards import Places, assign_shards, batches
 from corpusmill.io.items import Item
 
 
@@ -49,3 +49,11 @@ def test_a_listing_holds_its_documents_whole_and_nothing_of_the_others(tmp_path)
     assert listing == Entries.of([joined, plain]).as_json()
     (tmp_path / "listing").write_bytes(listing)
     assert list(read_listing(tmp_path / "listing")) == [joined, plain]
+
+
+def test_there_are_no_more_batches_than_the_work_repays():
+    def count(size, cores):
+        entries = Entries.each_of(Items.of(Item(str(n), text="x" * 250) for n in range(size)))
+        return len(list(batches(entries, {}, cores)))
+
+    assert [count(1000, 64), count(4000, 64), count(4000, 2), count(24_000, 2)] == [1, 4, 2, 3]

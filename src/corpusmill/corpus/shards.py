@@ -18,6 +18,7 @@ from corpusmill.io.items import Item
 
 # A shard's budget, in bytes of markup: a few seconds of work, and a few hundred MB of memory.
 _BUDGET = 16_000_000
+_LEAST_FOR_A_CORE = 2_000_000
 _COST_PER_DOCUMENT = 1_000
 _UNPACKED = 5  # how much a gzipped file usually grows
 _COST_OF_TEXT = 4  # most of a page's bytes are markup, which is cheap
@@ -109,16 +110,16 @@ def assign_shards(entries: Entries, has_label: BoolArray, hashes: Hashes, before
     return Places(entries.ids, numbers)
 
 
-def batches(entries: Entries, hashes: Hashes, least: int = 2) -> Iterator[IntArray]:
+def batches(entries: Entries, hashes: Hashes, cores: int = 2) -> Iterator[IntArray]:
     """The rows of runs of about equal cost, each within the budget.
 
-    There are at `least` so many, where the work repays more than one core.
+    There is one for each of the `cores`, as far as the work repays that.
     """
     if not len(entries):
         return
     costs = np.concatenate([_costs(each, hashes) for each in entries.items.batches()])
     spent = costs.cumsum()[entries.starts[1:] - 1]
-    fewest = least if spent[-1] > _BUDGET / 4 else 1
+    fewest = int(np.clip(spent[-1] // _LEAST_FOR_A_CORE, 1, cores))
     share, start = spent[-1] / max(fewest, -(-spent[-1] // _BUDGET)), 0
     while start < len(spent):
         end = int(spent.searchsorted(np.ceil(share).astype(int) + (start and spent[start - 1]))) + 1

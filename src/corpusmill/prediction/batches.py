@@ -40,6 +40,10 @@ class Job:
     cores: int | None
     tell: Callable[[str], None]
 
+    @property
+    def may_fork(self) -> bool:
+        return all(each.block.may_fork(each.typed()) for each in self.extraction.blocks)
+
 
 @dataclass(frozen=True)
 class Predicted:
@@ -67,7 +71,9 @@ def apply_model(job: Job, entries: Entries, cells: SheetCells, edges: Path | Non
     model = job.model
     files = entries.items.take(np.flatnonzero(entries.items.column("span").is_null())).paths
     hashes = hash_files(Path(), files, {})
-    cut = (entries.take(rows) for rows in batches(entries, hashes, job.cores or count_cores()))
+    # A worker that is not forked loads its own libraries and encoder, so it must have more to do.
+    cores = (job.cores or count_cores()) if job.may_fork else 2
+    cut = map(entries.take, batches(entries, hashes, cores))
     work = [_Batch(x.with_columns(), job.extraction, cells.only(x.ids.to_pylist())) for x in cut]
     if not (edges and model.around):
         parts = list(_on_cores(partial(_Batch.predict, model=model, file=job.file), work, job))
@@ -90,6 +96,5 @@ def _on_cores(function: Callable[[_Batch], T], work: Sequence[_Batch], job: Job)
     threads = cores // processes
     if is_timed and threading.current_thread() is not threading.main_thread():
         processes = max(processes, 2)  # one would be this thread, where no feature can be timed
-    may_fork = all(each.block.may_fork(each.typed()) for each in job.extraction.blocks)
-    done = on_cores(function, work, processes, threads, may_fork=may_fork)
+    done = on_cores(function, work, processes, threads, may_fork=job.may_fork)
     return track(done, "batch", len(work))
