@@ -82,3 +82,9 @@ def test_text_that_was_garbled_before_it_was_saved_is_mended(tmp_path, text):
 def test_garbled_text_is_found_however_far_it_is_from_a_sound_accent(gap):
     page = f"<p>é{'x' * gap}</p><p>cafÃ©</p>\né\ncafÃ©"
     assert mend(page) == page.replace("Ã©", "é")
+
+
+@pytest.mark.parametrize("gap", [999, 1000, 1001, 1999, 2000, 2001, 50_000])
+def test_every_garbled_word_of_a_very_long_line_is_mended(gap):
+    line = ("x" * gap).join(["", " cafÃ© ", " donâ€™t ", " Ã©tÃ© ", ""])
+    assert mend(line) == line.encode("cp1252").decode()

@@ -15,7 +15,9 @@ _GARBLED = re.compile("[Â-ð][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’
 # The same in UTF-8, more loosely. It starts with one fixed byte, and so is much quicker to find.
 _MAY_BE_GARBLED = re.compile(rb"\xc3[\x82-\xb0][\xc2\xc5\xc6\xcb\xe2]")
 _WINDOW = 500
-_RUN_OF_TEXT = re.compile(rb"[^<>\n]+")
+# It ends at a tag, a line's end, or a long stretch of ASCII: a script's line may have megabytes.
+_PLAIN = rb"[^<>\n\x80-\xff]{0,1000}+"
+_RUN_OF_TEXT = re.compile(rb"(?:%s[\x80-\xff]++)*+%s" % (_PLAIN, _PLAIN))
 
 
 class Decoded(NamedTuple):
@@ -69,12 +71,16 @@ def mend(text: str) -> str:
 
     pieces, end = [], 0
     while found := _next_suspect(content, end):
-        start = max(end, *(content.rfind(each, end, found.start()) + 1 for each in b"<>\n"))
+        start = found.start() - _run_length(content[end : found.start()][::-1], 0)
         pieces.append(content[end:start].decode(errors="surrogatepass"))
-        end = rest.end() if (rest := _RUN_OF_TEXT.match(content, found.start())) else len(content)
+        end = found.start() + _run_length(content, found.start())
         run = content[start:end].decode(errors="surrogatepass")
         pieces.append(fix_encoding(run) if _GARBLED.search(run) else run)
     return "".join([*pieces, content[end:].decode(errors="surrogatepass")])
+
+
+def _run_length(content: bytes, start: int) -> int:
+    return len(run[0]) if (run := _RUN_OF_TEXT.match(content, start)) else 0
 
 
 def _next_suspect(content: bytes, start: int) -> re.Match[bytes] | None:
