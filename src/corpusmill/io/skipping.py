@@ -14,6 +14,8 @@ _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 _MEDIA_TYPES = mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp"}
 _OTHER_SUFFIXES = {".css", ".js", ".mjs", ".woff", ".woff2", ".ttf", ".otf", ".eot", ".7z", ".rar"}
 _ARCHIVE_SUFFIXES = {".zip", ".tar", ".tgz", ".xz", ".bz2", ".warc", ".mbox", ".mbx"}
+# Most names are of this kind, which is quicker to see than that no reason holds.
+_USUAL = re.compile(rf"\w[^.]*(?:{'|'.join(map(re.escape, BY_SUFFIX))})")
 # What wget adds to a name: the address's query, as on Unix or Windows, or a copy's number.
 _ADDED = re.compile(r"(\?|%3f|@(?=[^.]*=)).*|\.\d+$")
 # What browsers in various languages add to a saved page's name, to name its folder.
@@ -47,7 +49,7 @@ def reasons_to_skip(paths: Sequence[str]) -> dict[str, str]:
     reasons = {}
     for path in paths:
         folder, _, name = path.rpartition("/")
-        if reason := of_folder(folder) or reason_to_skip(name):
+        if reason := of_folder(folder) or (not _USUAL.fullmatch(name) and reason_to_skip(name)):
             reasons[path] = reason
     return reasons
 
