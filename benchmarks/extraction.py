@@ -8,6 +8,7 @@ start-up takes before that, to list and hash the files.
 import gc
 import multiprocessing
 import sys
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -15,15 +16,15 @@ from pathlib import Path
 from corpusmill import paths
 from corpusmill.config.declared import Declared
 from corpusmill.config.sections import Documents
+from corpusmill.corpus.digests import with_digests
 from corpusmill.corpus.listing import Entries
-from corpusmill.corpus.shards import batches, with_digests
+from corpusmill.corpus.shards import batches
 from corpusmill.corpus.sources import list_source
 from corpusmill.features.block import NoSettings
 from corpusmill.features.blocks.declared import DeclaredFeatures
 from corpusmill.features.blocks.words import WordRules
 from corpusmill.features.extraction import BlockSettings, Extraction, extract, rehearse
 from corpusmill.features.registry import BLOCKS
-from corpusmill.io.hashes import hash_files
 
 
 def _extract(root: Path, extraction: Extraction, entries: Entries) -> None:
@@ -43,9 +44,9 @@ def seconds(folder: str, selectors: list[str]) -> tuple[float, float]:
     gc.freeze()
     start = time.perf_counter()
     source = list_source(Documents(path=folder), paths.SPOOL)
-    hashes = hash_files(source.root, source.items.paths, {})
-    entries = with_digests(Entries.each_of(source.items), hashes)
-    shards = [entries.take(rows).with_columns() for rows in batches(entries, hashes)]
+    with tempfile.TemporaryDirectory() as scratch:
+        entries = with_digests(Entries.each_of(source.items), source.root, Path(scratch, "notes"))
+    shards = [entries.take(rows).with_columns() for rows in batches(entries, source.root)]
     listed = time.perf_counter()
     work = partial(_extract, source.root, Extraction(blocks=blocks))
     with multiprocessing.get_context("fork").Pool(2) as pool:

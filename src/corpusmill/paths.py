@@ -62,7 +62,7 @@ MISTAKES = WORK / "mistakes"
 # Raise it when a file of the cache changes its form, so that no command reads an older one.
 CACHE_FORMAT = 2
 PROGRESS = WORK / "progress.txt"
-HASHES = WORK / "hashes.json"
+DIGESTS = WORK / "digests.zip"
 # The ids in each shard: of this run, and of the latest that started any job.
 PLACES = WORK / "shards.arrow"
 LAST_PLACES = WORK / "places.arrow"

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from corpusmill.corpus.listing import Entries, Entry, Items, read_listing
 from corpusmill.corpus.shards import Places, assign_shards, batches
 from corpusmill.io.items import Item
@@ -5,7 +7,7 @@ from corpusmill.io.items import Item
 
 def assigned(ids, labelled, before):
     entries = Entries.each_of(Items.of(Item(id, text="x" * 2_000_000) for id in ids))
-    return assign_shards(entries, entries.among(list(labelled)), {}, before)
+    return assign_shards(entries, entries.among(list(labelled)), Path(), before)
 
 
 def members(places):
@@ -54,6 +56,6 @@ def test_a_listing_holds_its_documents_whole_and_nothing_of_the_others(tmp_path)
 def test_there_are_no_more_batches_than_the_work_repays():
     def count(size, cores):
         entries = Entries.each_of(Items.of(Item(str(n), text="x" * 250) for n in range(size)))
-        return len(list(batches(entries, {}, cores)))
+        return len(list(batches(entries, Path(), cores)))
 
     assert [count(1000, 64), count(4000, 64), count(4000, 2), count(24_000, 2)] == [1, 4, 2, 3]

@@ -54,7 +54,7 @@ def test_damaged_and_lost_cache_files_are_made_again(tmp_path):
     content = (work / "labelled/block-words.zip").read_bytes()
     (work / "labelled/block-words.zip").write_bytes(content[:900] + b"rot" + content[903:])
     for name in (
-        "hashes.json",
+        "digests.zip",
         "places.arrow",
         "stamps/split.json",
         "shards/unlabelled-00001/scored.zip",

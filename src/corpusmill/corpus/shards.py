@@ -1,5 +1,6 @@
 """Cuts the documents into shards. A document stays in its shard from run to run."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ import pyarrow.compute as pc
 from corpusmill.arrays import BoolArray, Column, IntArray, sorted_with_order
 from corpusmill.corpus.listing import Entries, Items
 from corpusmill.io.formats.registry import format_of
-from corpusmill.io.hashes import Hashes
 from corpusmill.io.items import Item
 
 # A shard's budget, in bytes of markup: a few seconds of work, and a few hundred MB of memory.
@@ -82,14 +82,7 @@ def is_copy(shard: str) -> bool:
     return shard.startswith("copied")
 
 
-def with_digests(entries: Entries, hashes: Hashes) -> Entries:
-    if not hashes:
-        return entries
-    paths, unread = entries.items.values("path"), (0, 0, "")
-    return entries.with_columns(digest=[hashes.get(path, unread)[2] for path in paths])
-
-
-def assign_shards(entries: Entries, has_label: BoolArray, hashes: Hashes, before: Places) -> Places:
+def assign_shards(entries: Entries, has_label: BoolArray, root: Path, before: Places) -> Places:
     """Keep each document in the shard that it had `before`, and open new shards for the rest.
 
     One that gets a label stays, and the models get a copy of it. If it left, each round of labels
@@ -105,19 +98,19 @@ def assign_shards(entries: Entries, has_label: BoolArray, hashes: Hashes, before
         own = numbers[kind] = earlier[kind] * is_member
         taken, new = set(np.unique(own).tolist()), np.flatnonzero(is_member & (own == 0))
         free = (number for number in count(1) if number not in taken)
-        for rows in batches(entries.take(new), hashes):
+        for rows in batches(entries.take(new), root):
             own[new[rows]] = next(free)
     return Places(entries.ids, numbers)
 
 
-def batches(entries: Entries, hashes: Hashes, cores: int = 2) -> Iterator[IntArray]:
+def batches(entries: Entries, root: Path, cores: int = 2) -> Iterator[IntArray]:
     """The rows of runs of about equal cost, each within the budget.
 
     There is one for each of the `cores`, as far as the work repays that.
     """
     if not len(entries):
         return
-    costs = np.concatenate([_costs(each, hashes) for each in entries.items.batches()])
+    costs = np.concatenate([_costs(each, root) for each in entries.items.batches()])
     spent = costs.cumsum()[entries.starts[1:] - 1]
     fewest = int(np.clip(spent[-1] // _LEAST_FOR_A_CORE, 1, cores))
     share, start = spent[-1] / max(fewest, -(-spent[-1] // _BUDGET)), 0
@@ -127,20 +120,17 @@ def batches(entries: Entries, hashes: Hashes, cores: int = 2) -> Iterator[IntArr
         start = end
 
 
-def _costs(items: Items, hashes: Hashes) -> IntArray:
+def _costs(items: Items, root: Path) -> IntArray:
     if (texts := items.column("text")).null_count:
-        return np.array([_cost(item, hashes) for item in items])
+        return np.array([_cost(item, root) for item in items])
     return _COST_PER_DOCUMENT + _COST_OF_TEXT * pc.utf8_length(texts).to_numpy()
 
 
-def _cost(item: Item, hashes: Hashes) -> int:
-    size = (
-        hashes[item.path][0]
-        if item.path in hashes
-        else item.span[1]
-        if item.span
-        else len(item.text or "")
-    )
+def _cost(item: Item, root: Path) -> int:
+    size = item.span[1] if item.span else len(item.text or "")
+    if item.path and not item.span:
+        with suppress(OSError):  # which extraction will report
+            size = min(os.stat(os.path.join(root, item.path)).st_size, _BUDGET)  # noqa: PTH116, PTH118
     size *= _UNPACKED if item.id.endswith(".gz") else 1
     own = format_of(item) if item.text is None else None
     is_mostly_text = not (own and (own.form == "html" or own.is_binary))

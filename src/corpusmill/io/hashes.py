@@ -7,11 +7,11 @@ import os
 import time
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from corpusmill.io.files import path_digest
-from corpusmill.io.items import Unreadable, digest, read_file
 from corpusmill.progress import track
 
 # A file's size, `state_of` and digest, by its path.
@@ -25,19 +25,19 @@ def state_of(status: os.stat_result) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
-def hash_files(root: Path, names: Iterable[str], known: Hashes) -> Hashes:
-    """The documents' files. One that cannot be read is left out, for extraction to report."""
-    return _hash(names, f"{root}/", known, lambda path, status: digest(read_file(path, status)))
+def settled_state(status: os.stat_result, now: int) -> int:
+    """0 for a file that has only just changed, and so may again without a mark."""
+    return state_of(status) if status.st_ctime_ns < now - _COARSEST_TIME else 0
 
 
 def hash_paths(names: Iterable[str], known: Hashes) -> Hashes:
     """Files of any size. One that is missing is left out."""
-    return _hash(names, "", known, lambda path, _: path_digest(Path(path)))
+    return _hash(names, known, lambda path, _: path_digest(Path(path)))
 
 
 def checksum_paths(names: Iterable[str], known: Hashes) -> Hashes:
     """As `hash_paths`, with CRC-32. That shows damage, and is several times as fast."""
-    return _hash(names, "", known, _checksum)
+    return _hash(names, known, _checksum)
 
 
 def _checksum(path: str, status: os.stat_result) -> str:
@@ -49,21 +49,14 @@ def _checksum(path: str, status: os.stat_result) -> str:
 
 
 def _hash(
-    names: Iterable[str],
-    folder: str,
-    known: Hashes,
-    digest_of: Callable[[str, os.stat_result], str],
+    names: Iterable[str], known: Hashes, digest_of: Callable[[str, os.stat_result], str]
 ) -> Hashes:
-    hashes, settled = {}, time.time_ns() - _COARSEST_TIME
+    hashes, now = {}, time.time_ns()
     for name in track(names, "file"):
-        path = name if name[0] == "/" else folder + name
-        try:
-            status, before = os.stat(path), known.get(name)  # noqa: PTH116 (see read_file)
-            state = state_of(status) if status.st_ctime_ns < settled else 0
-            if state and before and before[1] == state:
+        with suppress(OSError):
+            status, before = Path(name).stat(), known.get(name)
+            if (state := settled_state(status, now)) and before and before[1] == state:
                 hashes[name] = before
             else:
-                hashes[name] = (status.st_size, state, digest_of(path, status))
-        except (OSError, Unreadable):
-            continue
+                hashes[name] = (status.st_size, state, digest_of(name, status))
     return hashes

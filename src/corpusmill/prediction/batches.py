@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 import pyarrow as pa
 
 from corpusmill.arrays import Column
@@ -19,7 +18,6 @@ from corpusmill.errors import listed
 from corpusmill.evaluation.gathering import predict_new
 from corpusmill.features.extraction import Extracted, Extraction, extract
 from corpusmill.features.readings import join_readings
-from corpusmill.io.hashes import hash_files
 from corpusmill.models.saved.file import blaming_model
 from corpusmill.models.saved.model import SavedModel
 from corpusmill.preprocessing.network import join_network
@@ -69,11 +67,9 @@ class _Batch:
 
 def apply_model(job: Job, entries: Entries, cells: SheetCells, edges: Path | None) -> Predicted:
     model = job.model
-    files = entries.items.take(np.flatnonzero(entries.items.column("span").is_null())).paths
-    hashes = hash_files(Path(), files, {})
     # A worker that is not forked loads its own libraries and encoder, so it must have more to do.
     cores = (job.cores or count_cores()) if job.may_fork else 2
-    cut = map(entries.take, batches(entries, hashes, cores))
+    cut = map(entries.take, batches(entries, Path(), cores))
     work = [_Batch(x.with_columns(), job.extraction, cells.only(x.ids.to_pylist())) for x in cut]
     if not (edges and model.around):
         parts = list(_on_cores(partial(_Batch.predict, model=model, file=job.file), work, job))

@@ -90,15 +90,13 @@ def _in_cache(run: LastRun, phrase: str, selector: str | None) -> _Search:
 
 def _in_documents(run: LastRun, phrase: str, selector: str | None, scratch: Path) -> _Search:
     from corpusmill.features.extraction import Extraction, extract
-    from corpusmill.io.hashes import hash_files
     from corpusmill.study_config.reading import read_config
     from corpusmill.workflow.corpus import read_corpus
 
     config, origin = read_config([run.study / paths.CONFIG])
     corpus = read_corpus(config, origin, scratch, run.study)
     root, parsing = corpus.source.root, Parsing.of(config.documents)
-    hashes = hash_files(root, corpus.source.items.paths, {})
-    shards = list(map(corpus.entries.take, batches(corpus.entries, hashes)))
+    shards = list(map(corpus.entries.take, batches(corpus.entries, root)))
     if selector:
         return _by_selector(selector, shards, root, parsing)
     return _by_phrase(phrase, (extract(each, root, Extraction(parsing)).text for each in shards))

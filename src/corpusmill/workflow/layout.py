@@ -12,9 +12,10 @@ from corpusmill.analysis.topics import TopicSettings
 from corpusmill.arrays import IntArray
 from corpusmill.audit.results import Intake, Provenance
 from corpusmill.corpus.columns import SheetCells
+from corpusmill.corpus.digests import with_digests
 from corpusmill.corpus.listing import Entries
 from corpusmill.corpus.rounds import SAMPLING
-from corpusmill.corpus.shards import Places, assign_shards, is_copy, with_digests
+from corpusmill.corpus.shards import Places, assign_shards, is_copy
 from corpusmill.evaluation.agreement import AgreementSettings
 from corpusmill.features.blocks.fine_tuned import FINE_TUNED
 from corpusmill.features.blocks.words import Words
@@ -27,7 +28,6 @@ from corpusmill.io.files import (
     update_file,
     update_json,
 )
-from corpusmill.io.hashes import Hashes, hash_files
 from corpusmill.models.codebook import PART
 from corpusmill.models.fine_tuning.folds import count_encoders
 from corpusmill.models.planning import TargetPlan
@@ -50,18 +50,15 @@ _File = tuple[Path, bytes]
 
 
 def lay_out(inputs: ValidatedInputs) -> Plan:
-    known = recall_json(paths.HASHES, Hashes) or {}
-    hashes = hash_files(inputs.source.root, inputs.source.items.paths, known)
-    if hashes != known:
-        update_json(paths.HASHES, hashes, Hashes)
-    entries = with_digests(inputs.entries, hashes)
+    root = inputs.source.root
+    entries = with_digests(inputs.entries, root, paths.DIGESTS)
     config, sheets, keys = inputs.config, inputs.sheets, file_names(inputs.config.targets)
     has_label = entries.among(sheets.labels.ids)
-    places = assign_shards(entries, has_label, hashes, Places.recall(paths.LAST_PLACES))
+    places = assign_shards(entries, has_label, root, Places.recall(paths.LAST_PLACES))
     shards = places.shards()
     n_outer = count_outer_folds(sheets.labels, config.split)
     plan = Plan(
-        documents=inputs.source.root,
+        documents=root,
         shards=[shard for shard in shards if not is_copy(shard)],
         copies=list(filter(is_copy, shards)),
         rivals={
