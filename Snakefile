@@ -42,6 +42,7 @@ include: "workflow/rules/fine_tuning.smk"
 include: "workflow/rules/estimates.smk"
 include: "workflow/rules/codebook.smk"
 include: "workflow/rules/passages.smk"
+include: "workflow/rules/explain.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

@@ -1,16 +1,14 @@
-"""Find what sets a target's classes apart, and what each block and each further label adds."""
+"""Find what each kind of evidence adds to a target's stack, and outline a tree."""
 
 from pathlib import Path
 
 from corpusmill.analysis.explanation import explain
 from corpusmill.io.bundle import write_bundle
 from corpusmill.workflow import cache, stamps
-from corpusmill.workflow.lookup import Lookup, ZoneLookup
 from corpusmill.workflow.script import run_step
 
 
 def main(
-    documents: str,
     task: Path,
     labels: Path,
     features: list[Path],
@@ -19,26 +17,14 @@ def main(
     selections: Path,
     fits: list[Path],
     members: list[Path],
-    texts: list[Path],
-    listings: list[Path],
-    parsing: Path,
     settings: Path,
     explanation: Path,
 ) -> None:
     own = cache.read_task(task, labels, cache.read_features(features))
-    folds, groups = (
-        cache.read_prepared(split, "1", scalings, selections),
-        cache.read_split(split).groups,
-    )
+    folds = cache.read_prepared(split, "1", scalings, selections)
     fitted = cache.read_fits(fits, stamps.EVALUATION.read(settings))
-    first = {model: each[0] for model, each in fitted.items()}
-    zones = ZoneLookup(texts, listings, Path(documents), stamps.PARSING.read(parsing))
-    write_bundle(
-        explanation,
-        explain(
-            own, folds, first, cache.read_members(members), groups, Lookup(texts).texts, zones.texts
-        ),
-    )
+    first, groups = {name: each[0] for name, each in fitted.items()}, cache.read_split(split).groups
+    write_bundle(explanation, explain(own, folds, first, cache.read_members(members), groups))
 
 
 if __name__ == "__main__":

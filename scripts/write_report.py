@@ -50,6 +50,8 @@ def main(
     tasks: list[Path],
     evaluations: list[Path],
     explanations: list[Path],
+    top_features: list[Path],
+    curves: list[Path],
     rankings: list[Path],
     coefficients: list[Path],
     suggestions: list[Path],
@@ -68,7 +70,9 @@ def main(
         labelled = Labelled(
             read_json(labels, Labels), cache.read_split(split), LazyTable(predictions)
         )
-        depths = read_depths(explanations, rankings, coefficients, suggestions)
+        depths = read_depths(
+            explanations, top_features, curves, rankings, coefficients, suggestions
+        )
         estimated = {file.parent.name: read_bundle(file, Estimates) for file in estimates}
         joined = cache.read_features(features)
         for task, evaluation in zip(tasks, evaluations, strict=True):

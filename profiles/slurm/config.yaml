@@ -36,6 +36,8 @@ groups:
   - tabulate_coefficients=choose
   - cross_fit_model=choose
   - explain_models=choose
+  - find_top_features=choose
+  - trace_learning_curve=choose
   - predict_documents=predict
   - check_sampling=finish
   - evaluate_models=finish

@@ -208,6 +208,14 @@ def explanation(target: str) -> Path:
     return target_work(target) / "explanation.zip"
 
 
+def top_features(target: str) -> Path:
+    return target_work(target) / "top_features.zip"
+
+
+def learning_curve(target: str) -> Path:
+    return target_work(target) / "learning_curve.json"
+
+
 def suggestions(target: str) -> Path:
     return target_work(target) / "suggestions.zip"
 

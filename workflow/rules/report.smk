@@ -22,6 +22,8 @@ rule write_report:
         tasks=plan.each_target(stamps.TASK.path),
         evaluations=plan.each_target(paths.evaluation),
         explanations=plan.each_target(paths.explanation, if_full=True),
+        top_features=plan.each_target(paths.top_features, if_full=True),
+        curves=plan.each_target(paths.learning_curve, if_full=True),
         rankings=plan.each_target(paths.ranking, if_full=True),
         coefficients=plan.each_target(paths.coefficients, if_full=True),
         suggestions=plan.each_target(paths.suggestions, if_full=True),
@@ -86,35 +88,6 @@ rule find_topics:
         runtime=plan.minutes("corpus"),
     params:
         command=step("find_topics"),
-    shell:
-        "{params.command} &> {log:q}"
-
-
-rule explain_models:
-    """Find what sets a target's classes apart, and what each block and further label adds."""
-    input:
-        task=stamps.TASK.path("{target}"),
-        labels=paths.LABELS,
-        features=plan.features(),
-        split=paths.FOLDS,
-        scalings=plan.scalings("1"),
-        selections=paths.selections("{target}", "1"),
-        fits=lambda job: plan.fits(job.target, ["1"]),
-        members=lambda job: plan.members(job.target, "1"),
-        texts=plan.texts(plan.labelled),
-        listings=list(map(paths.listing, plan.labelled)) * ("zones" in plan.blocks),
-        parsing=stamps.PARSING.path(),
-        settings=stamps.EVALUATION.path("{target}"),
-    output:
-        explanation=paths.explanation("{target}"),
-    log:
-        "results/logs/explain_models/{target}.log",
-    priority: IN_SPARE_TIME
-    resources:
-        mem_mb=plan.memory("labelled"),
-        runtime=plan.minutes("labelled"),
-    params:
-        command=step("explain_models", documents=plan.documents),
     shell:
         "{params.command} &> {log:q}"
 

@@ -42,9 +42,16 @@ class TopFeature:
     example: str = ""
 
 
+@dataclass(frozen=True)
+class TopFeatures:
+    features: list[TopFeature]
+    # Those in which each may be stable.
+    n_folds: int
+
+
 def find_top_features(
     task: Task, folds: Sequence[PreparedFold], texts: Texts, zones: ZoneTexts
-) -> list[TopFeature]:
+) -> TopFeatures:
     """Ranked on the outer fold's training rows, and checked against each inner fold's."""
     *inner, outer = folds
     ranked = list(_ranked(task, outer, is_shown=True))
@@ -63,7 +70,7 @@ def find_top_features(
         exact = [text for text in sources if f" {term} " in f" {' '.join(pieces_of(text[:1000]))} "]
         return next(filter(None, (in_context(term, text) for text in (*exact, *sources))), "")
 
-    return [
+    found = [
         replace(
             each,
             stable_in=sum((each.side, each.block, each.feature) in top for top in tops),
@@ -71,6 +78,7 @@ def find_top_features(
         )
         for each, id in ranked
     ]
+    return TopFeatures(found, len(inner))
 
 
 def _ranked(task: Task, fold: PreparedFold, *, is_shown: bool) -> Iterator[tuple[TopFeature, str]]:

@@ -11,7 +11,9 @@ from corpusmill.analysis.estimates.tables import Estimates, EstimateSettings
 from corpusmill.analysis.excerpts import Texts
 from corpusmill.analysis.explanation import Explanation
 from corpusmill.analysis.exploration import Exploration
+from corpusmill.analysis.learning_curve import Curve
 from corpusmill.analysis.suggestions import Suggestions
+from corpusmill.analysis.top_features import TopFeatures
 from corpusmill.analysis.topics import Topic
 from corpusmill.analysis.unlabelled import Guessed
 from corpusmill.arrays import FloatArray
@@ -77,6 +79,8 @@ class Depth:
     """What only a full report shows of a target."""
 
     explanation: Explanation
+    top: TopFeatures
+    curve: Curve
     ranking: "DataFrame"
     coefficients: "DataFrame"
     suggestions: Suggestions
@@ -87,11 +91,15 @@ class Depth:
 
         top = [
             each
-            for each in self.explanation.top_features
+            for each in self.top.features
             if each.block != "statistics" or each.feature not in names
         ]
-        explanation = replace(self.explanation, top_features=top)
-        return Depth(explanation, kept(self.ranking), kept(self.coefficients), self.suggestions)
+        return replace(
+            self,
+            top=replace(self.top, features=top),
+            ranking=kept(self.ranking),
+            coefficients=kept(self.coefficients),
+        )
 
 
 @dataclass(frozen=True)

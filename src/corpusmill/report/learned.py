@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from corpusmill.analysis.explanation import Explanation
+from corpusmill.analysis.learning_curve import Curve
 from corpusmill.analysis.top_features import TopFeature
 from corpusmill.audit.results import Depth, Results, TargetResults
 from corpusmill.features.registry import BLOCKS
@@ -26,7 +27,7 @@ def parts(results: Results) -> Iterator[Part]:
     for place, each in enumerate(each for each in results.targets if each.depth):
         assert each.depth
         depth = each.depth.without_statistics(results.inapplicable)
-        top = depth.explanation.top_features
+        top = depth.top.features
         if not place:
             yield Paragraph(
                 "Each feature is taken alone, on the training documents. Only those are listed "
@@ -39,7 +40,7 @@ def parts(results: Results) -> Iterator[Part]:
         yield from _at_a_glance(each, top)
         yield from folded(
             "With examples, and other features",
-            [*_top_features(each, top, depth.explanation.n_folds), *_selectors(top)],
+            [*_top_features(each, top, depth.top.n_folds), *_selectors(top)],
         )
         # A model that is no better than guessing has learned noise.
         yield from folded(
@@ -155,7 +156,7 @@ def _models(results: TargetResults, depth: Depth) -> Iterator[Part]:
     if len(depth.coefficients) and results.evaluation.metrics.chosen != STACK:
         yield _weights(results, depth.coefficients)
     yield from _effects(results, depth.coefficients)
-    yield Row([*_added(results, explanation), *_curve(results, explanation)])
+    yield Row([*_added(results, explanation), *_curve(results, depth.curve)])
     if explanation.tree:
         yield draw_tree(f"{results.key}-tree", explanation.tree, is_model=explanation.tree_is_model)
 
@@ -229,9 +230,9 @@ def _added(results: TargetResults, explanation: Explanation) -> Iterator[Table]:
         )
 
 
-def _curve(results: TargetResults, explanation: Explanation) -> Iterator[Figure]:
+def _curve(results: TargetResults, curve: Curve) -> Iterator[Figure]:
     def paint(axes: Axes) -> None:
-        axes.plot(*zip(*explanation.curve, strict=True), "o-", color=BLUE)
+        axes.plot(*zip(*curve, strict=True), "o-", color=BLUE)
         axes.set(xlabel="training documents", ylabel=NAMES[results.target.metric], xlim=(0, None))
         axes.yaxis.set_major_formatter(compact_ticks())
         axes.grid(axis="y")
@@ -240,5 +241,5 @@ def _curve(results: TargetResults, explanation: Explanation) -> Iterator[Figure]
         "The learning curve of one untuned linear model. If it has not levelled off, more labels "
         "will help."
     )
-    if explanation.curve:
+    if curve:
         yield draw(f"{results.key}-learning-curve", caption, paint, (4.2, 2.6))

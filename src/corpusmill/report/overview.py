@@ -126,7 +126,7 @@ def _next_step(results: Results, serious: Sequence[Finding]) -> str:
 
 
 def _is_still_learning(target: TargetResults) -> bool:
-    if not target.depth or len(curve := target.depth.explanation.curve) < 2:
+    if not target.depth or len(curve := target.depth.curve) < 2:
         return False
     before, now = (x if target.target.metric in ERRORS else 1 - x for _, x in curve[-2:])
     return now < (1 - _STILL_LEARNING) * before

@@ -176,6 +176,7 @@ def _stamp_study(inputs: ValidatedInputs, plan: Plan) -> Iterator[_File]:
         yield stamps.PASSAGES.file(size)
     yield stamps.SPLIT.file((config.split, config.seed))
     yield stamps.CHOICE.file(config.models is None)
+    yield stamps.ANALYSIS.file(None)
     yield stamps.SAVING.file(_inputs(inputs, averaging))
     predicted = {*inputs.tasks, *inputs.codebooks}
     yield stamps.GATHERING.file(

@@ -77,6 +77,11 @@ class Plan:
         return [name for name in self.extracted if not BLOCKS[name].is_slow]
 
     @property
+    def plain(self) -> list[str]:
+        """The blocks that one plain model reads."""
+        return [name for name in self.blocks if BLOCKS[name].is_plain] or self.blocks
+
+    @property
     def tabulated(self) -> list[str]:
         return [name for name in self.extracted if set(BLOCKS[name].parts) & set(TABLE_PARTS)]
 

@@ -86,6 +86,8 @@ EVALUATION = Stamp("evaluation", "evaluation", list[str])
 # Whether the models are those of `auto`, among which the stack is favoured.
 CHOICE = Stamp("choice", "evaluation", bool)
 SAVING = Stamp("saving", "evaluation", Inputs)
+# For steps that have no settings of their own, and so follow only their code.
+ANALYSIS = Stamp("analysis", "evaluation", type(None))
 CLUSTERING = Stamp("clustering", "evaluation", ClusterSettings)
 TOPICS = Stamp("topics", "evaluation", TopicSettings)
 EXPLORATION = Stamp("exploration", "evaluation", ClusterSettings)
