@@ -96,9 +96,14 @@ def _ranked(task: Task, fold: PreparedFold, *, is_shown: bool) -> Iterator[tuple
         strengths = pearson(values, leanings) * clear[family]
         # Pieces of an address only repeat, less readably, what its words say.
         strengths[:, pc.starts_with(names["feature"], "piece: ").to_numpy()] = 0
-        for (side, (leaning, sign)), strength in zip(sides.items(), strengths, strict=True):
-            top = highest_first(strength, STABLE_RANK if family != "values" else _SHOWN)
-            present = values[:, top].toarray() != 0
+        tops = [highest_first(x, STABLE_RANK if family != "values" else _SHOWN) for x in strengths]
+        # Taking any columns reads the whole matrix, so every side's are taken at once.
+        taken = np.unique(np.concatenate(tops))
+        columns = values[:, taken].tocsc()
+        for (side, (leaning, sign)), strength, top in zip(
+            sides.items(), strengths, tops, strict=True
+        ):
+            present = columns[:, taken.searchsorted(top)].toarray() != 0
             if is_shown and family != "values":
                 kept = _unlike_earlier(present)
                 top, present = top[kept], present[:, kept]
