@@ -64,9 +64,7 @@ def docx(heading: str, text: str, title: str = "") -> bytes:
         {
             "[Content_Types].xml": f'<Types xmlns="{_OPEN_XML}/package/2006/content-types">'
             f'<Override PartName="/word/document.xml" ContentType="{kind}"/></Types>',
-            "_rels/.rels": f'<Relationships xmlns="{_OPEN_XML}/package/2006/relationships">'
-            f'<Relationship Id="a" Target="word/document.xml" Type="{_OPEN_XML}/officeDocument/'
-            '2006/relationships/officeDocument"/></Relationships>',
+            "_rels/.rels": _relationship("word/document.xml", "officeDocument"),
             "word/document.xml": f'<w:document {word}><w:body><w:p><w:pPr><w:outlineLvl w:val="0"/>'
             f"</w:pPr><w:r><w:t>{heading}</w:t></w:r></w:p><w:p><w:r><w:t>{text[:2]}</w:t></w:r>"
             f"<w:r><w:rPr><w:b/></w:rPr><w:t>{text[2:]}</w:t></w:r></w:p></w:body></w:document>",
@@ -87,6 +85,47 @@ def odt(heading: str, text: str, is_locked: bool = False) -> bytes:
             f'<text:h text:outline-level="1">{heading}</text:h><text:p>{text}</text:p>'
             "</office:text></office:body></office:document-content>",
         }
+    )
+
+
+def odp(heading: str, text: str) -> bytes:
+    names = {"office": "office", "text": "text", "draw": "drawing"}
+    spaces = " ".join(f'xmlns:{x}="{_OPEN_DOCUMENT}:{name}:1.0"' for x, name in names.items())
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.presentation",
+            "content.xml": f"<office:document-content {spaces}><office:body><office:presentation>"
+            f"<draw:page><draw:frame><draw:text-box><text:p>{heading}</text:p><text:p>{text}"
+            "</text:p></draw:text-box></draw:frame></draw:page></office:presentation>"
+            "</office:body></office:document-content>",
+        }
+    )
+
+
+def pptx(heading: str, text: str) -> bytes:
+    relations = f"{_OPEN_XML}/officeDocument/2006/relationships"
+    spaces = (
+        f'xmlns:p="{_OPEN_XML}/presentationml/2006/main" '
+        f'xmlns:a="{_OPEN_XML}/drawingml/2006/main" xmlns:r="{relations}"'
+    )
+    lines = "".join(f"<a:p><a:r><a:t>{each}</a:t></a:r></a:p>" for each in (heading, text))
+    return zipped(
+        {
+            "_rels/.rels": _relationship("ppt/presentation.xml", "officeDocument"),
+            "ppt/_rels/presentation.xml.rels": _relationship("slides/slide1.xml", "slide"),
+            "ppt/presentation.xml": f'<p:presentation {spaces}><p:sldIdLst><p:sldId id="256" '
+            'r:id="a"/></p:sldIdLst></p:presentation>',
+            "ppt/slides/slide1.xml": f"<p:sld {spaces}><p:cSld><p:spTree><p:sp><p:txBody>{lines}"
+            "</p:txBody></p:sp></p:spTree></p:cSld></p:sld>",
+        }
+    )
+
+
+def _relationship(target: str, kind: str) -> str:
+    return (
+        f'<Relationships xmlns="{_OPEN_XML}/package/2006/relationships"><Relationship Id="a" '
+        f'Target="{target}" Type="{_OPEN_XML}/officeDocument/2006/relationships/{kind}"/>'
+        "</Relationships>"
     )
 
 

@@ -74,7 +74,10 @@ READERS: dict[str, Callable[[Path], Iterable[str]]] = {
     "files.json": _in_files(lambda content: json.loads(content)["text"]),
     "files.eml": _in_files(_mail),
     "files.pdf": _in_files(_pdf),
-    **{f"files.{suffix}": _in_files(_office) for suffix in ("docx", "odt", "epub", "rtf")},
+    **{
+        f"files.{suffix}": _in_files(_office)
+        for suffix in ("docx", "odt", "pptx", "odp", "epub", "rtf")
+    },
     "pages.zip": _zip,
     "pages.tar.gz": _tar,
     "pages.warc.gz": _warc,

@@ -114,6 +114,8 @@ WRITERS: dict[str, Writer] = {
     "files.pdf": _in_files(_pdf),
     "files.docx": _in_files(lambda row: office_files.docx(row.heading, "A " + escape(row.text))),
     "files.odt": _in_files(_office(office_files.odt)),
+    "files.pptx": _in_files(_office(office_files.pptx)),
+    "files.odp": _in_files(_office(office_files.odp)),
     "files.epub": _in_files(_office(office_files.epub)),
     "files.rtf": _in_files(_office(office_files.rtf)),
     "pages.zip": _zip,
