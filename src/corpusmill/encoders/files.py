@@ -109,7 +109,8 @@ def _download(model: str, revision: str | None, network: Network | None) -> Path
     from huggingface_hub import hf_hub_download, model_info
 
     def fetch(name: str) -> Path:
-        return Path(hf_hub_download(model, name, revision=listing.sha))
+        # Asked for by its commit instead, it could not be found again without a connection.
+        return Path(hf_hub_download(model, name, revision=revision))
 
     size = f" ({KNOWN[model].megabytes} MB)" if model in KNOWN else ""
     try:
