@@ -28,6 +28,7 @@ from corpusmill.workflow.last_run import LastRun
 
 _NO_PHRASE = "It finds one phrase, as whole words and with their accents. A * may end a word."
 _NO_ELEMENT = "Only pages, XML and office files have elements. Plain texts have none."
+_AS_LAST_RUN = "If documents have changed since the last run, run the study again."
 _Search = tuple[int, dict[str, Found]]
 
 
@@ -58,6 +59,7 @@ def find(
     what, hits = f'"{selector or phrase}"', sum(each.hits for each in found.values())
     lines = [f"{what}: {counted(hits, 'hit')} in {len(found):,} of {counted(total, 'document')}."]
     lines += [] if found else [_NO_ELEMENT if selector else _NO_PHRASE]
+    lines += [_AS_LAST_RUN] * (run.has_cache and not found)
     lines += (
         run.notes
         if run.has_cache
