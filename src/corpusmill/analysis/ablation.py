@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from corpusmill.arrays import FloatArray, IntArray
-from corpusmill.evaluation.bootstrap import Bootstrap, interval
+from corpusmill.evaluation.bootstrap import Bootstrap, interval, widened
 from corpusmill.features.registry import (
     block_of,
 )
@@ -60,9 +58,4 @@ def ablate(
         stacker = Stacker.of(kept, task, [replace(x, scaling=x.scaling.only(rest)) for x in folds])
         without, draws = resampled(stacker.cross_fit([tree_share])[tree_share])
         gains = merit(metric, 1) * (whole_draws - draws)
-        yield Ablation(kind, with_it, without, interval(_widened(gains, len(folds) - 1)))
-
-
-def _widened(gains: FloatArray, n_folds: int) -> FloatArray:
-    """Resampling the scored rows leaves out how the fits vary (Nadeau and Bengio, 2003)."""
-    return gains.mean() + (gains - gains.mean()) * np.sqrt(1 + n_folds / (n_folds - 1))
+        yield Ablation(kind, with_it, without, interval(widened(gains, len(folds) - 1)))

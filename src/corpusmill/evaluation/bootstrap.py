@@ -54,6 +54,12 @@ class Bootstrap:
         return dict(zip(metrics, np.hstack(batches), strict=True))
 
 
+def widened(resampled: FloatArray, n_folds: int) -> FloatArray:
+    """In cross-validation the fits vary too, which resampling misses (Nadeau and Bengio, 2003)."""
+    mean = resampled.mean()
+    return mean + (resampled - mean) * np.sqrt(1 + n_folds / (n_folds - 1))
+
+
 def interval(resampled: FloatArray) -> tuple[float, float]:
     low, high = np.quantile(resampled, [0.025, 0.975])
     return float(low), float(high)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusmill.arrays import FloatArray, IntArray
-from corpusmill.evaluation.bootstrap import Bootstrap, interval
+from corpusmill.evaluation.bootstrap import Bootstrap, interval, widened
 from corpusmill.targets.metrics import score
 
 SIGNIFICANCE = 0.05
@@ -35,10 +35,16 @@ class Difference:
 
 
 def paired_difference(
-    metric: str, truth: FloatArray, predictions: Sequence[FloatArray], groups: IntArray, seed: int
+    metric: str,
+    truth: FloatArray,
+    predictions: Sequence[FloatArray],
+    groups: IntArray,
+    seed: int,
+    n_folds: int | None = None,
 ) -> Difference:
-    """Of two models' predictions for the same documents."""
+    """Of two models' predictions for the same documents, perhaps out of so many folds."""
     bootstrap = Bootstrap.over(groups, seed)
     first, second = (bootstrap.scores([metric], truth, each)[metric] for each in predictions)
     scores = (score(metric, truth, each) for each in predictions)
-    return Difference(next(scores), next(scores), interval(second - first))
+    gaps = widened(second - first, n_folds) if n_folds else second - first
+    return Difference(next(scores), next(scores), interval(gaps))

@@ -82,7 +82,9 @@ def _compared(
         _as_values([own[id][place] for id in ids], kind, classes)
         for own, place in ((first, 0), (first, 1), (second, 1))
     )
-    found = paired_difference(metric, truth, predicted, _groups(runs, ids), runs[0].config["seed"])
+    split, seed = runs[0].config["split"], runs[0].config["seed"]
+    n_folds = None if is_test and split["scheme"] == "holdout" else split["folds"]
+    found = paired_difference(metric, truth, predicted, _groups(runs, ids), seed, n_folds)
     gap, part = found.second - found.first, "test" if is_test else "cross_validation"
     rows.append((name, metric, part, len(ids), found.first, found.second, gap, *found.interval))
     digits = 0 if found.first >= 1000 else 3
